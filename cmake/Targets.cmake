@@ -1,0 +1,37 @@
+# Helpers for this project's own targets.
+
+# Gives a target our include root, version and warnings.
+function(ubft_own_code target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_definitions(${target} PRIVATE UBFT_VERSION="${PROJECT_VERSION}")
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wconversion
+    -Wno-missing-field-initializers  # designated initialisers leave fields out on purpose
+    -ffp-contract=off                # fused multiplies would make timing differ between CPUs
+    $<$<BOOL:${UBFT_WERROR}>:-Werror>)
+  set_property(GLOBAL APPEND PROPERTY UBFT_OWN_TARGETS ${target})
+endfunction()
+
+# ubft_library(<name> SOURCES ... [PUBLIC <library>...] [PRIVATE <library>...])
+function(ubft_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  ubft_own_code(${name})
+endfunction()
+
+# Compiles text files into a target, as `std::span<const BundledFile> ubft::<function>()`.
+function(ubft_bundle target function)
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"bundled(${text})bundled\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.cpp.in ${source} @ONLY)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

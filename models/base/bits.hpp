@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ubft {
+
+static_assert(std::endian::native == std::endian::little,
+              "words are copied to and from Verilator's storage byte by byte");
+
+using Bytes = std::span<const std::uint8_t>;
+using MutableBytes = std::span<std::uint8_t>;
+
+constexpr std::uint64_t low_bits(unsigned width) {
+  return width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
+}
+
+/// Up to 64 bits of a word, counted from its least significant.
+struct Field {
+  std::string_view name;
+  unsigned offset = 0;
+  unsigned width = 0;
+  bool shown_in_hex = false;
+
+  [[nodiscard, gnu::always_inline]] std::uint64_t get(Bytes word) const {
+    std::uint64_t value = 0;
+    std::memcpy(&value, &word[offset / 8], bytes() > 8 ? 8 : bytes());
+    value >>= offset % 8;
+    if (bytes() > 8) value |= std::uint64_t{word[offset / 8 + 8]} << (64 - offset % 8);
+    return value & low_bits(width);
+  }
+
+  [[gnu::always_inline]] void set(MutableBytes word, std::uint64_t value) const {
+    const __uint128_t mask = __uint128_t{low_bits(width)} << offset % 8;
+    __uint128_t window = 0;
+    std::memcpy(&window, &word[offset / 8], bytes());
+    window = (window & ~mask) | ((__uint128_t{value} << offset % 8) & mask);
+    std::memcpy(&word[offset / 8], &window, bytes());
+  }
+
+  [[nodiscard]] constexpr std::size_t bytes() const { return (offset % 8 + width + 7) / 8; }
+};
+
+/// A raw word of any width. It is also the simplest typed word: it packs to itself.
+template <std::size_t Width>
+struct Bits {
+  static constexpr std::size_t kWidth = Width;
+  static constexpr std::size_t kBytes = (Width + 7) / 8;
+
+  std::array<std::uint8_t, kBytes> bytes{};
+
+  static constexpr Bits ones() {
+    Bits bits;
+    bits.bytes.fill(0xff);
+    bits.trim();
+    return bits;
+  }
+
+  /// Clears the bits of the last byte that lie past the width.
+  constexpr void trim() {
+    bytes.back() &= static_cast<std::uint8_t>(0xffU >> (kBytes * 8 - Width));
+  }
+
+  [[nodiscard]] bool bit(std::size_t index) const {
+    return (bytes[index / 8] >> index % 8 & 1) != 0;
+  }
+  [[nodiscard]] Bits pack() const { return *this; }
+  static Bits unpack(Bytes word) {
+    Bits bits;
+    std::memcpy(bits.bytes.data(), word.data(), kBytes);
+    return bits;
+  }
+  bool operator==(const Bits& other) const {
+    return std::memcmp(bytes.data(), other.bytes.data(), kBytes) == 0;
+  }
+};
+
+/// "0x" and every digit of the word, most significant first.
+std::string to_hex(Bytes word);
+
+/// Fills `word` from hex digits, with or without "0x" and underscores. Throws InputError.
+void from_hex(std::string_view text, MutableBytes word);
+
+/// A decimal or "0x" number no greater than `max`. Throws InputError.
+std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max);
+
+}  // namespace ubft

@@ -1,0 +1,109 @@
+// Every check, by the name that users see and waive. Names never change.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace ubft {
+
+struct CheckInfo {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+// clang-format off
+inline constexpr auto kChecks = std::to_array<CheckInfo>({
+  {"axis.tvalid_reset", "TVALID is low in the first cycle after reset (AXI4STREAM_ERRM_TVALID_RESET)"},
+  {"axis.tvalid_stable", "TVALID stays high until TREADY (AXI4STREAM_ERRM_TVALID_STABLE)"},
+  {"axis.tdata_stable", "kept bytes of TDATA hold during a stall (AXI4STREAM_ERRM_TDATA_STABLE)"},
+  {"axis.tkeep_stable", "TKEEP holds during a stall (AXI4STREAM_ERRM_TKEEP_STABLE)"},
+  {"axis.tlast_stable", "TLAST holds during a stall (AXI4STREAM_ERRM_TLAST_STABLE)"},
+
+  {"axi.arvalid_reset", "ARVALID is low in the first cycle after reset (AXI4_ERRM_ARVALID_RESET)"},
+  {"axi.arvalid_stable", "ARVALID stays high until ARREADY (AXI4_ERRM_ARVALID_STABLE)"},
+  {"axi.arid_stable", "ARID holds during a stall (AXI4_ERRM_ARID_STABLE)"},
+  {"axi.araddr_stable", "ARADDR holds during a stall (AXI4_ERRM_ARADDR_STABLE)"},
+  {"axi.arlen_stable", "ARLEN holds during a stall (AXI4_ERRM_ARLEN_STABLE)"},
+  {"axi.arsize_stable", "ARSIZE holds during a stall (AXI4_ERRM_ARSIZE_STABLE)"},
+  {"axi.arburst_stable", "ARBURST holds during a stall (AXI4_ERRM_ARBURST_STABLE)"},
+  {"axi.araddr_boundary", "a read burst does not cross 4 KiB (AXI4_ERRM_ARADDR_BOUNDARY)"},
+  {"axi.araddr_wrap_align", "a WRAP read starts on a whole beat (AXI4_ERRM_ARADDR_WRAP_ALIGN)"},
+  {"axi.arlen_wrap", "a WRAP read has 2, 4, 8 or 16 beats (AXI4_ERRM_ARLEN_WRAP)"},
+  {"axi.arlen_fixed", "a FIXED read has at most 16 beats (AXI4_ERRM_ARLEN_FIXED)"},
+  {"axi.arsize", "a read beat is no wider than the bus (AXI4_ERRM_ARSIZE)"},
+  {"axi.arburst", "ARBURST is not the reserved value 3 (AXI4_ERRM_ARBURST)"},
+  {"axi.awvalid_reset", "AWVALID is low in the first cycle after reset (AXI4_ERRM_AWVALID_RESET)"},
+  {"axi.awvalid_stable", "AWVALID stays high until AWREADY (AXI4_ERRM_AWVALID_STABLE)"},
+  {"axi.awid_stable", "AWID holds during a stall (AXI4_ERRM_AWID_STABLE)"},
+  {"axi.awaddr_stable", "AWADDR holds during a stall (AXI4_ERRM_AWADDR_STABLE)"},
+  {"axi.awlen_stable", "AWLEN holds during a stall (AXI4_ERRM_AWLEN_STABLE)"},
+  {"axi.awsize_stable", "AWSIZE holds during a stall (AXI4_ERRM_AWSIZE_STABLE)"},
+  {"axi.awburst_stable", "AWBURST holds during a stall (AXI4_ERRM_AWBURST_STABLE)"},
+  {"axi.awaddr_boundary", "a write burst does not cross 4 KiB (AXI4_ERRM_AWADDR_BOUNDARY)"},
+  {"axi.awaddr_wrap_align", "a WRAP write starts on a whole beat (AXI4_ERRM_AWADDR_WRAP_ALIGN)"},
+  {"axi.awlen_wrap", "a WRAP write has 2, 4, 8 or 16 beats (AXI4_ERRM_AWLEN_WRAP)"},
+  {"axi.awlen_fixed", "a FIXED write has at most 16 beats (AXI4_ERRM_AWLEN_FIXED)"},
+  {"axi.awsize", "a write beat is no wider than the bus (AXI4_ERRM_AWSIZE)"},
+  {"axi.awburst", "AWBURST is not the reserved value 3 (AXI4_ERRM_AWBURST)"},
+  {"axi.wvalid_reset", "WVALID is low in the first cycle after reset (AXI4_ERRM_WVALID_RESET)"},
+  {"axi.wvalid_stable", "WVALID stays high until WREADY (AXI4_ERRM_WVALID_STABLE)"},
+  {"axi.wdata_stable", "strobed bytes of WDATA hold during a stall (AXI4_ERRM_WDATA_STABLE)"},
+  {"axi.wstrb_stable", "WSTRB holds during a stall (AXI4_ERRM_WSTRB_STABLE)"},
+  {"axi.wlast_stable", "WLAST holds during a stall (AXI4_ERRM_WLAST_STABLE)"},
+  {"axi.wdata_num", "WLAST marks beat AWLEN of its burst, and no other (AXI4_ERRM_WDATA_NUM)"},
+  {"axi.wstrb", "strobes lie within the beat's address and size (AXI4_ERRM_WSTRB)"},
+  {"axi.address_in_range", "a burst lies in one of the core's regions, and in the memory"},
+
+  {"meta.reserved_zero", "the bits of a request above `len` are 0"},
+  {"meta.keep_and_last", "a request is one beat, with TLAST and every byte kept"},
+  {"meta.op_legal", "`op` is 0 (read) or 1 (write)"},
+  {"meta.qpn_legal", "`qpn` is one of this node's queue pairs"},
+  {"meta.laddr_in_range", "the local buffer lies in one of the core's regions"},
+  {"meta.raddr_in_range", "the remote buffer lies in a region that the peer opens to this node"},
+  {"meta.len_matches_data", "a stream write's data has the beats that `len` needs, TLAST on the last"},
+  {"meta.data_follows", "a stream write's data arrives"},
+  {"data.keep_matches_len", "TKEEP marks exactly the write's bytes, from byte 0"},
+  {"data.has_request", "data belongs to a stream write"},
+
+  {"roce.zero_length", "`len` is not 0, if the profile's stack cannot take that"},
+  {"roce.length_multiple", "`len` is a multiple of what the profile's stack can send"},
+  {"roce.stream_write_length", "a stream write is within the profile's limit"},
+  {"roce.memory_write_length", "a write from memory is within the profile's limit"},
+
+  {"decision.reserved_zero", "the bits of a decision above `k` are 0"},
+  {"decision.k_rises", "on each port, `k` rises"},
+  {"decision.k_once", "no `k` appears on both ports of a replica"},
+  {"decision.no_gaps", "a replica's two ports together skip no `k`"},
+  {"decision.right_port", "a decision is on `output` at its proposer, and on `remoteUpdate` elsewhere"},
+  {"consensus.agreement", "all replicas decide the same value at each position"},
+  {"consensus.exactly_once", "no proposal is decided twice"},
+  {"consensus.input_order", "each replica's proposals are decided in the order it took them"},
+  {"consensus.no_invented_value", "every decided value was proposed before"},
+  {"progress.timeout", "while decisions are due, one comes within `progress_timeout`"},
+  {"progress.max_time", "the run ends by `max_time`"},
+
+  {"rtl.assertion", "the RTL's own assertions hold, and it does not stop or finish"},
+
+  {"expect.order", "the decided values are the scenario's `order`"},
+  {"expect.decisions", "the number of decisions is the scenario's `decisions`"},
+  {"expect.max_latency_p99", "the 99th percentile of latency is within the scenario's bound"},
+  {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
+});
+// clang-format on
+
+/// One of kChecks. A misspelled name does not compile.
+class Check {
+ public:
+  consteval Check(const char* name) {  // NOLINT(google-explicit-constructor)
+    while (kChecks.at(index_).name != name) ++index_;
+  }
+
+  [[nodiscard]] constexpr std::size_t index() const { return index_; }
+  [[nodiscard]] constexpr std::string_view name() const { return kChecks[index_].name; }
+
+ private:
+  std::size_t index_ = 0;
+};
+
+}  // namespace ubft

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/base/checks.hpp"
+#include "models/base/random.hpp"
+#include "models/base/time.hpp"
+
+namespace ubft {
+
+struct Failure {
+  std::string_view check;
+  Cycle cycle = 0;
+  std::optional<int> replica;
+  std::string port;
+  std::string message;
+};
+
+/// "check at cycle 12, replica 1, port: message".
+std::string describe(const Failure& failure);
+
+/// Where `name` stands in kChecks. Throws InputError.
+std::size_t find_check(std::string_view name);
+
+/// What the parts of one simulation share: its seed, its cycle and its failures.
+class Context {
+ public:
+  explicit Context(std::uint64_t seed = 1) : seed_(seed) {}
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  [[nodiscard]] Cycle now() const { return now_; }
+  void next_cycle() { ++now_; }
+
+  void waive(std::string_view check) { waived_[find_check(check)] = true; }
+  /// How often a check was broken, waived or not.
+  [[nodiscard]] std::uint64_t times_broken(std::string_view check) const {
+    return broken_[find_check(check)];
+  }
+
+  [[nodiscard]] bool failed() const { return !failures_.empty(); }
+  /// The first few, oldest first.
+  [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
+
+ private:
+  friend class Scope;
+
+  std::uint64_t seed_;
+  Cycle now_ = 0;
+  std::array<bool, kChecks.size()> waived_{};
+  std::array<std::uint64_t, kChecks.size()> broken_{};
+  std::vector<Failure> failures_;
+};
+
+/// A component's place in a simulation. It names the component's failures and its random numbers.
+class Scope {
+ public:
+  explicit Scope(Context& context, std::string_view port = {}, std::optional<int> replica = {})
+      : context_(&context), replica_(replica), port_(port) {}
+
+  [[nodiscard]] Cycle now() const { return context_->now(); }
+  [[nodiscard]] Random random(std::string_view purpose) const;
+
+  template <typename... Args>
+  [[gnu::cold, gnu::noinline]] void fail(Check check, fmt::format_string<const Args&...> format,
+                                         const Args&... args) const {
+    report(check, now(), format, fmt::make_format_args(args...));
+  }
+
+  /// For a fault that shows only after the cycle that it happened in.
+  template <typename... Args>
+  [[gnu::cold, gnu::noinline]] void fail_at(Cycle cycle, Check check,
+                                            fmt::format_string<const Args&...> format,
+                                            const Args&... args) const {
+    report(check, cycle, format, fmt::make_format_args(args...));
+  }
+
+ private:
+  void report(Check check, Cycle cycle, fmt::string_view format, fmt::format_args args) const;
+
+  Context* context_;
+  std::optional<int> replica_;
+  std::string port_;
+};
+
+}  // namespace ubft

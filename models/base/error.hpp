@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace ubft {
+
+/// The user asked for something that makes no sense. Exit code 2.
+class InputError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// The machine let us down: a full disk, a missing tool. Exit code 3.
+class EnvironmentError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// A user's text in quotes, cut short and with control characters escaped.
+std::string quote(std::string_view text);
+
+/// "unknown <what> 'name'", then the nearest known name or a list of them.
+std::string unknown_name(std::string_view what, std::string_view name,
+                         std::span<const std::string_view> known);
+
+}  // namespace ubft

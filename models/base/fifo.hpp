@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace ubft {
+
+/// A queue that allocates only when it outgrows its largest size so far; std::deque allocates as
+/// it moves. Popped elements are kept, so the buffers inside them are reused too.
+template <typename T>
+class Fifo {
+ public:
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  T& operator[](std::size_t index) { return slots_[(head_ + index) & (capacity_ - 1)]; }
+  const T& operator[](std::size_t index) const { return slots_[(head_ + index) & (capacity_ - 1)]; }
+  T& front() { return slots_[head_]; }
+  [[nodiscard]] const T& front() const { return slots_[head_]; }
+  T& back() { return (*this)[size_ - 1]; }
+
+  /// Appends an element that still holds what an earlier one left, for the caller to overwrite.
+  T& extend() {
+    if (size_ == capacity_) grow();
+    return (*this)[size_++];
+  }
+
+  void push(const T& value) { extend() = value; }
+
+  void pop() {
+    head_ = (head_ + 1) & (capacity_ - 1);
+    --size_;
+  }
+
+  void clear() { size_ = 0; }
+
+ private:
+  [[gnu::noinline]] void grow() {
+    std::rotate(slots_.begin(), slots_.begin() + static_cast<std::ptrdiff_t>(head_), slots_.end());
+    head_ = 0;
+    capacity_ = std::max<std::size_t>(4, capacity_ * 2);
+    slots_.resize(capacity_);
+  }
+
+  std::vector<T> slots_;
+  std::size_t capacity_ = 0;  // a power of two
+  std::size_t head_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace ubft

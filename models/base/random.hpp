@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "models/base/bits.hpp"
+
+namespace ubft {
+
+/// SplitMix64. Unlike the standard distributions, it draws the same numbers on every platform.
+class Random {
+ public:
+  /// Components with different names draw unrelated numbers from one seed.
+  Random(std::uint64_t seed, std::string_view name);
+
+  std::uint64_t next() {
+    std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return mixed ^ mixed >> 31;
+  }
+
+  std::uint64_t below(std::uint64_t bound) {
+    return static_cast<std::uint64_t>(__uint128_t{next()} * bound >> 64);
+  }
+
+  /// Draws nothing at probability 0, so an unused fault costs nothing.
+  bool chance(double probability) {
+    return probability > 0 && static_cast<double>(next() >> 11) * 0x1p-53 < probability;
+  }
+
+  void fill(MutableBytes bytes) {
+    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+      const std::uint64_t drawn = next();
+      std::memcpy(bytes.data(), &drawn, 8);
+    }
+    for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(next());
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,53 @@
+#include "models/base/time.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "models/base/error.hpp"
+
+namespace ubft {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  Picoseconds length;
+};
+
+// Keyboards produce both the micro sign and the Greek letter.
+constexpr std::array<Unit, 7> kUnits{{{"ps", 1},
+                                      {"ns", kNanosecond},
+                                      {"us", kMicrosecond},
+                                      {"\u00b5s", kMicrosecond},
+                                      {"\u03bcs", kMicrosecond},
+                                      {"ms", kMillisecond},
+                                      {"s", kSecond}}};
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+}  // namespace
+
+Picoseconds parse_time(std::string_view text) {
+  const std::string_view time = trimmed(text);
+  const char* end = time.data() + time.size();
+  double amount = 0;
+  const auto parsed = std::from_chars(time.data(), end, amount);
+  const auto* unit = std::ranges::find(kUnits, trimmed({parsed.ptr, end}), &Unit::name);
+  if (parsed.ec != std::errc{} || unit == kUnits.end()) {
+    throw InputError(fmt::format(
+        R"({} is not a time: write a number and ps, ns, us, ms or s, as in "1.5us")", quote(text)));
+  }
+  const double length = amount * static_cast<double>(unit->length);
+  if (!(length >= 0 && length <= kLongestTime)) {
+    throw InputError(fmt::format("{} is not from 0 to {} s", quote(text), kLongestTime / kSecond));
+  }
+  return static_cast<Picoseconds>(std::llround(length));
+}
+
+}  // namespace ubft

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+namespace ubft {
+
+using Cycle = std::uint64_t;
+using Picoseconds = std::uint64_t;
+
+inline constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
+
+inline constexpr Picoseconds kNanosecond = 1000;
+inline constexpr Picoseconds kMicrosecond = 1000 * kNanosecond;
+inline constexpr Picoseconds kMillisecond = 1000 * kMicrosecond;
+inline constexpr Picoseconds kSecond = 1000 * kMillisecond;
+inline constexpr Picoseconds kLongestTime = 1000 * kSecond;
+
+struct Clock {
+  Picoseconds period = 4 * kNanosecond;
+
+  [[nodiscard]] Picoseconds time_of(Cycle cycle) const { return cycle * period; }
+  /// Rounds up.
+  [[nodiscard]] Cycle cycles_in(Picoseconds time) const { return (time + period - 1) / period; }
+  [[nodiscard]] double microseconds(Cycle cycles) const {
+    return static_cast<double>(time_of(cycles)) / kMicrosecond;
+  }
+};
+
+/// Reads a time with its unit, such as "20us" or "1.5 ms". Throws InputError.
+Picoseconds parse_time(std::string_view text);
+
+}  // namespace ubft

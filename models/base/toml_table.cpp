@@ -1,0 +1,180 @@
+#include "models/base/toml_table.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "models/base/files.hpp"
+
+namespace ubft {
+namespace {
+
+// toml++ bounds the nesting of values but not of dotted keys, and recurses through both.
+constexpr std::ptrdiff_t kMostDots = 10'000;
+
+[[noreturn]] void refuse_at(const toml::source_region& place, std::string_view cause) {
+  throw InputError(
+      fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, cause));
+}
+
+[[noreturn]] void refuse_type(const toml::node& value, std::string_view key,
+                              std::string_view expected) {
+  std::ostringstream type;
+  type << value.type();
+  refuse_at(value.source(),
+            fmt::format("`{}` must be {}, but its type is {}", key, expected, type.str()));
+}
+
+std::uint64_t integer_in(const toml::node& value, std::string_view key, std::uint64_t min,
+                         std::uint64_t max) {
+  if (!value.is_integer()) refuse_type(value, key, "a whole number");
+  const std::int64_t number = value.as_integer()->get();
+  if (std::cmp_less(number, min) || std::cmp_greater(number, max)) {
+    refuse_at(value.source(),
+              fmt::format("`{}` must be from {} to {}, not {}", key, min, max, number));
+  }
+  return static_cast<std::uint64_t>(number);
+}
+
+}  // namespace
+
+struct TomlTable::Node {
+  std::shared_ptr<const toml::table> table;  // shares ownership of the whole document
+
+  [[nodiscard]] TomlTable child(const toml::node& value) const {
+    return TomlTable(std::make_shared<Node>(Node{{table, value.as_table()}}));
+  }
+};
+
+TomlTable TomlTable::parse(std::string_view text, const std::string& file_name) {
+  if (std::ranges::count(text, '.') > kMostDots) {
+    throw InputError(fmt::format("{}: more than {} dots, the limit that bounds how deep keys nest",
+                                 file_name, kMostDots));
+  }
+  try {
+    return TomlTable(
+        std::make_shared<Node>(Node{std::make_shared<toml::table>(toml::parse(text, file_name))}));
+  } catch (const toml::parse_error& error) {
+    refuse_at(error.source(), error.description());
+  }
+}
+
+TomlTable TomlTable::read(const std::filesystem::path& file) {
+  return parse(read_file(file, kLargestFile), file.string());
+}
+
+void TomlTable::allow_only(const std::vector<std::string_view>& keys) const {
+  for (const auto& [key, value] : *node_->table) {
+    if (std::ranges::find(keys, key.str()) == keys.end()) {
+      refuse_at(key.source(), unknown_name("key", key.str(), keys));
+    }
+  }
+}
+
+void TomlTable::require(std::string_view key) const {
+  if (!has(key)) refuse(key, fmt::format("this table needs `{}`", key));
+}
+
+bool TomlTable::has(std::string_view key) const { return node_->table->contains(key); }
+
+std::optional<bool> TomlTable::flag(std::string_view key) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_boolean()) refuse_type(*value, key, "true or false");
+  return value->as_boolean()->get();
+}
+
+std::optional<std::string> TomlTable::text(std::string_view key) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_string()) refuse_type(*value, key, "text in quotes");
+  return value->as_string()->get();
+}
+
+std::optional<std::size_t> TomlTable::choice(std::string_view key,
+                                             const std::vector<std::string_view>& choices) const {
+  const std::optional<std::string> chosen = text(key);
+  if (!chosen) return {};
+  const auto found = std::ranges::find(choices, *chosen);
+  if (found == choices.end()) refuse(key, unknown_name(key, *chosen, choices));
+  return found - choices.begin();
+}
+
+std::optional<std::uint64_t> TomlTable::integer(std::string_view key, std::uint64_t min,
+                                                std::uint64_t max) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  return integer_in(*value, key, min, max);
+}
+
+std::optional<double> TomlTable::number(std::string_view key, double min, double max) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_number()) refuse_type(*value, key, "a number");
+  const double number = value->is_integer() ? static_cast<double>(value->as_integer()->get())
+                                            : value->as_floating_point()->get();
+  if (!(number >= min && number <= max)) {
+    refuse(key, fmt::format("`{}` must be from {} to {}, not {}", key, min, max, number));
+  }
+  return number;
+}
+
+std::optional<Picoseconds> TomlTable::time(std::string_view key, Clock clock) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (value->is_string()) return at(key, [&] { return parse_time(value->as_string()->get()); });
+  if (!value->is_integer()) refuse_type(*value, key, R"(whole cycles or a time such as "20us")");
+  return clock.time_of(integer_in(*value, key, 0, clock.cycles_in(kLongestTime)));
+}
+
+std::optional<Cycle> TomlTable::cycles(std::string_view key, Clock clock) const {
+  const std::optional<Picoseconds> length = time(key, clock);
+  if (!length) return {};
+  return clock.cycles_in(*length);
+}
+
+std::optional<std::vector<std::uint32_t>> TomlTable::integers(std::string_view key,
+                                                              std::uint32_t max) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_array()) refuse_type(*value, key, "a list such as [1, 2]");
+  const std::string element_name = fmt::format("{}[]", key);
+  std::vector<std::uint32_t> numbers;
+  for (const toml::node& element : *value->as_array()) {
+    numbers.push_back(static_cast<std::uint32_t>(integer_in(element, element_name, 0, max)));
+  }
+  return numbers;
+}
+
+std::optional<TomlTable> TomlTable::table(std::string_view key) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_table()) refuse_type(*value, key, fmt::format("one table, written [{}]", key));
+  return node_->child(*value);
+}
+
+std::vector<TomlTable> TomlTable::tables(std::string_view key, std::size_t most) const {
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  const std::string expected = fmt::format("a list of tables, each written [[{}]]", key);
+  if (!value->is_array()) refuse_type(*value, key, expected);
+  std::vector<TomlTable> found;
+  for (const toml::node& element : *value->as_array()) {
+    if (!element.is_table()) refuse_type(element, key, expected);
+    if (found.size() == most) {
+      refuse_at(element.source(), fmt::format("more than {} [[{}]] tables", most, key));
+    }
+    found.push_back(node_->child(element));
+  }
+  return found;
+}
+
+void TomlTable::refuse(std::string_view key, std::string_view cause) const {
+  const toml::node* value = node_->table->get(key);
+  refuse_at(value != nullptr ? value->source() : node_->table->source(), cause);
+}
+
+}  // namespace ubft

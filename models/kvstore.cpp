@@ -1,0 +1,79 @@
+#include "models/kvstore.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+
+void KvStore::add(Load load) {
+  proposals_left_ += load.size();
+  clients_.push_back({std::move(load), scope_.random(fmt::format("load{}", clients_.size()))});
+  wake_at_ = 0;
+}
+
+void KvStore::propose(Proposal proposal) {
+  ++proposals_left_;
+  direct_.push(proposal);
+  wake_at_ = 0;
+}
+
+std::optional<Proposal> KvStore::next_proposal() {
+  if (!direct_.empty()) {
+    const Proposal proposal = direct_.front();
+    direct_.pop();
+    return issue(proposal, kNoLoad);
+  }
+  Cycle next_start = kNever;
+  for (std::size_t tried = 0; tried < clients_.size(); ++tried) {
+    const std::size_t index = turn_;
+    turn_ = index + 1 == clients_.size() ? 0 : index + 1;
+    Client& client = clients_[index];
+    const Load& load = client.load;
+    if (scope_.now() < load.at) {
+      next_start = std::min(next_start, load.at);
+    } else if (client.proposed < load.size() && client.undecided < load.in_flight) {
+      const auto value = load.values.empty() ? static_cast<std::uint32_t>(client.random.next())
+                                             : load.values[client.proposed];
+      ++client.proposed;
+      ++client.undecided;
+      return issue({.value = value, .group = load.group}, index);
+    }
+  }
+  wake_at_ = next_start;
+  return {};
+}
+
+Proposal KvStore::issue(Proposal proposal, std::size_t client) {
+  --proposals_left_;
+  undecided_.push(client);
+  return proposal;
+}
+
+void KvStore::take_output(Decision decision) {
+  if (!undecided_.empty()) {
+    if (undecided_.front() != kNoLoad) --clients_[undecided_.front()].undecided;
+    undecided_.pop();
+    wake_at_ = 0;
+  }
+  outputs_.push(decision);
+  merge();
+}
+
+void KvStore::take_remote_update(Decision decision) {
+  remote_updates_.push(decision);
+  merge();
+}
+
+void KvStore::merge() {
+  const auto is_next = [&](const Fifo<Decision>& port) {
+    return !port.empty() && port.front().k == next_k_;
+  };
+  while (is_next(outputs_) || is_next(remote_updates_)) {
+    Fifo<Decision>& port = is_next(outputs_) ? outputs_ : remote_updates_;
+    if (apply_) apply_(port.front());
+    port.pop();
+    ++next_k_;
+    ++applied_;
+  }
+}
+
+}  // namespace ubft

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "models/base/context.hpp"
+#include "models/base/fifo.hpp"
+#include "models/words.hpp"
+
+namespace ubft {
+
+/// A series of proposals: `values`, or else `count` values drawn from the seed.
+struct Load {
+  int replica = 0;
+  std::vector<std::uint32_t> values;
+  std::uint64_t count = 0;
+  std::uint64_t in_flight = 1;  // the most that may be undecided at once
+  std::uint32_t group = 0;
+  Cycle at = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return values.empty() ? count : values.size(); }
+};
+
+/// The application above one replica. It proposes, merges the two decision ports by `k`, and
+/// applies each decision once all earlier ones have been applied.
+class KvStore {
+ public:
+  KvStore(Scope scope, std::uint32_t first_k) : scope_(std::move(scope)), next_k_(first_k) {}
+
+  void add(Load load);
+  /// Goes ahead of every load, and does not wait for earlier decisions.
+  void propose(Proposal proposal);
+
+  /// Whether next_proposal() is worth calling in this cycle.
+  [[nodiscard]] bool may_propose() const { return scope_.now() >= wake_at_; }
+  /// Loads take turns.
+  std::optional<Proposal> next_proposal();
+  [[nodiscard]] std::uint64_t proposals_left() const { return proposals_left_; }
+
+  void take_output(Decision decision);
+  void take_remote_update(Decision decision);
+
+  [[nodiscard]] std::uint64_t applied() const { return applied_; }
+  void on_apply(std::function<void(const Decision&)> apply) { apply_ = std::move(apply); }
+
+ private:
+  static constexpr std::size_t kNoLoad = ~std::size_t{0};
+
+  struct Client {
+    Load load;
+    Random random;
+    std::uint64_t proposed = 0;
+    std::uint64_t undecided = 0;
+  };
+
+  Proposal issue(Proposal proposal, std::size_t client);
+  void merge();
+
+  Scope scope_;
+  Cycle wake_at_ = kNever;
+  std::vector<Client> clients_;
+  std::size_t turn_ = 0;
+  Fifo<Proposal> direct_;
+  Fifo<std::size_t> undecided_;  // whose each proposal is, in input order
+  std::uint64_t proposals_left_ = 0;
+
+  Fifo<Decision> outputs_;
+  Fifo<Decision> remote_updates_;
+  std::uint32_t next_k_;
+  std::uint64_t applied_ = 0;
+  std::function<void(const Decision&)> apply_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/base/bits.hpp"
+
+namespace ubft {
+
+/// Part of a node's memory that its core uses, and which peers may reach it over RDMA.
+struct Region {
+  std::uint64_t base = 0;
+  std::uint64_t size = 0;
+  std::uint32_t writers = 0;  // a bit per node
+  std::uint32_t readers = 0;
+
+  [[nodiscard]] bool holds(std::uint64_t address, std::uint64_t length) const {
+    return address >= base && length <= size && address - base <= size - length;
+  }
+};
+
+/// One node's memory. It reads as zeros until written, and only written pages take room.
+class Memory {
+ public:
+  static constexpr std::uint64_t kAddressSpace = std::uint64_t{1} << 48;
+
+  /// Without regions, the core may use all of it and peers none.
+  explicit Memory(std::uint64_t capacity = kAddressSpace, std::vector<Region> regions = {});
+
+  [[nodiscard]] std::uint64_t capacity() const { return whole_.size; }
+  [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
+
+  [[nodiscard]] bool core_may_use(std::uint64_t address, std::uint64_t length) const {
+    if (!whole_.holds(address, length)) return false;
+    for (const Region& region : regions_) {
+      if (region.holds(address, length)) return true;
+    }
+    return regions_.empty();
+  }
+  [[nodiscard]] bool peer_may_write(int node, std::uint64_t address, std::uint64_t length) const;
+  [[nodiscard]] bool peer_may_read(int node, std::uint64_t address, std::uint64_t length) const;
+  /// Completes "the buffer is ...", for one that the core or a peer may not use.
+  [[nodiscard]] std::string why_out_of_range(std::uint64_t address, std::uint64_t length) const;
+
+  /// These two ignore regions. Past the capacity they throw std::out_of_range: nothing aliases.
+  void read(std::uint64_t address, MutableBytes into) const;
+  void write(std::uint64_t address, Bytes bytes);
+
+  [[nodiscard]] std::size_t bytes_allocated() const { return pages_.size() * kPageBytes; }
+
+ private:
+  static constexpr std::size_t kPageBytes = 4096;
+  using Page = std::array<std::uint8_t, kPageBytes>;
+
+  struct RecentPage {
+    std::uint64_t number = kAddressSpace;
+    Page* page = nullptr;  // null for one that was never written
+  };
+
+  [[nodiscard]] bool opens(std::uint32_t Region::*nodes, int node, std::uint64_t address,
+                           std::uint64_t length) const;
+  void require_in_capacity(std::uint64_t address, std::uint64_t length) const;
+  RecentPage& find(std::uint64_t number) const;
+
+  Region whole_;
+  std::vector<Region> regions_;
+  std::unordered_map<std::uint64_t, std::unique_ptr<Page>> pages_;
+  mutable std::array<RecentPage, 256> recent_;  // polling reads the same few pages every cycle
+};
+
+}  // namespace ubft

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "models/base/checks.hpp"
+#include "models/base/time.hpp"
+#include "models/memory.hpp"
+#include "models/words.hpp"
+
+namespace ubft {
+
+class TomlTable;
+
+enum class StatusBeats { kCompletions, kStart, kNone };
+
+/// Why a stack cannot take a request.
+struct Refusal {
+  Check check;
+  std::string message;
+};
+
+/// How one RoCE stack and its memory behave. docs/roce.md explains each value.
+struct Profile {
+  static constexpr std::string_view kDefault = "vitis-roce";
+  static constexpr std::uint32_t kLongestRequest = 1U << 31;  // InfiniBand's largest message
+
+  std::string name;
+  Clock clock;
+
+  double link_gbit_s = 100;
+  std::uint32_t mtu = 4096;
+  Picoseconds base_latency = kMicrosecond;
+  Picoseconds request_interval = 0;
+  Picoseconds fetch_latency = 0;
+  double landing_ns_per_byte = 0;
+
+  std::size_t request_queue = 16;
+  std::size_t data_queue = 32;
+  std::size_t send_queue = 512;
+  std::size_t status_queue = 64;
+  StatusBeats status = StatusBeats::kCompletions;
+
+  double torn_probability = 0;
+  Picoseconds torn_delay = 200 * kNanosecond;
+
+  std::uint32_t max_stream_write = kLongestRequest;
+  std::uint32_t max_memory_write = kLongestRequest;
+  std::uint32_t length_multiple = 1;
+  bool zero_length = true;
+
+  /// What the real stack does past each limit.
+  struct {
+    std::string max_stream_write, max_memory_write, length_multiple, zero_length;
+  } why;
+
+  std::uint64_t memory_bytes = Memory::kAddressSpace;
+  Cycle memory_latency = 32;
+  double memory_error_probability = 0;
+
+  /// A bundled profile's name, or a .toml file, taken from `folder`. Throws InputError.
+  static Profile load(std::string_view name = kDefault, const std::filesystem::path& folder = {});
+
+  /// Internal. Replaces the values that the table gives.
+  void override_with(const TomlTable& table);
+
+  [[nodiscard]] std::optional<Refusal> refusal_of(const Meta& request) const;
+};
+
+}  // namespace ubft

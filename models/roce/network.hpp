@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/roce/stack.hpp"
+
+namespace ubft {
+
+/// RoCE stacks on one switch, each with a full-duplex link and a queue pair to every other.
+/// It moves from event to event, so idle time costs nothing.
+class RoceNetwork {
+ public:
+  /// `regions` has an entry per node.
+  RoceNetwork(Context& context, Profile profile, const std::vector<std::vector<Region>>& regions);
+  RoceNetwork(const RoceNetwork&) = delete;
+  RoceNetwork& operator=(const RoceNetwork&) = delete;
+
+  [[nodiscard]] int nodes() const { return static_cast<int>(stacks_.size()); }
+  [[nodiscard]] RoceStack& stack(int node) { return *stacks_[static_cast<std::size_t>(node)]; }
+  [[nodiscard]] const Profile& profile() const { return fabric_.profile; }
+
+  [[nodiscard]] Picoseconds now() const { return fabric_.now; }
+  /// kNever when nothing will happen without a new request.
+  [[nodiscard]] Picoseconds next_event() const { return fabric_.next_event; }
+
+  void advance_to(Picoseconds time) {
+    while (fabric_.next_event <= time) run_next_events();
+    fabric_.now = time;
+  }
+
+  void subscribe(std::function<void(const RdmaEvent&)> listener) {
+    fabric_.listeners.push_back(std::move(listener));
+  }
+
+ private:
+  void run_next_events();
+  void transmit(RoceStack& from);
+
+  roce::Fabric fabric_;
+  std::vector<std::unique_ptr<RoceStack>> stacks_;
+  roce::Packet packet_;  // reused, with its buffer
+};
+
+}  // namespace ubft

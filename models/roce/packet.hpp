@@ -1,0 +1,68 @@
+// Internal. One RoCEv2 packet of a reliable connection.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/base/time.hpp"
+
+namespace ubft::roce {
+
+enum class Opcode : std::uint8_t {
+  kWriteFirst = 0x06,
+  kWriteMiddle = 0x07,
+  kWriteLast = 0x08,
+  kWriteOnly = 0x0a,
+  kReadRequest = 0x0c,
+  kResponseFirst = 0x0d,
+  kResponseMiddle = 0x0e,
+  kResponseLast = 0x0f,
+  kResponseOnly = 0x10,
+  kAcknowledge = 0x11,
+};
+
+enum class Syndrome : std::uint8_t {
+  kAck = 0x1f,  // with no credit count
+  kRemoteAccessError = 0x62,
+};
+
+/// The ends count packets without wrapping; only these low bits cross the wire.
+inline constexpr std::uint32_t kPsnMask = 0xff'ffff;
+
+/// The count nearest to `near` that ends in `psn`.
+constexpr std::uint64_t unwrap(std::uint32_t psn, std::uint64_t near) {
+  return near + ((psn - near + 0x80'0000) & kPsnMask) - 0x80'0000;
+}
+
+/// Packets that a message of `length` bytes takes; an empty one takes one too.
+constexpr std::uint32_t packets_for(std::uint32_t length, std::uint32_t mtu) {
+  return length <= mtu ? 1 : (length - 1) / mtu + 1;
+}
+
+struct Packet {
+  Opcode opcode = Opcode::kAcknowledge;
+  std::uint32_t psn = 0;
+  std::uint64_t address = 0;           // RETH
+  std::uint32_t length = 0;            // RETH
+  Syndrome syndrome = Syndrome::kAck;  // AETH
+  std::vector<std::uint8_t> payload;
+
+  // Kept by the receiver.
+  Picoseconds lands_at = 0;
+  bool partly_landed = false;
+
+  [[nodiscard]] bool is_request() const { return opcode <= Opcode::kReadRequest; }
+  [[nodiscard]] bool has_reth() const {
+    return opcode == Opcode::kWriteFirst || opcode == Opcode::kWriteOnly ||
+           opcode == Opcode::kReadRequest;
+  }
+  [[nodiscard]] bool has_aeth() const { return !is_request() && opcode != Opcode::kResponseMiddle; }
+
+  [[nodiscard]] std::size_t wire_bytes() const {
+    // Preamble 8, gap 12, Ethernet 14, IPv4 20, UDP 8, BTH 12, ICRC 4 and FCS 4.
+    constexpr std::size_t kOverhead = 82;
+    return kOverhead + (has_reth() ? 16 : 0) + (has_aeth() ? 4 : 0) + (payload.size() + 3) / 4 * 4;
+  }
+};
+
+}  // namespace ubft::roce

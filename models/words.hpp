@@ -1,0 +1,133 @@
+// The words on the six streams. docs/interface.md gives their meaning.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <iosfwd>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "models/base/bits.hpp"
+
+namespace ubft {
+
+/// A word's fields, lowest first and without gaps. The bits above them are reserved.
+struct Layout {
+  std::string_view name;
+  std::size_t bytes;
+  std::span<const Field> fields;
+
+  [[nodiscard]] constexpr unsigned used_bits() const {
+    return fields.back().offset + fields.back().width;
+  }
+
+  [[nodiscard]] bool reserved_is_zero(Bytes word) const {
+    auto seen = static_cast<std::uint8_t>(
+        used_bits() % 8 == 0 ? 0 : word[used_bits() / 8] >> used_bits() % 8);
+    for (std::size_t i = (used_bits() + 7) / 8; i < bytes; ++i) seen |= word[i];
+    return seen == 0;
+  }
+
+  /// "name=value" for each field, and for the reserved bits if any is set.
+  [[nodiscard]] std::string describe(Bytes word) const;
+};
+
+/// On `input`.
+struct Proposal {
+  static constexpr std::size_t kWidth = 64;
+  static constexpr std::array<Field, 2> kFields{
+      {{"value", 0, 32}, {"syncronizationGroup", 32, 32}}};
+  static constexpr Layout kLayout{"input", kWidth / 8, kFields};
+
+  std::uint32_t value = 0;
+  std::uint32_t group = 0;
+
+  [[nodiscard]] Bits<kWidth> pack() const;
+  static Proposal unpack(Bytes word);
+  bool operator==(const Proposal&) const = default;
+};
+
+/// On `output` and `remoteUpdate`.
+struct Decision {
+  static constexpr std::size_t kWidth = 256;
+  static constexpr std::array<Field, 2> kFields{{{"m", 0, 32}, {"k", 32, 32}}};
+  static constexpr Layout kLayout{"decision", kWidth / 8, kFields};
+
+  std::uint32_t k = 0;
+  std::uint32_t m = 0;
+
+  [[nodiscard]] Bits<kWidth> pack() const;
+  static Decision unpack(Bytes word);
+  bool operator==(const Decision&) const = default;
+};
+
+/// On `m_axis_tx_meta`: one RDMA request.
+struct Meta {
+  static constexpr std::size_t kWidth = 256;
+  static constexpr std::array<Field, 5> kFields{{{"op", 0, 3},
+                                                 {"qpn", 3, 24},
+                                                 {"laddr", 27, 48, true},
+                                                 {"raddr", 75, 48, true},
+                                                 {"len", 123, 32}}};
+  static constexpr Layout kLayout{"meta", kWidth / 8, kFields};
+  static constexpr std::uint8_t kRead = 0;
+  static constexpr std::uint8_t kWrite = 1;
+
+  std::uint8_t op = kRead;
+  std::uint32_t qpn = 0;
+  std::uint64_t laddr = 0;
+  std::uint64_t raddr = 0;
+  std::uint32_t len = 0;
+
+  [[nodiscard]] bool is_stream_write() const { return op == kWrite && laddr == 0; }
+
+  [[nodiscard]] Bits<kWidth> pack() const;
+  static Meta unpack(Bytes word);
+  bool operator==(const Meta&) const = default;
+};
+
+/// On `m_axis_tx_data`.
+using Payload = Bits<512>;
+
+/// On `s_axis_tx_status`.
+struct Status {
+  static constexpr std::size_t kWidth = 512;
+  static constexpr std::array<Field, 6> kFields{{{"kind", 0, 8},
+                                                 {"status", 8, 8},
+                                                 {"op", 16, 16},
+                                                 {"qpn", 32, 32},
+                                                 {"len", 64, 32},
+                                                 {"request", 96, 32}}};
+  static constexpr Layout kLayout{"status", kWidth / 8, kFields};
+  static constexpr std::uint8_t kStart = 1;
+  static constexpr std::uint8_t kCompletion = 2;
+
+  // The values of `ibv_wc_status`.
+  static constexpr std::uint8_t kSuccess = 0;
+  static constexpr std::uint8_t kLocalOperationError = 2;
+  static constexpr std::uint8_t kLocalProtectionError = 4;
+  static constexpr std::uint8_t kFlushed = 5;
+  static constexpr std::uint8_t kRemoteAccessError = 10;
+
+  std::uint8_t kind = 0;
+  std::uint8_t status = kSuccess;
+  std::uint16_t op = 0;
+  std::uint32_t qpn = 0;
+  std::uint32_t len = 0;
+  std::uint32_t request = 0;  // counts the node's requests from 0
+
+  [[nodiscard]] Bits<kWidth> pack() const;
+  static Status unpack(Bytes word);
+  bool operator==(const Status&) const = default;
+};
+
+/// "meta", "input", "decision" or "status". Throws InputError.
+const Layout& find_layout(std::string_view name);
+
+std::ostream& operator<<(std::ostream& out, const Proposal& word);
+std::ostream& operator<<(std::ostream& out, const Decision& word);
+std::ostream& operator<<(std::ostream& out, const Meta& word);
+std::ostream& operator<<(std::ostream& out, const Status& word);
+
+}  // namespace ubft

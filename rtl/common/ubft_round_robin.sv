@@ -1,0 +1,43 @@
+// Picks the first requester after the one picked last.
+//
+// `grant_o` changes on the clock edge that sees `pick_i`, and then holds. Pick only while there is
+// a request.
+module ubft_round_robin #(
+    parameter  int Width     = 4,
+    localparam int IndexBits = $clog2(Width)
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic [    Width-1:0] requests_i,
+    input  logic                 pick_i,
+    output logic [IndexBits-1:0] grant_o
+);
+  // Halving keeps the logic as deep as the index is wide.
+  function automatic logic [IndexBits-1:0] lowest(logic [Width-1:0] requests);
+    logic [IndexBits-1:0] index;
+    logic [Width-1:0] rest = requests;
+    for (int level = IndexBits - 1; level >= 0; level--) begin
+      index[level] = (rest & ~({Width{1'b1}} << (1 << level))) == '0;
+      if (index[level]) rest = rest >> (1 << level);
+    end
+    return index;
+  endfunction
+
+  function automatic logic [IndexBits-1:0] after(logic [IndexBits-1:0] last);
+    logic [Width-1:0] later = requests_i & ({{Width - 1{1'b1}}, 1'b0} << last);
+    return later != '0 ? lowest(later) : lowest(requests_i);
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (pick_i) grant_o <= after(grant_o);
+    if (!rst_ni) grant_o <= IndexBits'(Width - 1);
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && pick_i) begin
+      picks_a_requester : assert (requests_i != '0);
+    end
+`endif
+endmodule

@@ -1,0 +1,39 @@
+// Counts, one step a cycle, up to the lowest of our own count and every voter's.
+//
+// `own_i` must never fall. A voter's count may: `count_o` then waits.
+module ubft_unanimity
+  import ubft_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic   clk_i,
+    input logic   rst_ni,
+    input count_t first_i,
+
+    input  count_t       own_i,
+    input  replica_set_t voters_i,
+    input  count_t       votes_i [Replicas],
+    output count_t       count_o
+);
+  function automatic logic all_are_ahead();
+    replica_set_t missing = voters_i;
+    for (int voter = 0; voter < Replicas; voter++) begin
+      if (ahead(votes_i[voter], count_o)) missing[voter] = 1'b0;
+    end
+    return missing == '0;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) count_o <= first_i;
+    else if (own_i != count_o) begin
+      if (all_are_ahead()) count_o <= count_o + 1;
+    end
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni) begin
+      own_count_never_falls : assert (!ahead(count_o, own_i));
+    end
+`endif
+endmodule

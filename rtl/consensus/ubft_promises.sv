@@ -1,0 +1,77 @@
+// WILL_CERTIFY and WILL_COMMIT, as counts of slots.
+//
+// We promise to certify what is validated, promise to commit what all will certify, and decide
+// what all will commit. `versions_o` counts the changes of `promises_o`.
+module ubft_promises
+  import ubft_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+    input view_t    view_i,
+
+    input  count_t validated_i,
+    output count_t decided_o,
+
+    input logic      received_i,
+    input replica_t  received_sender_i,
+    input promises_t received_promises_i,
+
+    output promises_t    promises_o,
+    output count_t       versions_o,
+    output replica_set_t peers_o
+);
+  count_t will_certify_q[Replicas], will_commit_q[Replicas];
+  count_t will_commit;
+
+  always_ff @(posedge clk_i) begin
+    peers_o <= all_but(Replicas, self_i, self_i);
+
+    if (!rst_ni) begin
+      for (int peer = 0; peer < Replicas; peer++) begin
+        will_certify_q[peer] <= first_i;
+        will_commit_q[peer]  <= first_i;
+      end
+    end else if (received_i && received_promises_i.view == view_i) begin
+      will_certify_q[int'(received_sender_i)] <= received_promises_i.will_certify;
+      will_commit_q[int'(received_sender_i)]  <= received_promises_i.will_commit;
+    end
+  end
+
+  ubft_unanimity #(
+      .Replicas(Replicas)
+  ) u_will_commit (
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .own_i   (validated_i),
+      .voters_i(peers_o),
+      .votes_i (will_certify_q),
+      .count_o (will_commit)
+  );
+
+  ubft_unanimity #(
+      .Replicas(Replicas)
+  ) u_decided (
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .own_i   (will_commit),
+      .voters_i(peers_o),
+      .votes_i (will_commit_q),
+      .count_o (decided_o)
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      promises_o <= '{view: view_i, will_commit: first_i, will_certify: first_i};
+      versions_o <= first_i;
+    end else if (promises_o.will_certify != validated_i || promises_o.will_commit != will_commit) begin
+      promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
+      versions_o <= versions_o + 1;
+    end
+  end
+endmodule

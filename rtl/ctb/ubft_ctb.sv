@@ -1,0 +1,103 @@
+// The fast path of Consistent Tail Broadcast, for the leader's broadcasts.
+//
+// A follower locks each id once, echoes it to the other followers, and delivers it when all of
+// them have echoed the same. The leader delivers its own at once. A message stays readable until
+// `released_i` passes its id.
+module ubft_ctb
+  import ubft_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+    input replica_t leader_i,
+
+    // Only at the leader, and only while `locked_o` is short of `room_o`.
+    input logic  broadcast_i,
+    input body_t broadcast_body_i,
+
+    input logic     received_i,
+    input replica_t received_sender_i,
+    input message_t received_message_i,
+
+    input  count_t       released_i,
+    output count_t       room_o,
+    output count_t       locked_o,
+    output count_t       delivered_o,
+    output replica_set_t peers_o,      // who gets our lines
+    output replica_set_t witnesses_o,  // whose echoes we need
+
+    // Three read ports, each answering in the next cycle.
+    input  logic   send_i,
+    input  count_t send_id_i,
+    output body_t  send_body_o,
+
+    input  logic   validate_i,
+    input  count_t validate_id_i,
+    output body_t  validate_body_o,
+
+    input  logic   execute_i,
+    input  count_t execute_id_i,
+    output body_t  execute_body_o
+);
+  logic lock, echo;
+  count_t locked[1], delivered[1];
+  replica_set_t witnesses[1];
+
+  assign lock = broadcast_i || (received_i && received_message_i.kind == KindLock);
+  assign echo = received_i && received_message_i.kind == KindLocked;
+
+  assign room_o = released_i + SlotWindow;
+  assign locked_o = locked[0];
+  assign delivered_o = delivered[0];
+  assign witnesses[0] = witnesses_o;
+
+  always_ff @(posedge clk_i) begin
+    peers_o     <= all_but(Replicas, self_i, leader_i);
+    witnesses_o <= self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i);
+  end
+
+  ubft_echo_table #(
+      .Replicas(Replicas),
+      .Series  (1),
+      .Depth   (SlotWindow),
+      .Width   ($bits(body_t))
+  ) u_table (
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .store_i        (lock),
+      .store_series_i ('0),
+      .store_entry_i  (broadcast_i ? broadcast_body_i : received_message_i.body),
+      .stored_o       (locked),
+      .echo_i         (echo),
+      .echo_series_i  ('0),
+      .echo_witness_i (received_sender_i),
+      .echo_number_i  (received_message_i.number),
+      .echo_entry_i   (received_message_i.body),
+      .witnesses_i    (witnesses),
+      .agreed_o       (delivered),
+      .read_a_i       (send_i),
+      .read_a_series_i('0),
+      .read_a_number_i(send_id_i),
+      .read_a_entry_o (send_body_o),
+      .read_b_i       (validate_i),
+      .read_b_series_i('0),
+      .read_b_number_i(validate_id_i),
+      .read_b_entry_o (validate_body_o),
+      .read_c_i       (execute_i),
+      .read_c_series_i('0),
+      .read_c_number_i(execute_id_i),
+      .read_c_entry_o (execute_body_o)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && lock) begin
+      keeps_unreleased_messages : assert (ahead(room_o, locked_o));
+      only_the_leader_broadcasts : assert (broadcast_i == (self_i == leader_i));
+    end
+`endif
+endmodule

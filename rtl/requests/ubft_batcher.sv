@@ -1,0 +1,61 @@
+// Gathers proposals into numbered batches.
+//
+// A batch closes when it is full, or when the input pauses while there is room for it and the one
+// before it left at least `GapCycles` ago. Unused proposals are zero.
+module ubft_batcher
+  import ubft_words_pkg::*;
+  import ubft_pkg::*;
+#(
+    parameter int GapCycles = 64
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+
+    input  logic      proposal_valid_i,
+    output logic      proposal_ready_o,
+    input  proposal_t proposal_i,
+
+    input  logic   room_i,
+    output logic   batch_valid_o,
+    input  logic   batch_ready_i,
+    output batch_t batch_o
+);
+  logic [$clog2(GapCycles+1)-1:0] gap_q;
+
+  assign proposal_ready_o = !batch_valid_o;
+
+  always_ff @(posedge clk_i) begin
+    if (gap_q != '0) gap_q <= gap_q - 1'b1;
+
+    if (!rst_ni) begin
+      batch_valid_o <= 1'b0;
+      batch_o       <= '{size: '0, origin: 4'(self_i), proposals: '0, serial: first_i};
+      gap_q         <= '0;
+    end else if (batch_valid_o) begin
+      if (batch_ready_i) begin
+        batch_valid_o     <= 1'b0;
+        batch_o.size      <= '0;
+        batch_o.proposals <= '0;
+        batch_o.serial    <= batch_o.serial + 1;
+        gap_q             <= $bits(gap_q)'(GapCycles);
+      end
+    end else if (proposal_valid_i) begin
+      for (int i = 0; i < BatchSize; i++) begin
+        if (batch_o.size == 4'(i)) batch_o.proposals[i] <= proposal_i;
+      end
+      batch_o.size  <= batch_o.size + 1'b1;
+      batch_valid_o <= batch_o.size == 4'(BatchSize - 1);
+    end else begin
+      batch_valid_o <= batch_o.size != '0 && gap_q == '0 && room_i;
+    end
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && batch_valid_o) begin
+      batch_size_is_legal : assert (size_is_legal(batch_o.size));
+    end
+`endif
+endmodule

@@ -1,0 +1,140 @@
+// Every origin's batches, from their arrival until they are executed.
+//
+// A follower sends its own batches to all and echoes the others' to the leader. The leader counts
+// a batch as `echoed` once every other follower holds the same one. An origin that sends a
+// malformed batch is not heard again.
+module ubft_request_pool
+  import ubft_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+    input replica_t leader_i,
+
+    output logic   own_room_o,
+    input  logic   own_valid_i,
+    output logic   own_ready_o,
+    input  batch_t own_batch_i,
+
+    input logic     received_i,
+    input replica_t received_origin_i,
+    input replica_t received_sender_i,
+    input message_t received_message_i,
+
+    // Each of these is indexed by origin.
+    input  count_t       executed_i [Replicas],
+    output count_t       room_o     [Replicas],
+    output count_t       stored_o   [Replicas],
+    output count_t       echoed_o   [Replicas],
+    output replica_set_t witnesses_o[Replicas],
+    output replica_set_t receivers_o[Replicas],
+
+    // Three read ports, each answering in the next cycle.
+    input  logic     send_i,
+    input  replica_t send_origin_i,
+    input  count_t   send_serial_i,
+    output batch_t   send_batch_o,
+
+    input  logic     propose_i,
+    input  replica_t propose_origin_i,
+    input  count_t   propose_serial_i,
+    output batch_t   propose_batch_o,
+
+    input  logic     validate_i,
+    input  replica_t validate_origin_i,
+    input  count_t   validate_serial_i,
+    output batch_t   validate_batch_o
+);
+  // Roles are registered because they change only with the view.
+  for (genvar origin = 0; origin < Replicas; origin++) begin : gen_origin
+    assign room_o[origin] = executed_i[origin] + BatchWindow;
+
+    always_ff @(posedge clk_i) begin
+      witnesses_o[origin] <= '0;
+      receivers_o[origin] <= '0;
+      if (origin != leader_i) begin
+        if (self_i == leader_i) witnesses_o[origin] <= all_but(Replicas, self_i, origin);
+        else if (self_i == origin) receivers_o[origin] <= all_but(Replicas, self_i, self_i);
+        else receivers_o[origin] <= only(leader_i);
+      end
+    end
+  end
+
+  logic request, echo, store_q;
+  replica_t store_origin_q;
+  batch_t received_batch, store_batch_q;
+
+  assign request = received_i && received_message_i.kind == KindRequest;
+  assign echo = received_i && received_message_i.kind == KindRequestEcho;
+  assign received_batch = batch_t'(received_message_i.body);
+
+  assign own_room_o = own_batch_i.serial != room_o[int'(self_i)];
+  assign own_ready_o = own_room_o && !request;
+
+  replica_set_t silenced_q;
+
+  function automatic logic well_formed();
+    return received_batch.origin == 4'(received_origin_i) && size_is_legal(received_batch.size) &&
+        received_batch.serial == received_message_i.number;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    store_q <= 1'b0;
+    if (!rst_ni) silenced_q <= '0;
+    else if (request) begin
+      store_q        <= well_formed() && !silenced_q[received_origin_i];
+      store_origin_q <= received_origin_i;
+      store_batch_q  <= received_batch;
+      if (!well_formed()) silenced_q[received_origin_i] <= 1'b1;
+    end else if (own_valid_i && own_ready_o) begin
+      store_q        <= 1'b1;
+      store_origin_q <= self_i;
+      store_batch_q  <= own_batch_i;
+    end
+  end
+
+  ubft_echo_table #(
+      .Replicas(Replicas),
+      .Series  (Replicas),
+      .Depth   (BatchWindow),
+      .Width   ($bits(batch_t))
+  ) u_table (
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .store_i        (store_q),
+      .store_series_i (store_origin_q),
+      .store_entry_i  (store_batch_q),
+      .stored_o,
+      .echo_i         (echo),
+      .echo_series_i  (received_origin_i),
+      .echo_witness_i (received_sender_i),
+      .echo_number_i  (received_message_i.number),
+      .echo_entry_i   (received_batch),
+      .witnesses_i    (witnesses_o),
+      .agreed_o       (echoed_o),
+      .read_a_i       (send_i),
+      .read_a_series_i(send_origin_i),
+      .read_a_number_i(send_serial_i),
+      .read_a_entry_o (send_batch_o),
+      .read_b_i       (propose_i),
+      .read_b_series_i(propose_origin_i),
+      .read_b_number_i(propose_serial_i),
+      .read_b_entry_o (propose_batch_o),
+      .read_c_i       (validate_i),
+      .read_c_series_i(validate_origin_i),
+      .read_c_number_i(validate_serial_i),
+      .read_c_entry_o (validate_batch_o)
+  );
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && store_q) begin
+      keeps_unexecuted_batches :
+      assert (ahead(room_o[int'(store_origin_q)], stored_o[int'(store_origin_q)]));
+    end
+`endif
+endmodule

@@ -1,0 +1,42 @@
+// The CRC-32 of a message, as zlib computes it over the message's bytes.
+//
+// `checksum_o` follows `valid_i` by one cycle and then holds.
+module ubft_checksum
+  import ubft_pkg::*;
+(
+    input  logic            clk_i,
+    input  logic            valid_i,
+    input  message_t        message_i,
+    output logic     [31:0] checksum_o
+);
+  localparam int Bits = $bits(message_t);
+  localparam logic [31:0] Polynomial = 32'hEDB8_8320;
+
+  function automatic logic [31:0] shifted(logic [31:0] state);
+    return (state >> 1) ^ (state[0] ? Polynomial : '0);
+  endfunction
+
+  // A CRC is affine, so each of its bits is the parity of fixed message bits: one shallow tree.
+  function automatic logic [Bits-1:0] taps(logic [4:0] crc_bit);
+    logic [Bits-1:0] mask = '0;
+    logic [31:0] effect = 32'd1;
+    for (int position = Bits - 1; position >= 0; position--) begin
+      effect = shifted(effect);
+      mask[position] = effect[crc_bit];
+    end
+    return mask;
+  endfunction
+
+  function automatic logic [31:0] crc_of_zeros();
+    logic [31:0] state = '1;
+    for (int position = 0; position < Bits; position++) state = shifted(state);
+    return ~state;
+  endfunction
+
+  localparam logic [31:0] Offset = crc_of_zeros();
+
+  for (genvar i = 0; i < 32; i++) begin : gen_bit
+    localparam logic [Bits-1:0] Taps = taps(i);
+    always_ff @(posedge clk_i) if (valid_i) checksum_o[i] <= ^(message_i & Taps) ^ Offset[i];
+  end
+endmodule

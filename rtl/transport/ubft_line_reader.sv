@@ -1,0 +1,152 @@
+// Turns polled memory into messages: each ring's lines once and in order, each cell when it is new.
+//
+// A line that is absent, stale, torn or answered with an error is dropped, and polled again.
+// `valid_o` has no ready: nothing is delivered past the limits given for its lane.
+module ubft_line_reader
+  import ubft_pkg::*;
+  import ubft_map_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+    input replica_t leader_i,
+
+    // The limits of lane `lane_o`, in the same cycle: see ubft_poller. They must never fall.
+    output lane_t        lane_o,
+    input  count_t       room_i,
+    input  count_t       stored_i,
+    input  replica_set_t witnesses_i,
+
+    output logic     valid_o,
+    output replica_t origin_o,   // of a REQUEST or its echo
+    output replica_t sender_o,
+    output message_t message_o,
+
+    output logic         arvalid_o,
+    input  logic         arready_i,
+    output logic  [47:0] araddr_o,
+    output logic  [ 7:0] arlen_o,
+    input  logic         rvalid_i,
+    input  line_t        rdata_i,
+    input  logic         rerror_i,
+    input  logic         rlast_i
+);
+  localparam int ReadsInFlight = 32;
+
+  count_t heads_q[Replicas+2][Replicas];
+  replica_t visited_sender;
+  logic poll_valid, poll_ready, answer_is_due;
+  poll_t poll, answered, copied_poll_q, checked_poll_q;
+  lane_t delivered_lane_q;
+
+  ubft_poller #(
+      .Replicas(Replicas)
+  ) u_poller (
+      .clk_i,
+      .rst_ni,
+      .self_i,
+      .leader_i,
+      .lane_o,
+      .sender_o          (visited_sender),
+      .head_i            (heads_q[int'(lane_o)][int'(visited_sender)]),
+      .room_i,
+      .stored_i,
+      .witnesses_i,
+      .delivered_i       (valid_o),
+      .delivered_lane_i  (delivered_lane_q),
+      .delivered_sender_i(sender_o),
+      .poll_valid_o      (poll_valid),
+      .poll_ready_i      (poll_ready),
+      .poll_o            (poll),
+      .arvalid_o,
+      .arready_i,
+      .araddr_o,
+      .arlen_o
+  );
+
+  // All reads share one ID, so answers come in order.
+  ubft_fifo #(
+      .Width($bits(poll_t)),
+      .Depth(ReadsInFlight)
+  ) u_polls (
+      .clk_i,
+      .rst_ni,
+      .in_valid_i (poll_valid),
+      .in_ready_o (poll_ready),
+      .in_data_i  (poll),
+      .out_valid_o(answer_is_due),
+      .out_ready_i(rvalid_i && rlast_i),
+      .out_data_o (answered)
+  );
+
+  // Three stages: copy the line, sum it unless it is stale, deliver it.
+  logic copied_q, fresh, checked_q;
+  line_t copied_line_q, checked_line_q;
+  logic [31:0] checksum;
+
+  function automatic count_t head_of(lane_t lane, replica_t sender);
+    return heads_q[int'(lane)][int'(sender)];
+  endfunction
+
+  function automatic logic is_next(poll_t ring, count_t number);
+    count_t head = head_of(ring.lane, ring.sender);
+    return ring.kind == KindPromises ? !ahead(head, number) : number == head && number != ring.limit;
+  endfunction
+
+  assign fresh = copied_q &&
+      !ahead(head_of(copied_poll_q.lane, copied_poll_q.sender), copied_line_q.message.number);
+
+  ubft_checksum u_checksum (
+      .clk_i,
+      .valid_i   (fresh),
+      .message_i (copied_line_q.message),
+      .checksum_o(checksum)
+  );
+
+  always_ff @(posedge clk_i) begin
+    copied_q <= 1'b0;
+    if (rst_ni && rvalid_i && !rerror_i && rdata_i.message.kind == answered.kind) begin
+      copied_q      <= 1'b1;
+      copied_line_q <= rdata_i;
+      copied_poll_q <= answered;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    checked_q <= rst_ni && fresh;
+    if (fresh) begin
+      checked_line_q <= copied_line_q;
+      checked_poll_q <= copied_poll_q;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    valid_o <= 1'b0;
+    if (!rst_ni) begin
+      for (int lane = 0; lane < Replicas + 2; lane++) begin
+        for (int sender = 0; sender < Replicas; sender++) heads_q[lane][sender] <= first_i;
+      end
+    end else if (checked_q && checksum == checked_line_q.checksum) begin
+      if (is_next(checked_poll_q, checked_line_q.message.number)) begin
+        heads_q[int'(checked_poll_q.lane)][int'(checked_poll_q.sender)] <=
+            checked_line_q.message.number + 1;
+        valid_o          <= 1'b1;
+        delivered_lane_q <= checked_poll_q.lane;
+        sender_o         <= checked_poll_q.sender;
+        message_o        <= checked_line_q.message;
+      end
+    end
+  end
+
+  assign origin_o = replica_t'(delivered_lane_q);
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && rvalid_i) begin
+      answer_has_a_read : assert (answer_is_due);
+    end
+`endif
+endmodule

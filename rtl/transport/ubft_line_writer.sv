@@ -1,0 +1,156 @@
+// Sends each of a lane's receivers the lines that it lacks, one RDMA write per line.
+//
+// Rings take turns. The cell skips to its latest version. The request and its data are offered
+// together and may be taken in either order.
+module ubft_line_writer
+  import ubft_words_pkg::*;
+  import ubft_pkg::*;
+  import ubft_map_pkg::*;
+#(
+    parameter  int Replicas = 3,
+    localparam int Lanes    = Replicas + 2
+) (
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
+    input replica_t leader_i,
+
+    input count_t       stored_i   [Lanes],
+    input replica_set_t receivers_i[Lanes],
+
+    // The lane's owner answers a fetch in the next cycle.
+    output logic      fetch_o,
+    output lane_t     fetch_lane_o,
+    output count_t    fetch_number_o,
+    input  batch_t    batch_i,
+    input  body_t     broadcast_i,
+    input  promises_t promises_i,
+
+    output logic  meta_valid_o,
+    input  logic  meta_ready_i,
+    output meta_t meta_o,
+    output logic  data_valid_o,
+    input  logic  data_ready_i,
+    output line_t data_o
+);
+  localparam int PeerBits = $clog2(Replicas);
+  localparam int Rings = Lanes << PeerBits;  // a ring's index is {lane, receiver}
+
+  typedef enum logic [2:0] {
+    Idle,
+    Locate,
+    Fetch,
+    Assemble,
+    Seal,
+    Send
+  } state_e;
+
+  state_e state_q;
+  count_t sent_q[Lanes][Replicas];
+  logic [Rings-1:0] behind_q;
+  logic [$clog2(Rings)-1:0] ring;
+  replica_t receiver;
+  message_t message_q;
+  logic [31:0] checksum;
+
+  function automatic logic [Rings-1:0] rings_behind();
+    logic [Rings-1:0] behind = '0;
+    for (int lane = 0; lane < Lanes; lane++) begin
+      for (int peer = 0; peer < Replicas; peer++) begin
+        behind[(lane<<PeerBits)+peer] = receivers_i[lane][peer] && sent_q[lane][peer] != stored_i[lane];
+      end
+    end
+    return behind;
+  endfunction
+
+  ubft_round_robin #(
+      .Width(Rings)
+  ) u_turns (
+      .clk_i,
+      .rst_ni,
+      .requests_i(behind_q),
+      .pick_i    (state_q == Idle && behind_q != '0),
+      .grant_o   (ring)
+  );
+
+  ubft_checksum u_checksum (
+      .clk_i,
+      .valid_i   (state_q == Seal),
+      .message_i (message_q),
+      .checksum_o(checksum)
+  );
+
+  assign fetch_o      = state_q == Fetch;
+  assign fetch_lane_o = lane_t'(ring[$clog2(Rings)-1:PeerBits]);
+  assign receiver     = replica_t'(ring[PeerBits-1:0]);
+  assign data_o       = '{checksum: checksum, message: message_q};
+
+  function automatic logic [23:0] queue_pair();
+    return 24'(int'(self_i) * (Replicas - 1) + int'(receiver) - int'(receiver > self_i));
+  endfunction
+
+  function automatic count_t number_to_send();
+    return fetch_lane_o == cell_lane(Replicas) ? stored_i[Lanes-1] - 1 : fetch_number_o;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    unique case (state_q)
+      Idle: begin
+        if (behind_q != '0) state_q <= Locate;
+        else behind_q <= rings_behind();
+      end
+      Locate: begin
+        fetch_number_o <= sent_q[int'(fetch_lane_o)][int'(receiver)];
+        state_q <= Fetch;
+      end
+      Fetch: state_q <= Assemble;
+      Assemble: begin
+        message_q.kind   <= kind_of(Replicas, fetch_lane_o, leader_i, self_i);
+        message_q.number <= number_to_send();
+        if (fetch_lane_o == cell_lane(Replicas)) message_q.body <= body_t'(promises_i);
+        else if (fetch_lane_o == ctb_lane(Replicas)) message_q.body <= broadcast_i;
+        else message_q.body <= body_t'(batch_i);
+        state_q <= Seal;
+      end
+      Seal: begin
+        sent_q[int'(fetch_lane_o)][int'(receiver)] <= message_q.number + 1;
+        meta_o <= '{
+            op: RdmaWrite,
+            qpn: queue_pair(),
+            laddr: '0,
+            raddr: address_of(Replicas, fetch_lane_o, leader_i, self_i, message_q.number),
+            len: $bits(line_t) / 8
+        };
+        meta_valid_o <= 1'b1;
+        data_valid_o <= 1'b1;
+        state_q <= Send;
+      end
+      default: begin
+        if (meta_ready_i) meta_valid_o <= 1'b0;
+        if (data_ready_i) data_valid_o <= 1'b0;
+        if ((meta_ready_i || !meta_valid_o) && (data_ready_i || !data_valid_o)) begin
+          behind_q <= rings_behind();
+          state_q  <= Idle;
+        end
+      end
+    endcase
+
+    if (!rst_ni) begin
+      state_q      <= Idle;
+      behind_q     <= '0;
+      meta_valid_o <= 1'b0;
+      data_valid_o <= 1'b0;
+      for (int lane = 0; lane < Lanes; lane++) begin
+        for (int peer = 0; peer < Replicas; peer++) sent_q[lane][peer] <= first_i;
+      end
+    end
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && fetch_o) begin
+      never_writes_to_itself : assert (receiver != self_i);
+    end
+`endif
+endmodule

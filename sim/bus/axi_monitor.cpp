@@ -1,0 +1,130 @@
+#include "sim/bus/axi_monitor.hpp"
+
+#include <bit>
+
+namespace ubft {
+
+struct AxiAddressMonitor::Rules {
+  Check valid_reset, valid_stable;
+  Check id_stable, address_stable, len_stable, size_stable, burst_stable;
+  Check boundary, wrap_align, len_wrap, len_fixed, size, burst;
+};
+
+const AxiAddressMonitor::Rules AxiAddressMonitor::kRead{
+    "axi.arvalid_reset",  "axi.arvalid_stable",  "axi.arid_stable",
+    "axi.araddr_stable",  "axi.arlen_stable",    "axi.arsize_stable",
+    "axi.arburst_stable", "axi.araddr_boundary", "axi.araddr_wrap_align",
+    "axi.arlen_wrap",     "axi.arlen_fixed",     "axi.arsize",
+    "axi.arburst"};
+
+const AxiAddressMonitor::Rules AxiAddressMonitor::kWrite{
+    "axi.awvalid_reset",  "axi.awvalid_stable",  "axi.awid_stable",
+    "axi.awaddr_stable",  "axi.awlen_stable",    "axi.awsize_stable",
+    "axi.awburst_stable", "axi.awaddr_boundary", "axi.awaddr_wrap_align",
+    "axi.awlen_wrap",     "axi.awlen_fixed",     "axi.awsize",
+    "axi.awburst"};
+
+AxiAddressMonitor::AxiAddressMonitor(const AxiPins::Address& pins, const Rules& rules,
+                                     std::size_t bus_bytes, Scope scope)
+    : pins_(pins),
+      handshake_(rules.valid_reset, rules.valid_stable),
+      rules_(&rules),
+      bus_bytes_(bus_bytes),
+      scope_(std::move(scope)) {}
+
+void AxiAddressMonitor::look(bool was_stalled) {
+  const AxiBurst now{.address = pins_.address.get(),
+                     .id = static_cast<std::uint32_t>(pins_.id.get()),
+                     .len = *pins_.len,
+                     .size = *pins_.size,
+                     .type = static_cast<BurstType>(*pins_.burst)};
+  if (was_stalled) check_held(now);
+  burst_ = now;
+  if (!was_stalled) check_shape();
+}
+
+void AxiAddressMonitor::check_held(const AxiBurst& now) const {
+  const auto holds = [&](Check check, std::uint64_t before, std::uint64_t after) {
+    if (before != after)
+      scope_.fail(check, "changed from {:#x} to {:#x} during a stall", before, after);
+  };
+  holds(rules_->id_stable, burst_.id, now.id);
+  holds(rules_->address_stable, burst_.address, now.address);
+  holds(rules_->len_stable, burst_.len, now.len);
+  holds(rules_->size_stable, burst_.size, now.size);
+  holds(rules_->burst_stable, static_cast<unsigned>(burst_.type), static_cast<unsigned>(now.type));
+}
+
+void AxiAddressMonitor::check_shape() const {
+  const auto require = [&](bool holds, Check check, std::string_view fault) {
+    if (holds) return;
+    scope_.fail(check, "the burst at {:#x} of {} beats of {} bytes {}", burst_.address,
+                burst_.beats(), burst_.beat_bytes(), fault);
+  };
+  require(burst_.beat_bytes() <= bus_bytes_, rules_->size, "is wider than the bus");
+  switch (burst_.type) {
+    case BurstType::kIncrement:
+      require(burst_.begin() >> 12 == (burst_.end() - 1) >> 12, rules_->boundary, "crosses 4 KiB");
+      break;
+    case BurstType::kFixed:
+      require(burst_.beats() <= 16, rules_->len_fixed, "is too long for FIXED");
+      break;
+    case BurstType::kWrap:
+      require(burst_.len > 0 && burst_.beats() <= 16 && std::has_single_bit(burst_.beats()),
+              rules_->len_wrap, "has a length that WRAP does not allow");
+      require(burst_.address == burst_.aligned_address(), rules_->wrap_align,
+              "is not aligned, which WRAP needs");
+      break;
+    case BurstType::kReserved:
+      require(false, rules_->burst, "has the reserved type");
+  }
+}
+
+void AxiWriteMonitor::look(bool was_stalled) {
+  AxiWriteBeat now{.strobe = pins_.strobe.get(), .last = *pins_.last != 0};
+  for (std::size_t i = 0; i < pins_.data.size(); ++i) {
+    if ((now.strobe >> i & 1) != 0) now.data.bytes[i] = pins_.data[i];
+  }
+  if (was_stalled && now.strobe != beat_.strobe) {
+    scope_.fail("axi.wstrb_stable", "strobes changed from {:#x} to {:#x} during a stall",
+                beat_.strobe, now.strobe);
+  } else if (was_stalled && now.data != beat_.data) {
+    scope_.fail("axi.wdata_stable", "data changed from {} to {} during a stall",
+                to_hex(beat_.data.bytes), to_hex(now.data.bytes));
+  }
+  if (was_stalled && now.last != beat_.last) {
+    scope_.fail("axi.wlast_stable", "last changed to {} during a stall", now.last);
+  }
+  beat_ = now;
+  if (stalled()) return;
+  unmatched_.push({now.strobe, now.last});
+  match_bursts();
+}
+
+void AxiWriteMonitor::expect(const AxiBurst& burst) {
+  bursts_.push(burst);
+  match_bursts();
+}
+
+void AxiWriteMonitor::match_bursts() {
+  for (; !bursts_.empty() && !unmatched_.empty(); unmatched_.pop()) {
+    const AxiBurst& burst = bursts_.front();
+    const Marks& marks = unmatched_.front();
+    const std::uint64_t lanes = burst.lanes_of(matched_, pins_.data.size());
+    if ((marks.strobe & ~lanes) != 0) {
+      scope_.fail("axi.wstrb", "strobes {:#x} for address {:#x} lie outside lanes {:#x}",
+                  marks.strobe, burst.address_of(matched_), lanes);
+    }
+    const bool ends = ++matched_ == burst.beats();
+    if (marks.last != ends) {
+      scope_.fail("axi.wdata_num", "last is {} on beat {} of {} in the burst at {:#x}", marks.last,
+                  matched_, burst.beats(), burst.address);
+    }
+    if (ends) {
+      bursts_.pop();
+      matched_ = 0;
+    }
+  }
+}
+
+}  // namespace ubft

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "models/base/fifo.hpp"
+#include "sim/bus/axi.hpp"
+#include "sim/bus/handshake.hpp"
+#include "sim/bus/pins.hpp"
+
+namespace ubft {
+
+/// Internal. Checks what an AXI4 master drives on AR or AW.
+class AxiAddressMonitor {
+ public:
+  struct Rules;
+  static const Rules kRead;
+  static const Rules kWrite;
+
+  AxiAddressMonitor(const AxiPins::Address& pins, const Rules& rules, std::size_t bus_bytes,
+                    Scope scope);
+
+  const AxiBurst* sample() {
+    const bool was_stalled = stalled();
+    if (!handshake_.sample(scope_, *pins_.valid != 0, *pins_.ready != 0)) return nullptr;
+    look(was_stalled);
+    return stalled() ? nullptr : &burst_;
+  }
+
+  [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
+
+ private:
+  void look(bool was_stalled);
+  void check_held(const AxiBurst& now) const;
+  void check_shape() const;
+
+  AxiPins::Address pins_;
+  Handshake handshake_;
+  const Rules* rules_;
+  std::size_t bus_bytes_;
+  AxiBurst burst_;
+  Scope scope_;
+};
+
+/// Internal. Checks what an AXI4 master drives on W, against the bursts on AW. Either may lead.
+class AxiWriteMonitor {
+ public:
+  AxiWriteMonitor(const AxiPins::Write& pins, Scope scope)
+      : pins_(pins), scope_(std::move(scope)) {}
+
+  const AxiWriteBeat* sample() {
+    const bool was_stalled = stalled();
+    if (!handshake_.sample(scope_, *pins_.valid != 0, *pins_.ready != 0)) return nullptr;
+    look(was_stalled);
+    return stalled() ? nullptr : &beat_;
+  }
+
+  void expect(const AxiBurst& burst);
+  [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
+
+ private:
+  struct Marks {
+    std::uint64_t strobe;
+    bool last;
+  };
+
+  void look(bool was_stalled);
+  void match_bursts();
+
+  AxiPins::Write pins_;
+  Handshake handshake_{"axi.wvalid_reset", "axi.wvalid_stable"};
+  AxiWriteBeat beat_;
+  Fifo<AxiBurst> bursts_;
+  Fifo<Marks> unmatched_;
+  unsigned matched_ = 0;  // beats of the first burst
+  Scope scope_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/base/context.hpp"
+
+namespace ubft {
+
+/// One reason for a transactor to hold back: a source keeps valid low, a sink ready.
+struct StallRule {
+  double probability = 0;
+  std::string pattern;          // repeats from `at`; a '1' is a stalled cycle
+  bool wait_for_valid = false;  // a sink is ready only after it has seen valid
+  Cycle at = 0;
+  Cycle until = kNever;
+};
+
+/// Stalls in every cycle in which any of its rules does.
+class Stalls {
+ public:
+  Stalls(std::vector<StallRule> rules, Random random) : rules_(std::move(rules)), random_(random) {}
+
+  /// A sink passes whether a word was left waiting in the last cycle.
+  bool hold(Cycle now, bool saw_valid = true) {
+    return !rules_.empty() && any_holds(now, saw_valid);
+  }
+
+ private:
+  bool any_holds(Cycle now, bool saw_valid);
+
+  std::vector<StallRule> rules_;
+  Random random_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,152 @@
+#include "sim/checkers/consensus_checker.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+namespace {
+
+// An older repeat is still caught, but as an invented value.
+constexpr std::size_t kValuesRemembered = 65'535;
+
+}  // namespace
+
+ConsensusChecker::ConsensusChecker(Context& context, int replicas, std::uint32_t first_k) {
+  for (int replica = 0; replica < replicas; ++replica) {
+    members_.push_back({DecisionMerger(context, replica, first_k)});
+  }
+}
+
+void ConsensusChecker::on_transfer(const Transfer& transfer) {
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  if (transfer.port == Port::kInput) {
+    members_[replica].proposed.push(
+        {.value = Proposal::unpack(transfer.data).value, .cycle = transfer.cycle});
+    return;
+  }
+  members_[replica].merger.take(transfer);
+  collect(replica, false);
+  while (std::ranges::none_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
+    judge_position();
+  }
+}
+
+void ConsensusChecker::finish() {
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) collect(replica, true);
+  while (!std::ranges::all_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
+    judge_position();
+  }
+}
+
+void ConsensusChecker::collect(std::size_t replica, bool ending) {
+  Member& member = members_[replica];
+  while (const std::optional<SeenDecision> seen = member.merger.next(ending)) {
+    const std::size_t position = member.decided.size();
+    const auto other = std::ranges::find_if(
+        members_, [&](const Member& it) { return it.decided.size() > position; });
+    if (other != members_.end() && other->decided[position].word.m != seen->word.m) {
+      member.merger.scope_of(*seen).fail_at(
+          seen->cycle, "consensus.agreement", "k={} has m={} here, but m={} at replica {}",
+          seen->word.k, seen->word.m, other->decided[position].word.m, other - members_.begin());
+    }
+    member.decided.push(*seen);
+  }
+}
+
+void ConsensusChecker::judge_position() {
+  std::optional<std::size_t> proposer;
+  std::size_t claimants = 0;
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) {
+    const Fifo<SeenDecision>& decided = members_[replica].decided;
+    if (decided.empty() || !decided.front().own) continue;
+    proposer = replica;
+    ++claimants;
+  }
+
+  bool sound = true;
+  std::uint32_t value = 0;
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) {
+    const Fifo<SeenDecision>& decided = members_[replica].decided;
+    sound &= !decided.empty() && judge(replica, proposer);
+    if (!decided.empty()) value = decided.front().word.m;
+  }
+  // Equal values from two origins can make every replica's choice of port look right by itself.
+  if (sound && claimants != 1) {
+    const Member& member = members_[proposer.value_or(0)];
+    const SeenDecision& seen = member.decided.front();
+    member.merger.scope_of(seen).fail_at(seen.cycle, "decision.right_port",
+                                         "k={} is on `output` at {} replicas", seen.word.k,
+                                         claimants);
+  }
+
+  const auto everyone = low_bits(static_cast<unsigned>(members_.size()));
+  for (Member& member : members_) {
+    if (!member.decided.empty()) member.decided.pop();
+    while (!member.proposed.empty() && member.proposed.front().decided_at == everyone) {
+      member.proposed.pop();
+    }
+  }
+  recent_values_.push(value);
+  if (recent_values_.size() > kValuesRemembered) recent_values_.pop();
+}
+
+bool ConsensusChecker::judge(std::size_t replica, std::optional<std::size_t> proposer) {
+  const SeenDecision& seen = members_[replica].decided.front();
+  const Scope& scope = members_[replica].merger.scope_of(seen);
+  const auto claim_from = [&](std::size_t origin, Match furthest) {
+    const Match match = claim(origin, replica, seen, furthest);
+    if (match == Match::kLater) {
+      scope.fail_at(seen.cycle, "consensus.input_order",
+                    "k={} has m={}, but replica {} proposed another value first", seen.word.k,
+                    seen.word.m, origin);
+    } else if (match == Match::kNext && seen.own != (origin == replica)) {
+      scope.fail_at(seen.cycle, "decision.right_port", "k={} has m={}, which replica {} proposed",
+                    seen.word.k, seen.word.m, origin);
+    }
+    return match == Match::kNone ? std::optional<bool>()
+                                 : match == Match::kNext && seen.own == (origin == replica);
+  };
+
+  // Believe the ports if we can. Otherwise find the mildest fault that explains the value.
+  if (proposer) {
+    if (const auto sound = claim_from(seen.own ? replica : *proposer, Match::kLater)) return *sound;
+  }
+  for (const Match furthest : {Match::kNext, Match::kLater}) {
+    for (std::size_t step = 1; step <= members_.size(); ++step) {
+      if (const auto sound = claim_from((replica + step) % members_.size(), furthest))
+        return *sound;
+    }
+  }
+  diagnose(replica, seen);
+  return false;
+}
+
+void ConsensusChecker::diagnose(std::size_t replica, const SeenDecision& seen) {
+  const Scope& scope = members_[replica].merger.scope_of(seen);
+  for (std::size_t age = 1; age <= recent_values_.size(); ++age) {
+    if (recent_values_[recent_values_.size() - age] != seen.word.m) continue;
+    scope.fail_at(seen.cycle, "consensus.exactly_once",
+                  "k={} repeats m={} of k={}, which was not proposed again", seen.word.k,
+                  seen.word.m, static_cast<std::uint32_t>(seen.word.k - age));
+    return;
+  }
+  scope.fail_at(seen.cycle, "consensus.no_invented_value", "k={} has m={}, which nobody proposed",
+                seen.word.k, seen.word.m);
+}
+
+ConsensusChecker::Match ConsensusChecker::claim(std::size_t origin, std::size_t replica,
+                                                const SeenDecision& seen, Match furthest) {
+  Fifo<Proposed>& proposed = members_[origin].proposed;
+  Match match = Match::kNext;
+  for (std::size_t i = 0; i < proposed.size() && proposed[i].cycle <= seen.cycle; ++i) {
+    if ((proposed[i].decided_at >> replica & 1) != 0) continue;
+    if (proposed[i].value == seen.word.m) {
+      proposed[i].decided_at |= 1U << replica;
+      return match;
+    }
+    if (furthest == Match::kNext) break;
+    match = Match::kLater;
+  }
+  return Match::kNone;
+}
+
+}  // namespace ubft

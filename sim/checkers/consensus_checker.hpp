@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/checkers/decision_merger.hpp"
+
+namespace ubft {
+
+/// Judges a cluster's decisions against its proposals, from `input`, `output` and `remoteUpdate`.
+///
+/// Values repeat, so a value does not show whose proposal was decided; the port does. Each
+/// position is therefore matched to a proposal once every replica has reached it, and is then
+/// forgotten.
+class ConsensusChecker : public Observer {
+ public:
+  ConsensusChecker(Context& context, int replicas, std::uint32_t first_k);
+
+  [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
+  void on_transfer(const Transfer& transfer) override;
+
+  /// Judges what was still waiting for the other port or for another replica.
+  void finish();
+
+ private:
+  struct Proposed {
+    std::uint32_t value = 0;
+    std::uint32_t decided_at = 0;  // a bit per replica
+    Cycle cycle = 0;
+  };
+
+  struct Member {
+    DecisionMerger merger;
+    Fifo<SeenDecision> decided;  // every member's starts at the same position
+    Fifo<Proposed> proposed;     // from the first that some replica has not decided
+  };
+
+  enum class Match { kNone, kNext, kLater };
+
+  void collect(std::size_t replica, bool ending);
+  void judge_position();
+  bool judge(std::size_t replica, std::optional<std::size_t> proposer);
+  void diagnose(std::size_t replica, const SeenDecision& seen);
+  /// Marks the origin's first matching proposal as decided at the replica.
+  Match claim(std::size_t origin, std::size_t replica, const SeenDecision& seen, Match furthest);
+
+  std::vector<Member> members_;
+  Fifo<std::uint32_t> recent_values_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,77 @@
+// Monitors publish what moves on the pins; checkers, the log, the digest and statistics subscribe.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "models/base/time.hpp"
+#include "sim/bus/axi.hpp"
+
+namespace ubft {
+
+enum class Port : std::uint8_t {
+  kInput,
+  kOutput,
+  kRemoteUpdate,
+  kTxMeta,
+  kTxData,
+  kTxStatus,
+  kMemory
+};
+
+inline constexpr std::array<std::string_view, 7> kPortNames{
+    "input",          "output",           "remoteUpdate", "m_axis_tx_meta",
+    "m_axis_tx_data", "s_axis_tx_status", "m_axi"};
+
+constexpr std::string_view name_of(Port port) { return kPortNames[static_cast<std::size_t>(port)]; }
+
+/// One stream handshake. The bytes are valid only while it is being published.
+struct Transfer {
+  Cycle cycle = 0;
+  int replica = 0;
+  Port port = Port::kInput;
+  Bytes data;
+  Bytes keep;  // empty on a stream without keep and last
+  bool last = true;
+};
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  /// Asked once, on subscribing.
+  [[nodiscard]] virtual bool watches(Port port) const = 0;
+  virtual void on_transfer(const Transfer& transfer) = 0;
+  virtual void on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& /*moved*/) {}
+};
+
+/// Internal. One replica's subscribers.
+class Feed {
+ public:
+  void subscribe(Observer& observer) {
+    for (std::size_t port = 0; port < kPortNames.size(); ++port) {
+      if (observer.watches(static_cast<Port>(port))) observers_[port].push_back(&observer);
+    }
+  }
+
+  void publish(const Transfer& transfer) const {
+    for (Observer* observer : of(transfer.port)) observer->on_transfer(transfer);
+  }
+
+  void publish(Cycle cycle, int replica, const AxiTransfers& moved) const {
+    for (Observer* observer : of(Port::kMemory)) observer->on_memory(cycle, replica, moved);
+  }
+
+ private:
+  [[nodiscard]] const std::vector<Observer*>& of(Port port) const {
+    return observers_[static_cast<std::size_t>(port)];
+  }
+
+  std::array<std::vector<Observer*>, kPortNames.size()> observers_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "models/base/context.hpp"
+#include "sim/checkers/observer.hpp"
+
+namespace ubft {
+
+/// Counts the decisions that each replica owes, and notices when none comes for too long.
+class ProgressChecker : public Observer {
+ public:
+  ProgressChecker(Context& context, int replicas, Cycle timeout);
+
+  /// A proposal is due from when it is offered, so a core that never takes it times out too.
+  void on_offer();
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port == Port::kOutput || port == Port::kRemoteUpdate;
+  }
+  void on_transfer(const Transfer& transfer) override;
+
+  /// The decisions that every replica has given out.
+  [[nodiscard]] std::uint64_t decided() const { return decided_; }
+  [[nodiscard]] bool owed() const { return decided_ < due_; }
+
+  /// Call once a cycle.
+  void check() {
+    if (scope_.now() == deadline_) time_out();
+  }
+  /// True even if the check is waived, since the run must end all the same.
+  [[nodiscard]] bool timed_out() const { return timed_out_; }
+
+  /// How far each replica has got, in words.
+  [[nodiscard]] std::string standing() const;
+
+ private:
+  void time_out();
+
+  Scope scope_;
+  Cycle timeout_;
+  Cycle deadline_ = kNever;
+  bool timed_out_ = false;
+  std::uint64_t due_ = 0;
+  std::uint64_t decided_ = 0;
+  std::vector<std::uint64_t> given_;
+};
+
+}  // namespace ubft

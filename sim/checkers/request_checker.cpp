@@ -1,0 +1,113 @@
+#include "sim/checkers/request_checker.hpp"
+
+#include "models/roce/topology.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr std::uint64_t kBeatBytes = Payload::kBytes;
+
+std::uint64_t beats_for(const Meta& meta) { return (meta.len + kBeatBytes - 1) / kBeatBytes; }
+
+}  // namespace
+
+RequestChecker::RequestChecker(Context& context, int replica, const Profile& profile,
+                               std::vector<const Memory*> memories)
+    : replica_(replica),
+      profile_(&profile),
+      memories_(std::move(memories)),
+      meta_scope_(context, name_of(Port::kTxMeta), replica),
+      data_scope_(context, name_of(Port::kTxData), replica) {}
+
+void RequestChecker::on_transfer(const Transfer& transfer) {
+  if (transfer.port == Port::kTxMeta) {
+    check_request(transfer);
+  } else {
+    beats_.push({Field{"keep", 0, kBeatBytes}.get(transfer.keep), transfer.last, transfer.cycle});
+  }
+  pair_up();
+}
+
+void RequestChecker::check_request(const Transfer& transfer) {
+  constexpr Field kKeep{"keep", 0, Meta::kLayout.bytes};
+  const Meta meta = Meta::unpack(transfer.data);
+  if (!Meta::kLayout.reserved_is_zero(transfer.data)) {
+    meta_scope_.fail("meta.reserved_zero", "{}", Meta::kLayout.describe(transfer.data));
+  }
+  if (!transfer.last || kKeep.get(transfer.keep) != low_bits(kKeep.width)) {
+    meta_scope_.fail("meta.keep_and_last", "keep is {} and last is {}", to_hex(transfer.keep),
+                     transfer.last);
+  }
+  if (meta.op > Meta::kWrite) {
+    meta_scope_.fail("meta.op_legal", "op is {}: a real stack may run a private operation",
+                     meta.op);
+    return;
+  }
+  if (const std::optional<Refusal> refusal = profile_->refusal_of(meta)) {
+    meta_scope_.fail(refusal->check, "{}", refusal->message);
+  }
+  check_addresses(meta);
+  if (meta.is_stream_write() && meta.len > 0) writes_.push({meta, transfer.cycle});
+}
+
+void RequestChecker::check_addresses(const Meta& meta) const {
+  const Memory& local = *memories_[static_cast<std::size_t>(replica_)];
+  if (!meta.is_stream_write() && !local.core_may_use(meta.laddr, meta.len)) {
+    meta_scope_.fail("meta.laddr_in_range", "the local buffer of {} bytes at {:#x} is {}", meta.len,
+                     meta.laddr, local.why_out_of_range(meta.laddr, meta.len));
+  }
+  const auto nodes = static_cast<int>(memories_.size());
+  const std::optional<int> peer = peer_of(nodes, replica_, meta.qpn);
+  if (!peer) {
+    meta_scope_.fail("meta.qpn_legal", "qpn is {}, but this node's are {} to {}", meta.qpn,
+                     replica_ * (nodes - 1), (replica_ + 1) * (nodes - 1) - 1);
+    return;
+  }
+  const Memory& remote = *memories_[static_cast<std::size_t>(*peer)];
+  if (meta.op == Meta::kWrite ? !remote.peer_may_write(replica_, meta.raddr, meta.len)
+                              : !remote.peer_may_read(replica_, meta.raddr, meta.len)) {
+    meta_scope_.fail("meta.raddr_in_range", "node {}'s buffer of {} bytes at {:#x} is {}", *peer,
+                     meta.len, meta.raddr, remote.why_out_of_range(meta.raddr, meta.len));
+  }
+}
+
+void RequestChecker::pair_up() {
+  for (; !writes_.empty() && !beats_.empty(); beats_.pop()) {
+    const auto& [meta, posted] = writes_.front();
+    const DataBeat& beat = beats_.front();
+    const std::uint64_t bytes = std::min(meta.len - beats_paired_ * kBeatBytes, kBeatBytes);
+    const std::uint64_t keep = low_bits(static_cast<unsigned>(bytes));
+    const bool ends = ++beats_paired_ == beats_for(meta);
+    if (beat.last != ends) {
+      data_scope_.fail("meta.len_matches_data",
+                       "last is {} on beat {} of the {} that len {} needs (requested in cycle {}): "
+                       "a real stack would swallow or misattribute the next write's data",
+                       beat.last, beats_paired_, beats_for(meta), meta.len, posted);
+    } else if (beat.keep != keep) {
+      data_scope_.fail("data.keep_matches_len",
+                       "keep is {:#x} on beat {}, but len {} needs {:#x} (requested in cycle {}): "
+                       "a real stack would swallow or misattribute the next write's data",
+                       beat.keep, beats_paired_, meta.len, keep, posted);
+    }
+    if (ends) {
+      writes_.pop();
+      beats_paired_ = 0;
+    }
+  }
+}
+
+void RequestChecker::check_leftovers(Cycle patience) const {
+  const Cycle now = meta_scope_.now();
+  if (!writes_.empty() && now - writes_.front().cycle >= patience) {
+    const auto& [meta, posted] = writes_.front();
+    meta_scope_.fail_at(posted, "meta.data_follows",
+                        "the write of {} bytes to {:#x} has {} of its {} beats by cycle {}",
+                        meta.len, meta.raddr, beats_paired_, beats_for(meta), now);
+  }
+  if (!beats_.empty() && now - beats_.front().cycle >= patience) {
+    data_scope_.fail_at(beats_.front().cycle, "data.has_request",
+                        "no stream write has claimed this beat by cycle {}", now);
+  }
+}
+
+}  // namespace ubft

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "models/base/context.hpp"
+#include "models/base/fifo.hpp"
+#include "models/profile.hpp"
+#include "sim/checkers/observer.hpp"
+
+namespace ubft {
+
+/// Checks one replica's RDMA requests, and their pairing with data. Either may come first.
+class RequestChecker : public Observer {
+ public:
+  /// `memories` has an entry per node.
+  RequestChecker(Context& context, int replica, const Profile& profile,
+                 std::vector<const Memory*> memories);
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port == Port::kTxMeta || port == Port::kTxData;
+  }
+  void on_transfer(const Transfer& transfer) override;
+
+  /// Reports what has been unpaired for `patience` cycles. Call it only while neither port is
+  /// stalled, since the missing half may be waiting there.
+  void check_leftovers(Cycle patience) const;
+
+ private:
+  struct Write {
+    Meta meta;
+    Cycle cycle = 0;
+  };
+
+  struct DataBeat {
+    std::uint64_t keep = 0;
+    bool last = false;
+    Cycle cycle = 0;
+  };
+
+  void check_request(const Transfer& transfer);
+  void check_addresses(const Meta& meta) const;
+  void pair_up();
+
+  int replica_;
+  const Profile* profile_;
+  std::vector<const Memory*> memories_;
+  Scope meta_scope_;
+  Scope data_scope_;
+  Fifo<Write> writes_;
+  Fifo<DataBeat> beats_;
+  std::uint64_t beats_paired_ = 0;  // with the first write
+};
+
+}  // namespace ubft

@@ -1,0 +1,152 @@
+#include "sim/cluster/cluster.hpp"
+
+#include <verilated.h>
+
+#include "models/base/error.hpp"
+#include "sim/trace/waves.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr int kMostReplicas = 31;  // sets of nodes are bits of a word
+
+CoreSetup setup_of(const ClusterOptions& options, int replica) {
+  return {.replica = replica, .replicas = options.replicas, .first_k = options.first_k};
+}
+
+std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
+                                            const CoreDesign& design) {
+  if (options.replicas < 1 || options.replicas > kMostReplicas) {
+    throw InputError(fmt::format("a cluster cannot have {} replicas", options.replicas));
+  }
+  std::vector<std::vector<Region>> regions(static_cast<std::size_t>(options.replicas));
+  int replica = 0;
+  for (std::vector<Region>& own : regions) own = design.regions(setup_of(options, replica++));
+  return regions;
+}
+
+Cycle progress_timeout_of(const ClusterOptions& options) {
+  Cycle allowance = options.profile.clock.cycles_in(kMillisecond);
+  for (const Stall& stall : options.stalls) {
+    if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
+  }
+  return options.progress_timeout.value_or(allowance);
+}
+
+}  // namespace
+
+Cluster::Cluster(ClusterOptions options, const CoreDesign& design)
+    : clock_(options.profile.clock),
+      context_(options.seed),
+      session_(options.power_up, options.seed, !options.waves.empty()),
+      network_(context_, options.profile, regions_of(options, design)),
+      progress_(context_, options.replicas, progress_timeout_of(options)),
+      consensus_(context_, options.replicas, options.first_k),
+      statistics_(options.replicas) {
+  for (const Waiver& waiver : options.waivers) context_.waive(waiver.check);
+  if (!options.waves.empty()) waves_ = std::make_unique<Waves>(options.waves);
+
+  std::vector<const Memory*> memories;
+  for (int id = 0; id < options.replicas; ++id) {
+    std::unique_ptr<Core> core = design.instantiate(session_.context(), setup_of(options, id));
+    if (waves_) core->trace(waves_->tracer());
+    replicas_.push_back(std::make_unique<Replica>(context_, options, id, std::move(core),
+                                                  network_.stack(id), progress_));
+    memories.push_back(&network_.stack(id).memory());
+  }
+  for (const auto& replica : replicas_) {
+    request_checkers_.push_back(
+        std::make_unique<RequestChecker>(context_, replica->id_, network_.profile(), memories));
+    replica->feed_.subscribe(*request_checkers_.back());
+  }
+  subscribe(consensus_);
+  subscribe(progress_);
+  subscribe(statistics_);
+  subscribe(digest_);
+
+  if (waves_) waves_->open();
+  reset();
+}
+
+Cluster::~Cluster() { session_.activate(); }
+
+void Cluster::subscribe(Observer& observer) {
+  for (const auto& replica : replicas_) replica->feed_.subscribe(observer);
+}
+
+void Cluster::reset() {
+  for (const auto& replica : replicas_) replica->set_reset(true);
+  while (now() < kResetCycles) {
+    settle();
+    clock();
+  }
+  for (const auto& replica : replicas_) replica->set_reset(false);
+}
+
+void Cluster::step() {
+  session_.activate();
+  for (const auto& replica : replicas_) replica->drive();
+  settle();
+  for (const auto& replica : replicas_) replica->sample();
+  progress_.check();
+  clock();
+}
+
+void Cluster::settle() {
+  for (const auto& replica : replicas_) replica->set_clock(false, session_);
+  if (waves_) waves_->dump(clock_.time_of(now()) + clock_.period / 2);
+}
+
+void Cluster::clock() {
+  const Picoseconds edge = clock_.time_of(now() + 1);
+  session_.context().time(edge);
+  for (const auto& replica : replicas_) replica->set_clock(true, session_);
+  if (waves_) waves_->dump(edge);
+  context_.next_cycle();
+  network_.advance_to(edge);
+}
+
+void Cluster::run_for(Cycle cycles) {
+  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
+  throw_if_stopped();
+}
+
+void Cluster::run_until_decided(std::uint64_t decisions) {
+  while (progress_.decided() < decisions && !stopped()) {
+    if (settled()) {
+      throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
+                                    decisions, progress_.decided()));
+    }
+    step();
+  }
+  throw_if_stopped();
+}
+
+void Cluster::finish(Cycle patience) {
+  // After any other failure, what is left over is only its consequence.
+  if (!context_.failed() || progress_.timed_out()) {
+    consensus_.finish();
+    for (std::size_t id = 0; id < replicas_.size(); ++id) {
+      const Replica& replica = *replicas_[id];
+      if (replica.tx_meta_.stalled() || replica.tx_data_.stalled()) continue;
+      request_checkers_[id]->check_leftovers(patience);
+    }
+  }
+  if (const std::unique_ptr<Waves> waves = std::move(waves_)) waves->finish();
+}
+
+std::uint64_t Cluster::proposals_left() const {
+  std::uint64_t left = 0;
+  for (const auto& replica : replicas_) left += replica->kvstore_.proposals_left();
+  return left;
+}
+
+void Cluster::throw_if_stopped() {
+  if (!stopped()) return;
+  finish(clock_.cycles_in(kMicrosecond));
+  std::string report = context_.failed() ? "" : "progress timed out";
+  for (const Failure& failure : failures()) report += describe(failure) + '\n';
+  throw CheckFailed(report);
+}
+
+}  // namespace ubft

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "models/roce/network.hpp"
+#include "sim/checkers/consensus_checker.hpp"
+#include "sim/checkers/request_checker.hpp"
+#include "sim/cluster/replica.hpp"
+#include "sim/trace/digest.hpp"
+#include "sim/trace/statistics.hpp"
+
+namespace ubft {
+
+class Waves;
+
+/// Its text lists the failures.
+class CheckFailed : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+/// Replicas on one RoCE network, with every check watching.
+class Cluster {
+ public:
+  /// Cycles count from power-up, and the constructor runs these.
+  static constexpr Cycle kResetCycles = 8;
+
+  explicit Cluster(ClusterOptions options, const CoreDesign& design = linked_design());
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  ~Cluster();
+
+  [[nodiscard]] Replica& replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
+  [[nodiscard]] RoceNetwork& network() { return network_; }
+  [[nodiscard]] Context& context() { return context_; }
+  [[nodiscard]] Cycle now() const { return context_.now(); }
+
+  /// The observer must outlive the run.
+  void subscribe(Observer& observer);
+
+  /// One cycle: drive, settle, sample, clock edge, advance the models.
+  void step();
+
+  /// These two throw CheckFailed at the first failure.
+  void run_for(Cycle cycles);
+  /// Until every replica has given out `decisions` in all.
+  void run_until_decided(std::uint64_t decisions);
+
+  /// Whether every proposal, loads included, has been decided everywhere.
+  [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
+  /// Whether a check has failed or progress has timed out.
+  [[nodiscard]] bool stopped() const { return context_.failed() || progress_.timed_out(); }
+
+  /// Ends the run: judges what was left waiting for `patience` cycles, and closes the waves.
+  void finish(Cycle patience);
+
+  [[nodiscard]] const std::vector<Failure>& failures() const { return context_.failures(); }
+  [[nodiscard]] const ProgressChecker& progress() const { return progress_; }
+  [[nodiscard]] const Statistics& statistics() const { return statistics_; }
+  [[nodiscard]] std::string digest() { return digest_.hex(); }
+
+ private:
+  void reset();
+  void settle();
+  void clock();
+  [[nodiscard]] std::uint64_t proposals_left() const;
+  void throw_if_stopped();
+
+  Clock clock_;
+  Context context_;
+  VerilatorSession session_;
+  RoceNetwork network_;
+  ProgressChecker progress_;
+  ConsensusChecker consensus_;
+  std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
+  Statistics statistics_;
+  Digest digest_;
+  std::vector<std::unique_ptr<Replica>> replicas_;
+  std::unique_ptr<Waves> waves_;
+};
+
+}  // namespace ubft

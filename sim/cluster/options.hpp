@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/profile.hpp"
+#include "sim/bus/stalls.hpp"
+#include "sim/checkers/observer.hpp"
+#include "sim/core/verilator_session.hpp"
+
+namespace ubft {
+
+/// Without a replica or a port, it applies to all.
+struct Stall {
+  std::optional<int> replica;
+  std::optional<Port> port;
+  StallRule rule;
+};
+
+struct Waiver {
+  std::string check;
+  std::string reason;
+};
+
+struct ClusterOptions {
+  int replicas = 3;
+  std::uint64_t seed = 1;
+  Profile profile = Profile::load();
+  PowerUp power_up = PowerUp::kRandom;
+  std::uint32_t first_k = 0;
+  std::vector<Stall> stalls;
+  std::vector<Waiver> waivers;
+  /// By default 1 ms, plus the length of every stall that ends.
+  std::optional<Cycle> progress_timeout;
+  /// Whether replicas remember their decisions for output() and remote_updates().
+  bool keep_history = true;
+  /// An .fst or .vcd file, which finish() completes.
+  std::filesystem::path waves;
+};
+
+}  // namespace ubft

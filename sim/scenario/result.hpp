@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/cluster/options.hpp"
+#include "sim/trace/statistics.hpp"
+
+namespace ubft {
+
+/// From the `input` handshake to the `output` handshake, in simulated microseconds.
+struct Latency {
+  double min = 0, p50 = 0, p99 = 0, max = 0;
+};
+
+struct WaivedCheck {
+  Waiver waiver;
+  std::uint64_t times_broken = 0;
+};
+
+/// How a scenario went. Only `wall_s` is wall time.
+struct Result {
+  static constexpr int kFormat = 1;
+
+  std::uint64_t seed = 0;
+  Cycle cycles = 0;
+  std::string digest;
+  std::uint64_t decisions = 0;  // that every replica gave out
+  double decisions_per_s = 0;
+  std::optional<Latency> latency_us;
+  std::vector<Failure> failures;
+  std::vector<WaivedCheck> waived;
+  std::vector<Round> first_rounds;
+  std::uint64_t stream_handshakes = 0;
+  std::uint64_t memory_handshakes = 0;
+  double wall_s = 0;
+  std::string rtl_hash;
+
+  [[nodiscard]] bool passed() const { return failures.empty(); }
+};
+
+struct Scenario;
+
+/// What `--json` writes.
+std::string to_json(const Scenario& scenario, const Result& result);
+
+/// What `ubft-sim run` prints.
+std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour);
+
+}  // namespace ubft

@@ -1,0 +1,72 @@
+#include <fmt/color.h>
+
+#include "models/base/error.hpp"
+#include "sim/scenario/result.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace ubft {
+namespace {
+
+std::string rounds_table(const Result& result, Clock clock) {
+  if (result.first_rounds.empty()) return {};
+  constexpr std::string_view kRow = "{:>10}  {:>10}  {:>8}  {:>12}  {:>12}  {:>10}\n";
+  const auto time = [&](Cycle cycles) {
+    return fmt::format("{:.2f} us", clock.microseconds(cycles));
+  };
+  std::string table = fmt::format(kRow, "k", "value", "proposer", "proposed", "decided", "latency");
+  for (const Round& round : result.first_rounds) {
+    table +=
+        fmt::format(kRow, round.decision.k, round.decision.m, round.replica, time(round.proposed),
+                    time(round.decided), time(round.decided - round.proposed));
+  }
+  if (result.decisions > result.first_rounds.size()) {
+    table +=
+        fmt::format("{:>10}  and {} more\n", "...", result.decisions - result.first_rounds.size());
+  }
+  return table + '\n';
+}
+
+std::string figures(const Result& result, Clock clock) {
+  std::string text;
+  const auto add = [&](std::string_view label, const std::string& value) {
+    text += fmt::format("{:<11} {}\n", label, value);
+  };
+  add("decisions", fmt::format("{} at every replica", result.decisions));
+  if (const auto& latency = result.latency_us) {
+    add("latency", fmt::format("min {:.2f}, p50 {:.2f}, p99 {:.2f}, max {:.2f} us (simulated)",
+                               latency->min, latency->p50, latency->p99, latency->max));
+    add("throughput",
+        fmt::format("{:.3g} million decisions/s (simulated)", result.decisions_per_s / 1e6));
+  }
+  add("checked",
+      fmt::format("{} stream and {} memory handshakes, by {} checks", result.stream_handshakes,
+                  result.memory_handshakes, kChecks.size() - result.waived.size()));
+  for (const auto& [waiver, times_broken] : result.waived) {
+    add("waived",
+        fmt::format("{}, broken {} times: {}", waiver.check, times_broken, quote(waiver.reason)));
+  }
+  add("speed", fmt::format("{} cycles ({:.1f} us) in {:.3f} s of wall time, {:.0f} k cycles/s",
+                           result.cycles, clock.microseconds(result.cycles), result.wall_s,
+                           static_cast<double>(result.cycles) / result.wall_s / 1e3));
+  add("digest", result.digest);
+  return text;
+}
+
+}  // namespace
+
+std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour) {
+  const ClusterOptions& cluster = scenario.cluster;
+  std::string text = fmt::format("{}: {} replicas on {}, seed {}\n\n", scenario.name,
+                                 cluster.replicas, cluster.profile.name, result.seed);
+  text +=
+      rounds_table(result, cluster.profile.clock) + figures(result, cluster.profile.clock) + '\n';
+  for (const Failure& failure : result.failures) text += describe(failure) + '\n';
+
+  const auto colour = result.passed() ? fmt::terminal_color::green : fmt::terminal_color::red;
+  return text +
+         fmt::format(in_colour ? fg(colour) : fmt::text_style(), "{}",
+                     result.passed() ? "PASS" : "FAIL") +
+         '\n';
+}
+
+}  // namespace ubft

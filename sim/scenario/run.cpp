@@ -1,0 +1,118 @@
+#include "sim/scenario/run.hpp"
+
+#include <chrono>
+
+#include "sim/cluster/cluster.hpp"
+#include "sim/trace/log.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr Picoseconds kQuietPeriod = 20 * kMicrosecond;
+
+void watch_order(Cluster& cluster, const std::vector<std::uint32_t>& order) {
+  KvStore& kvstore = cluster.replica(0).kvstore();
+  kvstore.on_apply([&, scope = Scope(cluster.context())](const Decision& decision) {
+    const std::uint64_t position = kvstore.applied();
+    if (position < order.size() && decision.m != order[position]) {
+      scope.fail("expect.order", "decision {} is {}, not {}", position, decision.m,
+                 order[position]);
+    }
+  });
+}
+
+void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
+  while (!cluster.settled() && !cluster.stopped()) {
+    if (cluster.now() >= max_time) {
+      Scope(cluster.context())
+          .fail("progress.max_time", "the run is not over; {}", cluster.progress().standing());
+      return;
+    }
+    cluster.step();
+  }
+  for (Cycle quiet = 0; quiet < quiet_period && !cluster.stopped(); ++quiet) cluster.step();
+}
+
+Result measure(Cluster& cluster, const ClusterOptions& options) {
+  const Clock clock = options.profile.clock;
+  const Statistics& statistics = cluster.statistics();
+  Result result{.seed = options.seed,
+                .cycles = cluster.now(),
+                .digest = cluster.digest(),
+                .decisions = cluster.progress().decided(),
+                .first_rounds = statistics.first_rounds(),
+                .memory_handshakes = statistics.handshakes(Port::kMemory)};
+  if (statistics.busy_cycles() > 0) {
+    result.decisions_per_s =
+        static_cast<double>(result.decisions) * 1e6 / clock.microseconds(statistics.busy_cycles());
+  }
+  if (statistics.latency(0)) {
+    const auto within = [&](unsigned percent) {
+      return clock.microseconds(*statistics.latency(percent));
+    };
+    result.latency_us = {within(0), within(50), within(99), within(100)};
+  }
+  for (std::size_t port = 0; static_cast<Port>(port) != Port::kMemory; ++port) {
+    result.stream_handshakes += statistics.handshakes(static_cast<Port>(port));
+  }
+  return result;
+}
+
+void check_expectations(Cluster& cluster, const Expectations& expect, const Result& result,
+                        Clock clock) {
+  const Scope scope(cluster.context());
+  if (expect.order && expect.order->size() != result.decisions) {
+    scope.fail("expect.order", "there were {} decisions, but `order` has {}", result.decisions,
+               expect.order->size());
+  }
+  if (expect.decisions && *expect.decisions != result.decisions) {
+    scope.fail("expect.decisions", "there were {} decisions, not {}", result.decisions,
+               *expect.decisions);
+  }
+  const std::optional<Cycle> p99 = cluster.statistics().latency(99);
+  if (expect.max_latency_p99 && p99 > expect.max_latency_p99) {
+    scope.fail("expect.max_latency_p99", "p99 is {} us, over {} us", clock.microseconds(*p99),
+               clock.microseconds(*expect.max_latency_p99));
+  }
+  if (expect.min_decisions_per_s && result.decisions_per_s < *expect.min_decisions_per_s) {
+    scope.fail("expect.min_decisions_per_s", "{:.0f} decisions/s, under {:.0f}",
+               result.decisions_per_s, *expect.min_decisions_per_s);
+  }
+}
+
+}  // namespace
+
+Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {
+  const auto started = std::chrono::steady_clock::now();
+  const ClusterOptions& options = scenario.cluster;
+  const Clock clock = options.profile.clock;
+
+  std::optional<Log> log;
+  if (!recording.log.empty()) log.emplace(recording.log, options, design, recording.log_memory);
+  Cluster cluster(options, design);
+  if (log) {
+    cluster.subscribe(*log);
+    cluster.network().subscribe([&](const RdmaEvent& event) { log->on_rdma(event); });
+  }
+  for (const Load& load : scenario.loads) cluster.replica(load.replica).kvstore().add(load);
+  if (scenario.expect.order) watch_order(cluster, *scenario.expect.order);
+
+  const Cycle quiet_period = scenario.quiet_period.value_or(clock.cycles_in(kQuietPeriod));
+  drive(cluster, scenario.max_time, quiet_period);
+  cluster.finish(quiet_period);
+
+  Result result = measure(cluster, options);
+  // After a failure the figures are of half a run, and would only fail again.
+  if (cluster.failures().empty()) check_expectations(cluster, scenario.expect, result, clock);
+  if (log) log->finish(result.cycles, result.digest);
+
+  result.failures = cluster.failures();
+  for (const Waiver& waiver : options.waivers) {
+    result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});
+  }
+  result.rtl_hash = design.rtl_hash();
+  result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  return result;
+}
+
+}  // namespace ubft

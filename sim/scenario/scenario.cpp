@@ -1,0 +1,149 @@
+#include "sim/scenario/scenario.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "models/base/files.hpp"
+#include "models/base/toml_table.hpp"
+
+namespace ubft {
+
+std::span<const BundledFile> bundled_scenarios();  // generated from sim/scenario/default.toml
+
+namespace {
+
+constexpr std::uint32_t kLargestWord = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t kMostProposals = 1'000'000'000;
+constexpr std::uint64_t kMostInFlight = 1'000'000;
+constexpr std::size_t kMostTables = 256;
+
+int read_size(const TomlTable& file) {
+  const std::uint64_t replicas = file.integer("replicas", 0, Scenario::kLargestSeed).value_or(3);
+  if (replicas == 3 || replicas == 5 || replicas == 7) return static_cast<int>(replicas);
+  file.refuse("replicas",
+              fmt::format("`replicas` must be 3, 5 or 7, not {}{}", replicas,
+                          replicas % 2 == 0 ? ": a cluster of 2f+1 is never even" : ""));
+}
+
+std::optional<int> read_replica(const TomlTable& table, const ClusterOptions& cluster) {
+  const std::optional<std::uint64_t> replica = table.integer("replica", 0, Scenario::kLargestSeed);
+  if (!replica) return {};
+  if (std::cmp_less(*replica, cluster.replicas)) return static_cast<int>(*replica);
+  table.refuse("replica",
+               fmt::format("replica {} does not exist: this cluster has replicas 0 to {}", *replica,
+                           cluster.replicas - 1));
+}
+
+std::optional<Cycle> read_length(const TomlTable& table, std::string_view key, Clock clock) {
+  const std::optional<Cycle> cycles = table.cycles(key, clock);
+  if (cycles == 0) table.refuse(key, fmt::format("`{}` must be at least one cycle", key));
+  return cycles;
+}
+
+Load read_load(const TomlTable& table, const ClusterOptions& cluster) {
+  table.allow_only({"replica", "values", "count", "in_flight", "group", "at"});
+  table.require("replica");
+  if (table.has("values") == table.has("count")) {
+    table.refuse("count", "a [[load]] needs `values` or `count`, and not both");
+  }
+  Load load;
+  assign(load.replica, read_replica(table, cluster));
+  assign(load.values, table.integers("values", kLargestWord));
+  assign(load.count, table.integer("count", 0, kMostProposals));
+  assign(load.in_flight, table.integer("in_flight", 1, kMostInFlight));
+  assign(load.group, table.integer("group", 0, kLargestWord));
+  assign(load.at, table.cycles("at", cluster.profile.clock));
+  return load;
+}
+
+Stall read_stall(const TomlTable& table, const ClusterOptions& cluster) {
+  table.allow_only({"replica", "port", "probability", "pattern", "wait_for_valid", "at", "until"});
+  if (!table.has("probability") && !table.has("pattern") && !table.has("wait_for_valid")) {
+    table.refuse("probability", "a [[stall]] needs `probability`, `pattern` or `wait_for_valid`");
+  }
+  Stall stall{.replica = read_replica(table, cluster)};
+  if (const auto port = table.choice("port", {kPortNames.begin(), kPortNames.end()})) {
+    stall.port = static_cast<Port>(*port);
+  }
+  StallRule& rule = stall.rule;
+  assign(rule.probability, table.number("probability", 0, 1));
+  assign(rule.wait_for_valid, table.flag("wait_for_valid"));
+  assign(rule.pattern, table.text("pattern"));
+  if (rule.pattern.find_first_not_of("01") != std::string::npos) {
+    table.refuse("pattern", "`pattern` takes a 1 for each stalled cycle and a 0 for each other");
+  }
+  assign(rule.at, table.cycles("at", cluster.profile.clock));
+  assign(rule.until, table.cycles("until", cluster.profile.clock));
+  if (rule.until <= rule.at) table.refuse("until", "`until` must be later than `at`");
+  return stall;
+}
+
+Waiver read_waiver(const TomlTable& table) {
+  table.allow_only({"check", "reason"});
+  table.require("check");
+  Waiver waiver;
+  assign(waiver.check, table.text("check"));
+  assign(waiver.reason, table.text("reason"));
+  table.at("check", [&] { return find_check(waiver.check); });
+  if (waiver.reason.empty()) table.refuse("reason", "a [[waive]] needs a `reason`");
+  return waiver;
+}
+
+Expectations read_expectations(const TomlTable& table, Clock clock) {
+  table.allow_only({"order", "decisions", "max_latency_p99", "min_decisions_per_s"});
+  return {.order = table.integers("order", kLargestWord),
+          .decisions = table.integer("decisions", 0, kMostProposals * kMostTables),
+          .max_latency_p99 = table.cycles("max_latency_p99", clock),
+          .min_decisions_per_s = table.number("min_decisions_per_s", 0, 1e12)};
+}
+
+Profile read_profile(const TomlTable& file, const std::filesystem::path& folder) {
+  const std::string name = file.text("profile").value_or(std::string(Profile::kDefault));
+  Profile profile = file.at("profile", [&] { return Profile::load(name, folder); });
+  if (const auto overrides = file.table("roce")) profile.override_with(*overrides);
+  return profile;
+}
+
+Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
+  file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
+                   "quiet_period", "roce", "load", "stall", "waive", "expect"});
+  Scenario scenario{.name = path.string(),
+                    .cluster = {.replicas = read_size(file),
+                                .profile = read_profile(file, path.parent_path()),
+                                .keep_history = false}};
+  ClusterOptions& cluster = scenario.cluster;
+  const Clock clock = cluster.profile.clock;
+  assign(cluster.seed, file.integer("seed", 0, Scenario::kLargestSeed));
+  assign(cluster.first_k, file.integer("first_k", 0, kLargestWord));
+  assign(scenario.max_time, read_length(file, "max_time", clock));
+  cluster.progress_timeout = read_length(file, "progress_timeout", clock);
+  scenario.quiet_period = file.cycles("quiet_period", clock);
+
+  for (const TomlTable& table : file.tables("load", kMostTables)) {
+    scenario.loads.push_back(read_load(table, cluster));
+  }
+  for (const TomlTable& table : file.tables("stall", kMostTables)) {
+    cluster.stalls.push_back(read_stall(table, cluster));
+  }
+  for (const TomlTable& table : file.tables("waive", kMostTables)) {
+    cluster.waivers.push_back(read_waiver(table));
+  }
+  if (const auto table = file.table("expect")) scenario.expect = read_expectations(*table, clock);
+  return scenario;
+}
+
+}  // namespace
+
+Scenario Scenario::read(const std::filesystem::path& file) {
+  return read_scenario(TomlTable::read(file), file);
+}
+
+Scenario Scenario::parse(std::string_view text, const std::string& name) {
+  return read_scenario(TomlTable::parse(text, name), name);
+}
+
+Scenario Scenario::bundled() {
+  return parse(bundled_scenarios().front().text, "the default scenario");
+}
+
+}  // namespace ubft

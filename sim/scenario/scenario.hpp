@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/kvstore.hpp"
+#include "sim/cluster/options.hpp"
+
+namespace ubft {
+
+struct Expectations {
+  std::optional<std::vector<std::uint32_t>> order;
+  std::optional<std::uint64_t> decisions;
+  std::optional<Cycle> max_latency_p99;
+  std::optional<double> min_decisions_per_s;
+};
+
+/// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.
+struct Scenario {
+  static constexpr std::uint64_t kLargestSeed = (std::uint64_t{1} << 63) - 1;  // as TOML's integers
+
+  std::string name;
+  ClusterOptions cluster;
+  std::vector<Load> loads;
+  Cycle max_time = kNever;
+  /// By default 20 us.
+  std::optional<Cycle> quiet_period;
+  Expectations expect;
+
+  /// These throw InputError, with file, line and cause.
+  static Scenario read(const std::filesystem::path& file);
+  static Scenario parse(std::string_view text, const std::string& name = "scenario");
+
+  /// The one that runs when none is named.
+  static Scenario bundled();
+};
+
+}  // namespace ubft

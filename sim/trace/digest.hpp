@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+
+#include "sim/checkers/observer.hpp"
+
+struct XXH3_state_s;
+
+namespace ubft {
+
+/// A hash of every handshake and its cycle. Unkept and unstrobed bytes count as zero.
+class Digest : public Observer {
+ public:
+  Digest();
+
+  [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+
+  /// Sixteen hex digits, of everything so far.
+  [[nodiscard]] std::string hex();
+
+ private:
+  std::uint8_t* append(Cycle cycle, std::uint64_t label, std::size_t bytes);
+  void flush();
+
+  std::shared_ptr<XXH3_state_s> state_;
+  std::array<std::uint8_t, 4096> buffer_{};  // xxHash is much quicker on long runs
+  std::size_t used_ = 0;
+};
+
+}  // namespace ubft

@@ -1,0 +1,113 @@
+#include "sim/trace/log.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/cluster/options.hpp"
+#include "sim/trace/json.hpp"
+
+namespace ubft {
+namespace {
+
+std::string hex(std::uint64_t value) { return fmt::format("{:#x}", value); }
+
+const Layout* layout_of(Port port) {
+  switch (port) {
+    case Port::kInput:
+      return &Proposal::kLayout;
+    case Port::kOutput:
+    case Port::kRemoteUpdate:
+      return &Decision::kLayout;
+    case Port::kTxMeta:
+      return &Meta::kLayout;
+    case Port::kTxStatus:
+      return &Status::kLayout;
+    default:
+      return nullptr;
+  }
+}
+
+Json fields_of(const AxiBurst& burst) {
+  return {{"id", burst.id},
+          {"address", hex(burst.address)},
+          {"len", burst.len},
+          {"size", burst.size},
+          {"burst", burst.type}};
+}
+
+}  // namespace
+
+Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const CoreDesign& design,
+         bool with_memory)
+    : file_(file), design_(&design), clock_(options.profile.clock), with_memory_(with_memory) {
+  file_.write(to_line({{"format", kFormat},
+                       {"event", "start"},
+                       {"version", UBFT_VERSION},
+                       {"rtl_hash", design.rtl_hash()},
+                       {"replicas", options.replicas},
+                       {"seed", options.seed},
+                       {"first_k", options.first_k},
+                       {"profile", options.profile.name},
+                       {"clock_ps", clock_.period}}));
+}
+
+void Log::on_transfer(const Transfer& transfer) {
+  Json line{{"cycle", transfer.cycle},
+            {"replica", transfer.replica},
+            {"port", name_of(transfer.port)},
+            {"data", to_hex(transfer.data)}};
+  if (!transfer.keep.empty()) {
+    line["keep"] = to_hex(transfer.keep);
+    line["last"] = transfer.last;
+  }
+  if (const Layout* layout = layout_of(transfer.port)) {
+    for (const Field& field : layout->fields) {
+      const std::uint64_t value = field.get(transfer.data);
+      line[std::string(field.name)] = field.shown_in_hex ? Json(hex(value)) : Json(value);
+    }
+  } else if (const std::string message = design_->describe_message(transfer.data);
+             !message.empty()) {
+    line["message"] = message;
+  }
+  file_.write(to_line(line));
+}
+
+void Log::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
+  const auto write = [&](std::string_view event, const Json& fields) {
+    Json line{{"cycle", cycle}, {"replica", replica}, {"event", event}};
+    line.update(fields);
+    file_.write(to_line(line));
+  };
+  if (moved.ar != nullptr) write("axi_ar", fields_of(*moved.ar));
+  if (const AxiReadBeat* beat = moved.r) {
+    write("axi_r", {{"id", beat->id},
+                    {"data", to_hex(beat->data.bytes)},
+                    {"resp", beat->response},
+                    {"last", beat->last}});
+  }
+  if (moved.aw != nullptr) write("axi_aw", fields_of(*moved.aw));
+  if (const AxiWriteBeat* beat = moved.w) {
+    write("axi_w",
+          {{"data", to_hex(beat->data.bytes)}, {"strb", hex(beat->strobe)}, {"last", beat->last}});
+  }
+  if (moved.b != nullptr) write("axi_b", {{"id", moved.b->id}, {"resp", moved.b->response}});
+}
+
+void Log::on_rdma(const RdmaEvent& event) {
+  const bool landed = event.dropped_because.empty();
+  Json line{{"cycle", clock_.cycles_in(event.time)},
+            {"event", landed ? "rdma_landed" : "rdma_dropped"},
+            {"from", event.requester},
+            {"to", event.responder},
+            {"op", event.op},
+            {"raddr", hex(event.raddr)},
+            {"len", event.len}};
+  if (!landed) line["cause"] = event.dropped_because;
+  file_.write(to_line(line));
+}
+
+void Log::finish(Cycle cycles, std::string_view digest) {
+  file_.write(to_line({{"cycle", cycles}, {"event", "end"}, {"digest", digest}}));
+  file_.commit();
+}
+
+}  // namespace ubft

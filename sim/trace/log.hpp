@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/base/files.hpp"
+#include "models/roce/fabric.hpp"
+#include "sim/checkers/observer.hpp"
+#include "sim/core/design.hpp"
+
+namespace ubft {
+
+struct ClusterOptions;
+
+/// Writes a run as JSON Lines. docs/formats.md describes them.
+class Log : public Observer {
+ public:
+  static constexpr int kFormat = 1;
+
+  Log(const std::filesystem::path& file, const ClusterOptions& options, const CoreDesign& design,
+      bool with_memory);
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port != Port::kMemory || with_memory_;
+  }
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  void on_rdma(const RdmaEvent& event);
+
+  /// The last line tells a whole log from one that was cut short.
+  void finish(Cycle cycles, std::string_view digest);
+
+ private:
+  OutputFile file_;
+  const CoreDesign* design_;
+  Clock clock_;
+  bool with_memory_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ubft {
+
+/// Internal. Runs a program from PATH with no shell between, and discards its standard output.
+/// Throws EnvironmentError if it fails, naming `package` if it is missing.
+void run_program(std::vector<std::string> command, std::string_view package);
+
+}  // namespace ubft

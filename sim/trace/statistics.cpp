@@ -1,0 +1,43 @@
+#include "sim/trace/statistics.hpp"
+
+namespace ubft {
+
+void Statistics::on_transfer(const Transfer& transfer) {
+  ++handshakes_[static_cast<std::size_t>(transfer.port)];
+  if (transfer.port == Port::kInput) {
+    first_proposal_ = std::min(first_proposal_, transfer.cycle);
+    proposed_[static_cast<std::size_t>(transfer.replica)].push(transfer.cycle);
+  } else if (transfer.port <= Port::kRemoteUpdate) {
+    last_decision_ = transfer.cycle;
+    if (transfer.port == Port::kOutput) end_round(transfer);
+  }
+}
+
+void Statistics::on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& moved) {
+  const auto one_if = [](const void* word) { return word != nullptr ? 1U : 0U; };
+  handshakes_[static_cast<std::size_t>(Port::kMemory)] +=
+      one_if(moved.ar) + one_if(moved.r) + one_if(moved.aw) + one_if(moved.w) + one_if(moved.b);
+}
+
+void Statistics::end_round(const Transfer& output) {
+  Fifo<Cycle>& proposed = proposed_[static_cast<std::size_t>(output.replica)];
+  if (proposed.empty()) return;
+  if (first_rounds_.size() < kRoundsKept) {
+    first_rounds_.push_back(
+        {output.replica, Decision::unpack(output.data), proposed.front(), output.cycle});
+  }
+  ++latencies_[output.cycle - proposed.front()];
+  ++rounds_;
+  proposed.pop();
+}
+
+std::optional<Cycle> Statistics::latency(unsigned percent) const {
+  std::uint64_t within = 0;
+  for (const auto& [cycles, rounds] : latencies_) {
+    within += rounds;
+    if (within * 100 >= rounds_ * percent) return cycles;
+  }
+  return {};
+}
+
+}  // namespace ubft

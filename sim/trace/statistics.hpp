@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "models/base/fifo.hpp"
+#include "models/words.hpp"
+#include "sim/checkers/observer.hpp"
+
+namespace ubft {
+
+/// One proposal, from its `input` handshake to its `output` handshake.
+struct Round {
+  int replica = 0;
+  Decision decision;
+  Cycle proposed = 0;
+  Cycle decided = 0;
+};
+
+/// Latency and traffic. Its memory does not grow with the length of a run.
+class Statistics : public Observer {
+ public:
+  static constexpr std::size_t kRoundsKept = 8;
+
+  explicit Statistics(int replicas) : proposed_(static_cast<std::size_t>(replicas)) {}
+
+  [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+
+  [[nodiscard]] const std::vector<Round>& first_rounds() const { return first_rounds_; }
+
+  /// The latency that `percent` of rounds are within, by nearest rank; 0 gives the lowest.
+  [[nodiscard]] std::optional<Cycle> latency(unsigned percent) const;
+
+  /// From the first proposal to the last decision at any replica.
+  [[nodiscard]] Cycle busy_cycles() const {
+    return last_decision_ > first_proposal_ ? last_decision_ - first_proposal_ : 0;
+  }
+
+  /// At all replicas together.
+  [[nodiscard]] std::uint64_t handshakes(Port port) const {
+    return handshakes_[static_cast<std::size_t>(port)];
+  }
+
+ private:
+  void end_round(const Transfer& output);
+
+  std::vector<Fifo<Cycle>> proposed_;
+  std::vector<Round> first_rounds_;
+  std::map<Cycle, std::uint64_t> latencies_;
+  std::uint64_t rounds_ = 0;
+  Cycle first_proposal_ = kNever;
+  Cycle last_decision_ = 0;
+  std::array<std::uint64_t, kPortNames.size()> handshakes_{};
+};
+
+}  // namespace ubft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "models/base/context.hpp"
+
+namespace ubft {
+
+using Names = std::set<std::string_view>;
+
+/// The checks that fired, each once.
+inline Names fired(const std::vector<Failure>& failures) {
+  Names names;
+  for (const Failure& failure : failures) names.insert(failure.check);
+  return names;
+}
+
+inline Names fired(const Context& context) { return fired(context.failures()); }
+
+}  // namespace ubft
