@@ -37,16 +37,13 @@ std::string Memory::why_out_of_range(std::uint64_t address, std::uint64_t length
   return "in no region";
 }
 
-void Memory::read(std::uint64_t address, MutableBytes into) const {
+void Memory::read_pages(std::uint64_t address, MutableBytes into) const {
   require_in_capacity(address, into.size());
   while (!into.empty()) {
     const std::size_t offset = address % kPageBytes;
     const std::size_t length = std::min(into.size(), kPageBytes - offset);
-    if (const Page* page = find(address / kPageBytes).page) {
-      std::copy_n(&(*page)[offset], length, into.begin());
-    } else {
-      std::fill_n(into.begin(), length, 0);
-    }
+    const Page* page = find(address / kPageBytes).page;
+    copy_bytes(into.first(length), &(page != nullptr ? *page : kZeros)[offset]);
     address += length;
     into = into.subspan(length);
   }
@@ -61,7 +58,7 @@ void Memory::write(std::uint64_t address, Bytes bytes) {
     if (recent.page == nullptr) {
       recent.page = (pages_[recent.number] = std::make_unique<Page>()).get();
     }
-    std::copy_n(bytes.begin(), length, &(*recent.page)[offset]);
+    copy_bytes({&(*recent.page)[offset], length}, bytes.data());
     address += length;
     bytes = bytes.subspan(length);
   }
@@ -74,8 +71,7 @@ void Memory::require_in_capacity(std::uint64_t address, std::uint64_t length) co
 }
 
 Memory::RecentPage& Memory::find(std::uint64_t number) const {
-  // Regions start on round addresses, so the low bits alone would collide.
-  RecentPage& recent = recent_[number * 0x9e3779b97f4a7c15 >> 56];
+  RecentPage& recent = recent_[slot_of(number)];
   if (recent.number != number) {
     const auto found = pages_.find(number);
     recent = {number, found == pages_.end() ? nullptr : found->second.get()};

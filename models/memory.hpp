@@ -47,7 +47,16 @@ class Memory {
   [[nodiscard]] std::string why_out_of_range(std::uint64_t address, std::uint64_t length) const;
 
   /// These two ignore regions. Past the capacity they throw std::out_of_range: nothing aliases.
-  void read(std::uint64_t address, MutableBytes into) const;
+  void read(std::uint64_t address, MutableBytes into) const {
+    const std::size_t offset = address % kPageBytes;
+    const RecentPage& recent = recent_[slot_of(address / kPageBytes)];
+    if (recent.number == address / kPageBytes && offset + into.size() <= kPageBytes &&
+        address + into.size() <= capacity()) {
+      copy_bytes(into, &(recent.page != nullptr ? *recent.page : kZeros)[offset]);
+    } else {
+      read_pages(address, into);
+    }
+  }
   void write(std::uint64_t address, Bytes bytes);
 
   [[nodiscard]] std::size_t bytes_allocated() const { return pages_.size() * kPageBytes; }
@@ -55,6 +64,8 @@ class Memory {
  private:
   static constexpr std::size_t kPageBytes = 4096;
   using Page = std::array<std::uint8_t, kPageBytes>;
+
+  static constexpr Page kZeros{};
 
   struct RecentPage {
     std::uint64_t number = kAddressSpace;
@@ -64,7 +75,10 @@ class Memory {
   [[nodiscard]] bool opens(std::uint32_t Region::*nodes, int node, std::uint64_t address,
                            std::uint64_t length) const;
   void require_in_capacity(std::uint64_t address, std::uint64_t length) const;
+  void read_pages(std::uint64_t address, MutableBytes into) const;
   RecentPage& find(std::uint64_t number) const;
+  /// Regions start on round addresses, so the low bits alone would collide.
+  static std::size_t slot_of(std::uint64_t number) { return number * 0x9e3779b97f4a7c15 >> 56; }
 
   Region whole_;
   std::vector<Region> regions_;

@@ -11,23 +11,6 @@
 namespace ubft {
 namespace {
 
-/// Takes the values in the order of Word::kFields.
-template <typename Word, typename... Values>
-Bits<Word::kWidth> pack_fields(Values... values) {
-  static_assert(sizeof...(values) == Word::kFields.size());
-  Bits<Word::kWidth> word;
-  std::size_t index = 0;
-  (Word::kFields[index++].set(word.bytes, values), ...);
-  return word;
-}
-
-template <typename Word, typename... Values>
-void unpack_fields(Bytes word, Values&... values) {
-  static_assert(sizeof...(values) == Word::kFields.size());
-  std::size_t index = 0;
-  ((values = static_cast<Values>(Word::kFields[index++].get(word))), ...);
-}
-
 template <typename Word>
 std::ostream& print(std::ostream& out, const Word& word) {
   return out << '{' << Word::kLayout.describe(word.pack().bytes) << '}';
@@ -55,37 +38,6 @@ const Layout& find_layout(std::string_view name) {
     names.push_back(layout->name);
   }
   throw InputError(unknown_name("kind of word", name, names));
-}
-
-Bits<Proposal::kWidth> Proposal::pack() const { return pack_fields<Proposal>(value, group); }
-Bits<Decision::kWidth> Decision::pack() const { return pack_fields<Decision>(m, k); }
-Bits<Meta::kWidth> Meta::pack() const { return pack_fields<Meta>(op, qpn, laddr, raddr, len); }
-Bits<Status::kWidth> Status::pack() const {
-  return pack_fields<Status>(kind, status, op, qpn, len, request);
-}
-
-Proposal Proposal::unpack(Bytes word) {
-  Proposal it;
-  unpack_fields<Proposal>(word, it.value, it.group);
-  return it;
-}
-
-Decision Decision::unpack(Bytes word) {
-  Decision it;
-  unpack_fields<Decision>(word, it.m, it.k);
-  return it;
-}
-
-Meta Meta::unpack(Bytes word) {
-  Meta it;
-  unpack_fields<Meta>(word, it.op, it.qpn, it.laddr, it.raddr, it.len);
-  return it;
-}
-
-Status Status::unpack(Bytes word) {
-  Status it;
-  unpack_fields<Status>(word, it.kind, it.status, it.op, it.qpn, it.len, it.request);
-  return it;
 }
 
 std::ostream& operator<<(std::ostream& out, const Proposal& word) { return print(out, word); }

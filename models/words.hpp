@@ -22,16 +22,40 @@ struct Layout {
     return fields.back().offset + fields.back().width;
   }
 
-  [[nodiscard]] bool reserved_is_zero(Bytes word) const {
-    auto seen = static_cast<std::uint8_t>(
-        used_bits() % 8 == 0 ? 0 : word[used_bits() / 8] >> used_bits() % 8);
-    for (std::size_t i = (used_bits() + 7) / 8; i < bytes; ++i) seen |= word[i];
+  [[nodiscard, gnu::always_inline]] bool reserved_is_zero(Bytes word) const {
+    std::uint64_t seen = 0;
+#pragma GCC unroll 8
+    for (unsigned limb = used_bits() / 64; limb < bytes / 8; ++limb) {
+      const std::uint64_t bits = Field{{}, limb * 64, 64}.get(word);
+      seen |= limb == used_bits() / 64 ? bits >> used_bits() % 64 : bits;
+    }
     return seen == 0;
   }
 
   /// "name=value" for each field, and for the reserved bits if any is set.
   [[nodiscard]] std::string describe(Bytes word) const;
 };
+
+namespace internal {
+
+/// Takes the values in the order of Word::kFields.
+template <typename Word, typename... Values>
+[[gnu::always_inline]] inline Bits<Word::kWidth> pack_fields(Values... values) {
+  static_assert(sizeof...(values) == Word::kFields.size());
+  Bits<Word::kWidth> word;
+  std::size_t index = 0;
+  (Word::kFields[index++].set(word.bytes, values), ...);
+  return word;
+}
+
+template <typename Word, typename... Values>
+[[gnu::always_inline]] inline void unpack_fields(Bytes word, Values&... values) {
+  static_assert(sizeof...(values) == Word::kFields.size());
+  std::size_t index = 0;
+  ((values = static_cast<Values>(Word::kFields[index++].get(word))), ...);
+}
+
+}  // namespace internal
 
 /// On `input`.
 struct Proposal {
@@ -43,8 +67,12 @@ struct Proposal {
   std::uint32_t value = 0;
   std::uint32_t group = 0;
 
-  [[nodiscard]] Bits<kWidth> pack() const;
-  static Proposal unpack(Bytes word);
+  [[nodiscard]] Bits<kWidth> pack() const { return internal::pack_fields<Proposal>(value, group); }
+  static Proposal unpack(Bytes word) {
+    Proposal it;
+    internal::unpack_fields<Proposal>(word, it.value, it.group);
+    return it;
+  }
   bool operator==(const Proposal&) const = default;
 };
 
@@ -57,8 +85,12 @@ struct Decision {
   std::uint32_t k = 0;
   std::uint32_t m = 0;
 
-  [[nodiscard]] Bits<kWidth> pack() const;
-  static Decision unpack(Bytes word);
+  [[nodiscard]] Bits<kWidth> pack() const { return internal::pack_fields<Decision>(m, k); }
+  static Decision unpack(Bytes word) {
+    Decision it;
+    internal::unpack_fields<Decision>(word, it.m, it.k);
+    return it;
+  }
   bool operator==(const Decision&) const = default;
 };
 
@@ -82,8 +114,14 @@ struct Meta {
 
   [[nodiscard]] bool is_stream_write() const { return op == kWrite && laddr == 0; }
 
-  [[nodiscard]] Bits<kWidth> pack() const;
-  static Meta unpack(Bytes word);
+  [[nodiscard]] Bits<kWidth> pack() const {
+    return internal::pack_fields<Meta>(op, qpn, laddr, raddr, len);
+  }
+  static Meta unpack(Bytes word) {
+    Meta it;
+    internal::unpack_fields<Meta>(word, it.op, it.qpn, it.laddr, it.raddr, it.len);
+    return it;
+  }
   bool operator==(const Meta&) const = default;
 };
 
@@ -117,8 +155,14 @@ struct Status {
   std::uint32_t len = 0;
   std::uint32_t request = 0;  // counts the node's requests from 0
 
-  [[nodiscard]] Bits<kWidth> pack() const;
-  static Status unpack(Bytes word);
+  [[nodiscard]] Bits<kWidth> pack() const {
+    return internal::pack_fields<Status>(kind, status, op, qpn, len, request);
+  }
+  static Status unpack(Bytes word) {
+    Status it;
+    internal::unpack_fields<Status>(word, it.kind, it.status, it.op, it.qpn, it.len, it.request);
+    return it;
+  }
   bool operator==(const Status&) const = default;
 };
 

@@ -1,5 +1,6 @@
 ubft_library(ubft_bus
-  SOURCES bus/axi_memory.cpp bus/axi_monitor.cpp bus/stalls.cpp
+  SOURCES bus/axi_monitor.cpp bus/axi_read_port.cpp bus/axi_slave.cpp bus/axi_write_port.cpp
+          bus/stalls.cpp
   PUBLIC ubft_models)
 
 ubft_library(ubft_checkers
@@ -32,8 +33,9 @@ ubft_library(ubft_cli
   SOURCES cli/command_line.cpp cli/run_command.cpp cli/word_commands.cpp
   PUBLIC ubft_scenario
   PRIVATE CLI11::CLI11)
-# Parsing arguments takes no time, and optimising CLI11 takes a lot.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These run once, and optimising their libraries' templates takes long.
+set_source_files_properties(cli/command_line.cpp scenario/result_json.cpp
+                            scenario/result_summary.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 ubft_library(ubft_design
   SOURCES core/ubft/line.cpp core/ubft/ubft_design.cpp
@@ -61,6 +63,15 @@ function(ubft_simulator program library)
 endfunction()
 
 ubft_simulator(ubft-sim ubft_core ${UBFT_CLUSTER_SIZES})
+
+if(UBFT_TESTS)
+  ubft_library(ubft_floor SOURCES bench/floor.cpp PUBLIC ubft_scenario PRIVATE PkgConfig::xxhash)
+  add_executable(ubft-bench bench/main.cpp)
+  ubft_own_code(ubft-bench)
+  target_compile_options(ubft-bench PRIVATE -O0)  # nothing in this file is timed
+  target_link_libraries(ubft-bench
+    PRIVATE ubft_floor ubft_only_n3 CLI11::CLI11 nlohmann_json::nlohmann_json)
+endif()
 
 # For `./dev run`: one with no core, to read the scenario, and one for each size.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)

@@ -16,6 +16,17 @@ static_assert(std::endian::native == std::endian::little,
 using Bytes = std::span<const std::uint8_t>;
 using MutableBytes = std::span<std::uint8_t>;
 
+/// Fills `to`. Most words are one of two sizes, which the compiler turns into a few moves.
+inline void copy_bytes(MutableBytes to, const std::uint8_t* from) {
+  if (to.size() == 64) {
+    std::memcpy(to.data(), from, 64);
+  } else if (to.size() == 32) {
+    std::memcpy(to.data(), from, 32);
+  } else {
+    std::memmove(to.data(), from, to.size());
+  }
+}
+
 constexpr std::uint64_t low_bits(unsigned width) {
   return width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
 }

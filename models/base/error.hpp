@@ -19,6 +19,12 @@ class EnvironmentError : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+enum ExitCode { kPassed = 0, kCheckFailed = 1, kBadInput = 2, kEnvironmentFailed = 3 };
+
+inline ExitCode exit_code_for(const std::exception& error) {
+  return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kEnvironmentFailed;
+}
+
 /// A user's text in quotes, cut short and with control characters escaped.
 std::string quote(std::string_view text);
 

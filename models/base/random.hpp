@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -36,6 +38,19 @@ class Random {
       std::memcpy(bytes.data(), &drawn, 8);
     }
     for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(next());
+  }
+
+  /// Garbage: much quicker than fill(), since all of it follows from the one number returned.
+  std::uint64_t scribble(MutableBytes bytes) {
+    const std::uint64_t drawn = next();
+    std::array<std::uint64_t, 8> words{};
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < words.size(); ++i) words[i] = drawn * (2 * i + 1);
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(words)) {
+      copy_bytes(bytes.subspan(at, std::min(sizeof(words), bytes.size() - at)),
+                 reinterpret_cast<const std::uint8_t*>(words.data()));
+    }
+    return drawn;
   }
 
  private:

@@ -4,6 +4,12 @@
 
 namespace ubft {
 
+namespace {
+
+bool crosses_4_kib(const AxiBurst& burst) { return burst.begin() >> 12 != (burst.end() - 1) >> 12; }
+
+}  // namespace
+
 struct AxiAddressMonitor::Rules {
   Check valid_reset, valid_stable;
   Check id_stable, address_stable, len_stable, size_stable, burst_stable;
@@ -40,7 +46,9 @@ void AxiAddressMonitor::look(bool was_stalled) {
                      .type = static_cast<BurstType>(*pins_.burst)};
   if (was_stalled) check_held(now);
   burst_ = now;
-  if (!was_stalled) check_shape();
+  const bool plainly_legal =
+      now.type == BurstType::kIncrement && now.beat_bytes() <= bus_bytes_ && !crosses_4_kib(now);
+  if (!was_stalled && !plainly_legal) check_shape();
 }
 
 void AxiAddressMonitor::check_held(const AxiBurst& now) const {
@@ -64,7 +72,7 @@ void AxiAddressMonitor::check_shape() const {
   require(burst_.beat_bytes() <= bus_bytes_, rules_->size, "is wider than the bus");
   switch (burst_.type) {
     case BurstType::kIncrement:
-      require(burst_.begin() >> 12 == (burst_.end() - 1) >> 12, rules_->boundary, "crosses 4 KiB");
+      require(!crosses_4_kib(burst_), rules_->boundary, "crosses 4 KiB");
       break;
     case BurstType::kFixed:
       require(burst_.beats() <= 16, rules_->len_fixed, "is too long for FIXED");

@@ -19,7 +19,7 @@ class AxiAddressMonitor {
 
   const AxiBurst* sample() {
     const bool was_stalled = stalled();
-    if (!handshake_.sample(scope_, *pins_.valid != 0, *pins_.ready != 0)) return nullptr;
+    if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
     look(was_stalled);
     return stalled() ? nullptr : &burst_;
   }
@@ -28,8 +28,8 @@ class AxiAddressMonitor {
 
  private:
   void look(bool was_stalled);
-  void check_held(const AxiBurst& now) const;
-  void check_shape() const;
+  [[gnu::noinline]] void check_held(const AxiBurst& now) const;
+  [[gnu::noinline]] void check_shape() const;
 
   AxiPins::Address pins_;
   Handshake handshake_;
@@ -47,7 +47,7 @@ class AxiWriteMonitor {
 
   const AxiWriteBeat* sample() {
     const bool was_stalled = stalled();
-    if (!handshake_.sample(scope_, *pins_.valid != 0, *pins_.ready != 0)) return nullptr;
+    if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
     look(was_stalled);
     return stalled() ? nullptr : &beat_;
   }

@@ -19,16 +19,18 @@ struct StallRule {
 /// Stalls in every cycle in which any of its rules does.
 class Stalls {
  public:
-  Stalls(std::vector<StallRule> rules, Random random) : rules_(std::move(rules)), random_(random) {}
+  Stalls(std::vector<StallRule> rules, Random random)
+      : possible_(!rules.empty()), rules_(std::move(rules)), random_(random) {}
+
+  [[nodiscard]] bool possible() const { return possible_; }
 
   /// A sink passes whether a word was left waiting in the last cycle.
-  bool hold(Cycle now, bool saw_valid = true) {
-    return !rules_.empty() && any_holds(now, saw_valid);
-  }
+  bool hold(Cycle now, bool saw_valid = true) { return possible_ && any_holds(now, saw_valid); }
 
  private:
   bool any_holds(Cycle now, bool saw_valid);
 
+  bool possible_;
   std::vector<StallRule> rules_;
   Random random_;
 };

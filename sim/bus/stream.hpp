@@ -53,13 +53,17 @@ class StreamMonitor {
   /// The beat that moves in this cycle, if any. It is valid until the next call.
   const Beat<Word>* sample() {
     const bool was_stalled = stalled();
-    if (!handshake_.sample(scope_, *pins_.valid != 0, *pins_.ready != 0)) return nullptr;
-    if (was_stalled) check_held();
-    read(beat_);
+    if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
+    if (!was_stalled) {
+      read(beat_);
+    } else if (changed()) {
+      check_held();
+    }
     return stalled() ? nullptr : &beat_;
   }
 
   [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
+  [[nodiscard]] bool free() const { return handshake_.free(); }
   [[nodiscard]] const StreamPins& pins() const { return pins_; }
   [[nodiscard]] const Scope& scope() const { return scope_; }
 
@@ -75,10 +79,15 @@ class StreamMonitor {
     if (pins_.last != nullptr) beat.last = *pins_.last != 0;
   }
 
-  [[gnu::noinline]] void check_held() const {
+  [[nodiscard]] bool changed() const {
+    return std::memcmp(pins_.data.data(), beat_.data.bytes.data(), Data::kBytes) != 0 ||
+           (!pins_.keep.empty() && Keep::unpack(pins_.keep) != beat_.keep) ||
+           (pins_.last != nullptr && (*pins_.last != 0) != beat_.last);
+  }
+
+  [[gnu::cold, gnu::noinline]] void check_held() {
     Beat<Word> now;
     read(now);
-    if (now == beat_) return;
     if (now.keep != beat_.keep) {
       scope_.fail("axis.tkeep_stable", "keep changed from {} to {} during a stall",
                   to_hex(beat_.keep.bytes), to_hex(now.keep.bytes));
@@ -89,6 +98,7 @@ class StreamMonitor {
     if (now.last != beat_.last) {
       scope_.fail("axis.tlast_stable", "last changed to {} during a stall", now.last);
     }
+    beat_ = now;
   }
 
   StreamPins pins_;
@@ -132,14 +142,12 @@ class StreamSource {
   [[nodiscard]] bool idle() const { return queue_.empty(); }
 
   void drive() {
-    if (monitor_.stalled()) return;
-    // Valid must stay low for the first cycle after reset.
-    if (!queue_.empty() && started_ && !stalls_.hold(monitor_.scope().now())) {
-      drive_beat(queue_.front());
-    } else if (*monitor_.pins().valid != 0) {
-      drive_garbage();
+    // Valid must stay low for the first cycle after reset, and a stalled beat must stay.
+    if (!queue_.empty()) {
+      if (!monitor_.free()) return;
+      if (!stalls_.hold(monitor_.scope().now())) return drive_beat(queue_.front());
     }
-    started_ = true;
+    if (*monitor_.pins().valid != 0) drive_garbage();
   }
 
   const Beat<Word>* sample() {
@@ -169,7 +177,7 @@ class StreamSource {
   template <typename Raw>
   Raw garbage() {
     Raw raw;
-    garbage_.fill(raw.bytes);
+    garbage_.scribble(raw.bytes);
     raw.trim();
     return raw;
   }
@@ -184,7 +192,7 @@ class StreamSource {
 
   StreamMonitor<Word> monitor_;
   Fifo<Beat<Word>> queue_;
-  bool started_ = false;
+
   Stalls stalls_;
   Random garbage_;
 };

@@ -92,7 +92,7 @@ ExitCode run_command_line(int argc, char** argv) {
     return dispatch(argc, argv);
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kEnvironmentFailed;
+    return exit_code_for(error);
   }
 }
 

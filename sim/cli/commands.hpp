@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace ubft::cli {
+#include "models/base/error.hpp"
 
-enum ExitCode { kPassed = 0, kCheckFailed = 1, kBadInput = 2, kEnvironmentFailed = 3 };
+namespace ubft::cli {
 
 /// The whole program. It reports errors itself.
 ExitCode run_command_line(int argc, char** argv);

@@ -60,6 +60,7 @@ class Cluster {
   [[nodiscard]] const ProgressChecker& progress() const { return progress_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
   [[nodiscard]] std::string digest() { return digest_.hex(); }
+  [[nodiscard]] std::uint64_t handshakes() const { return digest_.handshakes(); }
 
  private:
   void reset();

@@ -32,8 +32,7 @@ struct Result {
   std::vector<Failure> failures;
   std::vector<WaivedCheck> waived;
   std::vector<Round> first_rounds;
-  std::uint64_t stream_handshakes = 0;
-  std::uint64_t memory_handshakes = 0;
+  std::uint64_t handshakes = 0;
   double wall_s = 0;
   std::string rtl_hash;
 

@@ -38,9 +38,8 @@ std::string figures(const Result& result, Clock clock) {
     add("throughput",
         fmt::format("{:.3g} million decisions/s (simulated)", result.decisions_per_s / 1e6));
   }
-  add("checked",
-      fmt::format("{} stream and {} memory handshakes, by {} checks", result.stream_handshakes,
-                  result.memory_handshakes, kChecks.size() - result.waived.size()));
+  add("checked", fmt::format("{} handshakes on six streams and m_axi, by {} checks",
+                             result.handshakes, kChecks.size() - result.waived.size()));
   for (const auto& [waiver, times_broken] : result.waived) {
     add("waived",
         fmt::format("{}, broken {} times: {}", waiver.check, times_broken, quote(waiver.reason)));

@@ -41,7 +41,7 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .digest = cluster.digest(),
                 .decisions = cluster.progress().decided(),
                 .first_rounds = statistics.first_rounds(),
-                .memory_handshakes = statistics.handshakes(Port::kMemory)};
+                .handshakes = cluster.handshakes()};
   if (statistics.busy_cycles() > 0) {
     result.decisions_per_s =
         static_cast<double>(result.decisions) * 1e6 / clock.microseconds(statistics.busy_cycles());
@@ -51,9 +51,6 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
       return clock.microseconds(*statistics.latency(percent));
     };
     result.latency_us = {within(0), within(50), within(99), within(100)};
-  }
-  for (std::size_t port = 0; static_cast<Port>(port) != Port::kMemory; ++port) {
-    result.stream_handshakes += statistics.handshakes(static_cast<Port>(port));
   }
   return result;
 }

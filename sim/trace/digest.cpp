@@ -30,12 +30,13 @@ void Digest::on_transfer(const Transfer& transfer) {
       transfer.cycle,
       label(transfer.replica, static_cast<std::uint64_t>(transfer.port), transfer.last ? 1 : 0),
       bytes + transfer.keep.size());
-  std::memcpy(record, transfer.data.data(), bytes);
-  for (std::size_t group = 0; group < transfer.keep.size(); ++group) {
-    const std::uint8_t keep = transfer.keep[group];
-    record[bytes + group] = keep;
-    for (unsigned bit = 0; keep != 0xff && bit < 8; ++bit) {
-      if ((keep >> bit & 1) == 0) record[group * 8 + bit] = 0;
+  copy_bytes({record, bytes}, transfer.data.data());
+  for (std::size_t group = 0; group < transfer.keep.size(); group += 4) {
+    std::uint32_t keep = 0;
+    std::memcpy(&keep, &transfer.keep[group], sizeof(keep));
+    std::memcpy(&record[bytes + group], &keep, sizeof(keep));
+    for (std::uint32_t unkept = ~keep; unkept != 0; unkept &= unkept - 1) {
+      record[group * 8 + static_cast<std::size_t>(std::countr_zero(unkept))] = 0;
     }
   }
 }
@@ -74,6 +75,7 @@ inline std::uint8_t* Digest::append(Cycle cycle, std::uint64_t label, std::size_
   if (used_ + 2 * kWord + bytes > buffer_.size()) flush();
   std::uint8_t* record = &buffer_[used_];
   used_ += 2 * kWord + bytes;
+  ++handshakes_;
   std::memcpy(record, &cycle, kWord);
   std::memcpy(record + kWord, &label, kWord);
   return record + 2 * kWord;

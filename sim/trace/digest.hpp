@@ -21,14 +21,16 @@ class Digest : public Observer {
 
   /// Sixteen hex digits, of everything so far.
   [[nodiscard]] std::string hex();
+  [[nodiscard]] std::uint64_t handshakes() const { return handshakes_; }
 
  private:
   std::uint8_t* append(Cycle cycle, std::uint64_t label, std::size_t bytes);
   void flush();
 
   std::shared_ptr<XXH3_state_s> state_;
-  std::array<std::uint8_t, 4096> buffer_{};  // xxHash is much quicker on long runs
+  std::array<std::uint8_t, 2048> buffer_{};  // xxHash is much quicker on long runs
   std::size_t used_ = 0;
+  std::uint64_t handshakes_ = 0;
 };
 
 }  // namespace ubft

@@ -3,20 +3,13 @@
 namespace ubft {
 
 void Statistics::on_transfer(const Transfer& transfer) {
-  ++handshakes_[static_cast<std::size_t>(transfer.port)];
   if (transfer.port == Port::kInput) {
     first_proposal_ = std::min(first_proposal_, transfer.cycle);
     proposed_[static_cast<std::size_t>(transfer.replica)].push(transfer.cycle);
-  } else if (transfer.port <= Port::kRemoteUpdate) {
+  } else {
     last_decision_ = transfer.cycle;
     if (transfer.port == Port::kOutput) end_round(transfer);
   }
-}
-
-void Statistics::on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& moved) {
-  const auto one_if = [](const void* word) { return word != nullptr ? 1U : 0U; };
-  handshakes_[static_cast<std::size_t>(Port::kMemory)] +=
-      one_if(moved.ar) + one_if(moved.r) + one_if(moved.aw) + one_if(moved.w) + one_if(moved.b);
 }
 
 void Statistics::end_round(const Transfer& output) {

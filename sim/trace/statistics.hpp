@@ -18,16 +18,15 @@ struct Round {
   Cycle decided = 0;
 };
 
-/// Latency and traffic. Its memory does not grow with the length of a run.
+/// Latency and throughput. Its memory does not grow with the length of a run.
 class Statistics : public Observer {
  public:
   static constexpr std::size_t kRoundsKept = 8;
 
   explicit Statistics(int replicas) : proposed_(static_cast<std::size_t>(replicas)) {}
 
-  [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
-  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
 
   [[nodiscard]] const std::vector<Round>& first_rounds() const { return first_rounds_; }
 
@@ -39,11 +38,6 @@ class Statistics : public Observer {
     return last_decision_ > first_proposal_ ? last_decision_ - first_proposal_ : 0;
   }
 
-  /// At all replicas together.
-  [[nodiscard]] std::uint64_t handshakes(Port port) const {
-    return handshakes_[static_cast<std::size_t>(port)];
-  }
-
  private:
   void end_round(const Transfer& output);
 
@@ -53,7 +47,6 @@ class Statistics : public Observer {
   std::uint64_t rounds_ = 0;
   Cycle first_proposal_ = kNever;
   Cycle last_decision_ = 0;
-  std::array<std::uint64_t, kPortNames.size()> handshakes_{};
 };
 
 }  // namespace ubft

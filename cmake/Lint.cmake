@@ -1,0 +1,47 @@
+# The `lint` target. Build everything else first: clang-tidy reads generated headers.
+
+file(GLOB_RECURSE cxx_files CONFIGURE_DEPENDS
+     models/*.[ch]pp sim/*.[ch]pp tests/*.[ch]pp)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh)
+
+add_custom_target(lint-format COMMAND clang-format --dry-run --Werror ${cxx_files}
+                  COMMENT "clang-format" VERBATIM)
+add_custom_target(lint-shell COMMAND shellcheck -x dev .ci/run ${scripts}
+                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "shellcheck" VERBATIM)
+add_custom_target(lint)
+add_dependencies(lint lint-format lint-shell)
+
+foreach(size IN LISTS UBFT_CLUSTER_SIZES)
+  add_custom_target(lint-rtl-n${size}
+    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module ubft_core -GReplicas=${size}
+            ${UBFT_RTL_SOURCES}
+    COMMENT "Verilator -Wall, ${size} replicas" VERBATIM)
+  add_dependencies(lint lint-rtl-n${size})
+endforeach()
+
+# clang-tidy is slow, so a file is checked again only when its object file has changed.
+set(stamps "")
+get_property(targets GLOBAL PROPERTY UBFT_OWN_TARGETS)
+foreach(target IN LISTS targets)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(objects ${target} BINARY_DIR)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE place)
+    set(stamp ${PROJECT_BINARY_DIR}/tidy/${place}/${source}.ok)
+    if(NOT "${folder}/${source}" IN_LIST cxx_files OR stamp IN_LIST stamps)
+      continue()
+    endif()
+    cmake_path(GET stamp PARENT_PATH stamp_folder)
+    file(MAKE_DIRECTORY ${stamp_folder})
+    add_custom_command(OUTPUT ${stamp}
+      COMMAND clang-tidy --quiet -p ${PROJECT_BINARY_DIR} --extra-arg=-fno-caret-diagnostics
+              --extra-arg=-Wno-everything ${folder}/${source}
+      COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+      DEPENDS ${objects}/CMakeFiles/${target}.dir/${source}.o ${PROJECT_SOURCE_DIR}/.clang-tidy
+      COMMENT "clang-tidy ${place}/${source}" VERBATIM)
+    list(APPEND stamps ${stamp})
+  endforeach()
+endforeach()
+add_custom_target(lint-tidy DEPENDS ${stamps})
+add_dependencies(lint lint-tidy)

@@ -1,0 +1,73 @@
+#include "sim/bus/axi_read_port.hpp"
+
+#include <bit>
+
+namespace ubft {
+
+AxiReadPort::AxiReadPort(const AxiPins& pins, Memory& memory, const Scope& scope,
+                         const AxiMemoryOptions& options)
+    : ar_ready_(pins.ar.ready),
+      r_(pins.r),
+      ar_(pins.ar, AxiAddressMonitor::kRead, pins.r.data.size(), scope),
+      slave_(memory, scope, options, "read", pins.r.data.size()) {
+  *ar_ready_ = 0;
+  drive_garbage();
+}
+
+void AxiReadPort::start(const AxiBurst& burst) {
+  const AxiResponse response = slave_.judge(burst);
+  const std::size_t bus_bytes = slave_.bus_bytes;
+  const bool whole_beats = response == AxiResponse::kOkay && burst.beat_bytes() == bus_bytes &&
+                           burst.address == burst.aligned_address();
+  const Cycle due = slave_.scope.now() + slave_.latency;
+  if (!offered_) drive_at_ = std::min(drive_at_, due);
+  --slave_.room;
+
+  for (unsigned index = 0; index < burst.beats(); ++index) {
+    Pending& pending = beats_.extend();
+    pending.due = due;
+    pending.beat.id = burst.id;
+    pending.beat.response = response;
+    pending.beat.last = index == burst.len;
+    if (whole_beats) {
+      slave_.memory->read(burst.address_of(index), {pending.beat.data.bytes.data(), bus_bytes});
+    } else {
+      read_lanes(burst, index, pending.beat);
+    }
+  }
+}
+
+void AxiReadPort::read_lanes(const AxiBurst& burst, unsigned index, AxiReadBeat& beat) {
+  const MutableBytes data(beat.data.bytes.data(), slave_.bus_bytes);
+  slave_.garbage.scribble(data);
+  if (beat.response != AxiResponse::kOkay) return;
+  const std::uint64_t address = burst.address_of(index);
+  const auto used = static_cast<std::size_t>(std::popcount(burst.lanes_of(index, data.size())));
+  slave_.memory->read(address, data.subspan(address % data.size(), used));
+}
+
+void AxiReadPort::drive_data(Cycle now) {
+  drive_at_ = beats_.empty() ? kNever : beats_.front().due;
+  if (now < drive_at_ || slave_.stalls.hold(now)) {
+    if (*r_.valid != 0) drive_garbage();
+    return;
+  }
+  offered_ = true;
+  drive_at_ = kNever;
+  const AxiReadBeat& beat = beats_.front().beat;
+  copy_bytes(r_.data, beat.data.bytes.data());
+  r_.id.set(beat.id);
+  *r_.resp = static_cast<std::uint8_t>(beat.response);
+  *r_.last = beat.last ? 1 : 0;
+  *r_.valid = 1;
+}
+
+void AxiReadPort::drive_garbage() {
+  const std::uint64_t noise = slave_.garbage.scribble(r_.data);
+  r_.id.set(noise >> 3);
+  *r_.resp = noise >> 1 & 3;
+  *r_.last = noise & 1;
+  *r_.valid = 0;
+}
+
+}  // namespace ubft

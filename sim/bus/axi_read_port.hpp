@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/bus/axi_monitor.hpp"
+#include "sim/bus/axi_slave.hpp"
+
+namespace ubft {
+
+/// Internal. The AR and R channels of AxiMemory.
+class AxiReadPort {
+ public:
+  AxiReadPort(const AxiPins& pins, Memory& memory, const Scope& scope,
+              const AxiMemoryOptions& options);
+
+  void drive() {
+    const Cycle now = slave_.scope.now();
+    const bool ready = slave_.room > 0 && !slave_.stalls.hold(now, ar_.stalled());
+    if (now >= drive_at_) drive_data(now);
+    *ar_ready_ = ready ? 1 : 0;
+  }
+
+  void sample(AxiTransfers& moved) {
+    moved.ar = ar_.sample();
+    if (moved.ar != nullptr) start(*moved.ar);
+    // This comes last, so that nothing is pushed over the popped beat.
+    if (offered_ && *r_.ready != 0) {
+      moved.r = &beats_.front().beat;
+      beats_.pop();
+      offered_ = false;
+      drive_at_ = 0;
+      if (moved.r->last) ++slave_.room;
+    }
+  }
+
+ private:
+  struct Pending {
+    AxiReadBeat beat;
+    Cycle due = 0;
+  };
+
+  void start(const AxiBurst& burst);
+  void read_lanes(const AxiBurst& burst, unsigned index, AxiReadBeat& beat);
+  void drive_data(Cycle now);
+  void drive_garbage();
+
+  Cycle drive_at_ = kNever;  // when R next changes
+  bool offered_ = false;
+  Wire* ar_ready_;
+  AxiPins::Read r_;
+  Fifo<Pending> beats_;
+  AxiAddressMonitor ar_;
+  AxiSlave slave_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/memory.hpp"
+#include "sim/bus/axi.hpp"
+#include "sim/bus/stalls.hpp"
+
+namespace ubft {
+
+struct AxiMemoryOptions {
+  Cycle latency = 32;            // from AR to the first R, and from the last W to B
+  double error_probability = 0;  // that a burst gets SLVERR
+  std::size_t outstanding = 64;  // bursts, in each direction
+  std::vector<StallRule> stalls;
+};
+
+/// Internal. What the read and the write side of a memory port each have one of.
+struct AxiSlave {
+  /// `direction` is "read" or "write".
+  AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& options,
+           std::string_view direction, std::size_t data_bytes);
+
+  AxiResponse judge(const AxiBurst& burst) {
+    if (!memory->core_may_use(burst.begin(), burst.end() - burst.begin())) return refuse(burst);
+    return errors.chance(error_probability) ? AxiResponse::kSlaveError : AxiResponse::kOkay;
+  }
+  [[nodiscard]] AxiResponse refuse(const AxiBurst& burst) const;
+
+  Memory* memory;
+  std::size_t bus_bytes;
+  Cycle latency;
+  double error_probability;
+  std::size_t room;  // for more bursts
+  Stalls stalls;
+  Random garbage;
+  Random errors;
+  std::string_view name;
+  Scope scope;
+};
+
+}  // namespace ubft

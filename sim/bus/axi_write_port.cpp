@@ -1,0 +1,81 @@
+#include "sim/bus/axi_write_port.hpp"
+
+#include <bit>
+
+namespace ubft {
+
+AxiWritePort::AxiWritePort(const AxiPins& pins, Memory& memory, const Scope& scope,
+                           const AxiMemoryOptions& options)
+    : aw_pins_(pins.aw),
+      w_pins_(pins.w),
+      b_(pins.b),
+      aw_(pins.aw, AxiAddressMonitor::kWrite, pins.w.data.size(), scope),
+      w_(pins.w, scope),
+      slave_(memory, scope, options, "write", pins.w.data.size()) {
+  *pins.aw.ready = *pins.w.ready = 0;
+  drive_garbage();
+}
+
+void AxiWritePort::drive_channels() {
+  const Cycle now = slave_.scope.now();
+  Stalls& stalls = slave_.stalls;
+  *aw_pins_.ready = slave_.room > 0 && !stalls.hold(now, aw_.stalled()) ? 1 : 0;
+  *w_pins_.ready = beats_.size() < kEarlyBeats && !stalls.hold(now, w_.stalled()) ? 1 : 0;
+  if (offered_) return;
+  if (!responses_.empty() && responses_.front().due <= now && !stalls.hold(now)) {
+    offered_ = true;
+    b_.id.set(responses_.front().response.id);
+    *b_.resp = static_cast<std::uint8_t>(responses_.front().response.response);
+    *b_.valid = 1;
+  } else if (*b_.valid != 0) {
+    drive_garbage();
+  }
+}
+
+void AxiWritePort::drive_garbage() {
+  b_.id.set(slave_.garbage.next());
+  *b_.resp = slave_.garbage.next() & 3;
+  *b_.valid = 0;
+}
+
+void AxiWritePort::sample_channels(AxiTransfers& moved) {
+  moved.aw = aw_.sample();
+  moved.w = w_.sample();
+  if (moved.aw != nullptr) {
+    w_.expect(*moved.aw);
+    writes_.push({*moved.aw, slave_.judge(*moved.aw)});
+    --slave_.room;
+  }
+  if (moved.w != nullptr) beats_.push(*moved.w);
+  write_beats();
+  // This comes last, so that nothing is pushed over the popped response.
+  if (offered_ && *b_.ready != 0) {
+    moved.b = &responses_.front().response;
+    responses_.pop();
+    offered_ = false;
+    ++slave_.room;
+  }
+  awake_ = slave_.stalls.possible() || !responses_.empty() ||
+           (*aw_pins_.valid | *w_pins_.valid | *b_.valid) != 0;
+}
+
+void AxiWritePort::write_beats() {
+  for (; !writes_.empty() && !beats_.empty(); beats_.pop()) {
+    auto& [burst, response, beats_taken] = writes_.front();
+    const AxiWriteBeat& beat = beats_.front();
+    const std::uint64_t row = burst.address_of(beats_taken) & ~(slave_.bus_bytes - 1);
+    std::uint64_t lanes = beat.strobe & burst.lanes_of(beats_taken, slave_.bus_bytes);
+    while (lanes != 0 && response == AxiResponse::kOkay) {
+      const auto first = static_cast<unsigned>(std::countr_zero(lanes));
+      const auto count = static_cast<unsigned>(std::countr_one(lanes >> first));
+      slave_.memory->write(row + first, Bytes(beat.data.bytes).subspan(first, count));
+      lanes &= ~low_bits(first + count);
+    }
+    if (++beats_taken == burst.beats()) {
+      responses_.push({{burst.id, response}, slave_.scope.now() + slave_.latency});
+      writes_.pop();
+    }
+  }
+}
+
+}  // namespace ubft
