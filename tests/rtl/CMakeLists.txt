@@ -1,0 +1,44 @@
+set(blocks "")
+
+# Verilates the module ubft_<name> as the class V<name>. The other arguments are its parameters.
+macro(ubft_block name)
+  ubft_verilate(${name} TOP ubft_${name} SOURCES ${UBFT_RTL_SOURCES} PARAMETERS ${ARGN})
+  list(APPEND blocks ${name})
+endmacro()
+
+ubft_block(fifo Width=8 Depth=4)
+ubft_block(round_robin Width=5)
+ubft_block(unanimity Replicas=3)
+ubft_block(echo_table Replicas=3 Series=2 Depth=4 Width=8)
+ubft_block(checksum)
+ubft_block(poller Replicas=3)
+ubft_block(line_reader Replicas=3)
+ubft_block(line_writer Replicas=3)
+ubft_block(batcher GapCycles=20)
+# With three replicas there is only one witness, so "all" could not be told from "any".
+ubft_block(request_pool Replicas=5)
+ubft_block(ctb Replicas=5)
+ubft_block(proposer Replicas=3)
+ubft_block(validator Replicas=3)
+ubft_block(promises Replicas=3)
+ubft_block(executor Replicas=3)
+ubft_verilate(layouts TOP ubft_layouts
+  SOURCES ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/ubft_layouts.sv)
+
+ubft_test(rtl_tests
+  SOURCES common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp layouts_test.cpp
+          requests_test.cpp transport_test.cpp
+  LIBRARIES ${blocks} layouts ubft_design)
+
+function(ubft_elaboration_test name top parameter message)
+  add_test(NAME Elaboration.${name}
+    COMMAND ${VERILATOR_BIN} --lint-only --top-module ${top} -G${parameter} ${UBFT_RTL_SOURCES})
+  # A pattern makes CTest ignore the exit status, so it must also show that Verilator gave up.
+  set_tests_properties(Elaboration.${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION "USER(ERROR|FATAL)[^\n]*${message}.*Exiting due to")
+endfunction()
+
+ubft_elaboration_test(TheCoreRefusesFourReplicas
+  ubft_core Replicas=4 "Replicas must be 3, 5 or 7")
+ubft_elaboration_test(AFifoRefusesADepthOfThree
+  ubft_fifo Depth=3 "Depth must be a power of two, at least 2")

@@ -1,0 +1,129 @@
+#include <Vctb.h>
+
+#include "tests/rtl/lines.hpp"
+
+namespace ubft {
+namespace {
+
+class RtlCtb : public Bench<Vctb> {
+ protected:
+  static constexpr Id kLeader = 0;
+  static constexpr Id kFollower = 1;
+
+  void SetUp() override { start_as(kFollower); }
+
+  void start_as(Id self) {
+    dut.self_i = self;
+    dut.leader_i = kLeader;
+    dut.released_i = kFirst;
+    dut.broadcast_i = dut.received_i = dut.send_i = dut.validate_i = dut.execute_i = 0;
+    reset();
+  }
+
+  static Line body(Count index) { return prepare(batch(2, index)); }
+
+  void broadcast(Count index) {
+    put(dut.broadcast_body_i, kBody, body(index));
+    pulse(dut.broadcast_i);
+  }
+
+  void receive(Kind kind, Id sender, Count index, const Line& content) {
+    dut.received_sender_i = sender;
+    put(dut.received_message_i, kMessage, message(kind, kFirst + index, content));
+    pulse(dut.received_i);
+  }
+
+  /// The first `count` broadcasts: as LOCK from the leader, as LOCKED from anyone else.
+  void hear(std::initializer_list<Id> senders, Count count) {
+    for (const Id sender : senders) {
+      const Kind kind = sender == kLeader ? Kind::kLock : Kind::kLocked;
+      for (Count i = 0; i < count; ++i) receive(kind, sender, i, body(i));
+    }
+  }
+
+  Count delivered() {
+    tick(10);
+    return dut.delivered_o - kFirst;
+  }
+};
+
+TEST_F(RtlCtb, TheLeaderSendsToAllAndDeliversItsOwnAtOnce) {
+  start_as(kLeader);
+  EXPECT_EQ(dut.peers_o, 0b11110);
+  EXPECT_EQ(dut.witnesses_o, 0);
+  for (Count i = 0; i < 5; ++i) broadcast(i);
+  tick();
+  EXPECT_EQ(dut.delivered_o, kFirst + 5);
+  dut.send_id_i = kFirst + 4;
+  pulse(dut.send_i);
+  EXPECT_EQ(get(dut.send_body_o, kBody), body(4));
+}
+
+TEST_F(RtlCtb, AFollowerEchoesToAndHearsFromTheOtherFollowers) {
+  EXPECT_EQ(dut.peers_o, 0b11100);
+  EXPECT_EQ(dut.witnesses_o, 0b11100);
+}
+
+TEST_F(RtlCtb, AFollowerDeliversWhatAllTheOthersHaveEchoed) {
+  hear({kLeader, 2, 3}, 5);
+  EXPECT_EQ(dut.locked_o, kFirst + 5);
+  EXPECT_EQ(delivered(), 0U);
+  hear({4}, 4);
+  EXPECT_EQ(delivered(), 4U);
+}
+
+TEST_F(RtlCtb, AnEchoThatDiffersInAnyBitBlocksDeliveryFromThereOn) {
+  for (unsigned bit = kBody.offset; bit < kBody.offset + kBody.width; ++bit) {
+    reset();
+    hear({kLeader, 2, 3}, 5);
+    hear({4}, 3);
+    receive(Kind::kLocked, 4, 3, flipped(body(3), bit));
+    receive(Kind::kLocked, 4, 4, body(4));
+    ASSERT_EQ(delivered(), 3U) << "bit " << bit;
+  }
+}
+
+TEST_F(RtlCtb, IgnoresOtherKindsOfMessage) {
+  hear({kLeader, 2, 3}, 1);
+  for (const Kind kind : {Kind::kRequest, Kind::kRequestEcho, Kind::kPromises}) {
+    receive(kind, 4, 0, body(0));
+  }
+  EXPECT_EQ(dut.locked_o, kFirst + 1);
+  EXPECT_EQ(delivered(), 0U);
+}
+
+TEST_F(RtlCtb, KeepsAWholeWindowReadableOnThreePorts) {
+  hear({kLeader}, kSlotWindow);
+  dut.send_i = dut.validate_i = dut.execute_i = 1;
+  for (Count i = 0; i + 2 < kSlotWindow; ++i) {
+    dut.execute_id_i = kFirst + i;
+    dut.validate_id_i = kFirst + i + 1;
+    dut.send_id_i = kFirst + i + 2;
+    tick();
+    ASSERT_EQ(get(dut.execute_body_o, kBody), body(i));
+    ASSERT_EQ(get(dut.validate_body_o, kBody), body(i + 1));
+    ASSERT_EQ(get(dut.send_body_o, kBody), body(i + 2));
+  }
+}
+
+TEST_F(RtlCtb, ReleasingAMessageMakesRoomForAnother) {
+  hear({kLeader}, kSlotWindow);
+  EXPECT_EQ(dut.room_o, dut.locked_o);
+  ++dut.released_i;
+  receive(Kind::kLock, kLeader, kSlotWindow, body(kSlotWindow));
+  EXPECT_EQ(dut.locked_o, kFirst + kSlotWindow + 1);
+  EXPECT_EQ(dut.room_o, dut.locked_o);
+}
+
+TEST_F(RtlCtb, ALockPastTheWindowFailsAnAssertion) {
+  hear({kLeader}, kSlotWindow + 1);
+  expect_assertion("keeps_unreleased_messages");
+}
+
+TEST_F(RtlCtb, AFollowersBroadcastFailsAnAssertion) {
+  broadcast(0);
+  expect_assertion("only_the_leader_broadcasts");
+}
+
+}  // namespace
+}  // namespace ubft

@@ -1,0 +1,96 @@
+#include <Vlayouts.h>
+
+#include <vector>
+
+#include "models/words.hpp"
+#include "sim/core/ubft/ubft_design.hpp"
+#include "tests/rtl/lines.hpp"
+
+namespace ubft {
+namespace {
+
+using Fields = std::vector<Field>;
+
+/// The module has no clock, so it needs no Bench.
+class RtlLayouts : public testing::Test {
+ private:
+  VerilatorSession session_{PowerUp::kRandom, 1};
+
+ protected:
+  void SetUp() override { dut.eval(); }
+
+  /// Walks a one through the word. Each element of `port` must read as its field does in C++.
+  template <typename Port>
+  void expect_layout(const Port& port, std::span<const Field> fields) {
+    ASSERT_EQ(sizeof port / sizeof port[0], fields.size());
+    for (unsigned bit = 0; bit < Line::kWidth; ++bit) {
+      const Line word = flipped({}, bit);
+      put(dut.word_i, kWholeLine, word);
+      dut.eval();
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        ASSERT_EQ(port[i], fields[i].get(word.bytes)) << fields[i].name << " with bit " << bit;
+      }
+    }
+  }
+
+  Vlayouts dut{&session_.context()};
+};
+
+TEST_F(RtlLayouts, AProposalAgrees) { expect_layout(dut.proposal_o, Proposal::kFields); }
+
+TEST_F(RtlLayouts, ADecisionAgrees) { expect_layout(dut.decision_o, Decision::kFields); }
+
+TEST_F(RtlLayouts, AnRdmaRequestAgrees) {
+  expect_layout(dut.meta_o, Meta::kFields);
+  EXPECT_EQ(dut.ops_o[0], Meta::kRead);
+  EXPECT_EQ(dut.ops_o[1], Meta::kWrite);
+}
+
+TEST_F(RtlLayouts, ALineAgrees) {
+  expect_layout(dut.line_o, Fields{line::kNumber, line::kKind, line::kChecksum});
+  EXPECT_EQ(dut.line_bits_o, Payload::kWidth);
+}
+
+TEST_F(RtlLayouts, ABatchAgrees) {
+  expect_layout(dut.batch_o, Fields{line::kSerial, line::kOrigin, line::kSize});
+  EXPECT_EQ(dut.batch_size_o, line::kBatchSize);
+}
+
+TEST_F(RtlLayouts, TheProposalsOfABatchAgree) {
+  Fields values;
+  Fields groups;
+  for (unsigned i = 0; i < line::kBatchSize; ++i) {
+    values.push_back(line::value(i));
+    groups.push_back(line::group(i));
+  }
+  expect_layout(dut.values_o, values);
+  expect_layout(dut.groups_o, groups);
+}
+
+TEST_F(RtlLayouts, ABroadcastAgrees) {
+  expect_layout(dut.broadcast_o,
+                Fields{line::kSerial, line::kOrigin, line::kSize, line::kView, line::kTopic});
+  EXPECT_EQ(dut.prepare_o, line::kPrepare);
+}
+
+TEST_F(RtlLayouts, PromisesAgree) {
+  expect_layout(dut.promises_o, Fields{line::kWillCertify, line::kWillCommit, line::kPromisesView});
+}
+
+TEST_F(RtlLayouts, KindsAgreeAndEmptyMemoryIsNone) {
+  constexpr std::array kKinds{Kind{},      Kind::kRequest, Kind::kRequestEcho,
+                              Kind::kLock, Kind::kLocked,  Kind::kPromises};
+  for (std::size_t i = 0; i < kKinds.size(); ++i) {
+    EXPECT_EQ(dut.kinds_o[i], static_cast<std::uint64_t>(kKinds[i]));
+  }
+}
+
+TEST_F(RtlLayouts, EachSendersRegionStartsWhereTheDesignSaysItDoes) {
+  EXPECT_EQ(dut.regions_base_o, UbftDesign::kRegionsBase);
+  for (std::size_t sender = 0; sender < sizeof dut.cells_o / sizeof dut.cells_o[0]; ++sender) {
+    EXPECT_EQ(dut.cells_o[sender], UbftDesign::kRegionsBase + sender * UbftDesign::kRegionBytes);
+  }
+}
+
+}  // namespace
+}  // namespace ubft

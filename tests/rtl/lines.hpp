@@ -1,0 +1,106 @@
+// Messages for the tests. Each is held as the line that would carry it, whatever port it is for.
+#pragma once
+
+#include <algorithm>
+#include <ostream>
+
+#include "models/base/random.hpp"
+#include "sim/bus/pins.hpp"
+#include "sim/core/ubft/line.hpp"
+#include "tests/rtl/bench.hpp"
+
+namespace ubft {
+
+using Line = Bits<512>;
+using line::Kind;
+
+inline void PrintTo(const Line& word, std::ostream* out) { *out << to_hex(word.bytes); }
+
+// From docs/protocol.md.
+inline constexpr Count kBatchWindow = 64;
+inline constexpr Count kSlotWindow = 128;
+
+/// Not 0, so that a block which ignores the view is noticed.
+inline constexpr std::uint16_t kCurrentView = 0x8001;
+
+/// The bits of a line that a port carries. It starts on a byte.
+struct Part {
+  unsigned offset = 0;
+  unsigned width = 0;
+};
+
+constexpr Part part_between(Field first, Field last) {
+  return {first.offset, last.offset + last.width - first.offset};
+}
+
+inline constexpr Part kWholeLine = part_between(line::kNumber, line::kChecksum);
+inline constexpr Part kMessage = part_between(line::kNumber, line::kKind);
+inline constexpr Part kBody = part_between(line::kSerial, line::kTopic);
+inline constexpr Part kBatch = part_between(line::kSerial, line::kSize);
+inline constexpr Part kPromises = part_between(line::kWillCertify, line::kPromisesView);
+
+/// Verilator needs the bits past a port's width to be 0.
+template <typename Port>
+void put(Port& port, Part part, const Line& word) {
+  const MutableBytes bytes = bytes_of(port);
+  std::ranges::fill(bytes, 0);
+  std::copy_n(&word.bytes[part.offset / 8], (part.width + 7) / 8, bytes.begin());
+  if (part.width % 8 != 0) {
+    bytes[part.width / 8] &= static_cast<std::uint8_t>(low_bits(part.width % 8));
+  }
+}
+
+template <typename Port>
+Line get(Port& port, Part part) {
+  Line word;
+  std::copy_n(bytes_of(port).begin(), (part.width + 7) / 8, &word.bytes[part.offset / 8]);
+  return word;
+}
+
+inline Line with(Line word, Field field, std::uint64_t value) {
+  field.set(word.bytes, value);
+  return word;
+}
+
+inline Line flipped(const Line& word, unsigned bit) {
+  return with(word, {"bit", bit, 1}, word.bit(bit) ? 0 : 1);
+}
+
+/// Its proposals look random, but depend only on the origin and the serial.
+inline Line batch(Id origin, Count serial, unsigned size = line::kBatchSize) {
+  Random random(std::uint64_t{origin} << 32 | serial, "batch");
+  Line word;
+  for (unsigned i = 0; i < size; ++i) {
+    line::value(i).set(word.bytes, random.next());
+    line::group(i).set(word.bytes, random.next());
+  }
+  line::kSerial.set(word.bytes, serial);
+  line::kOrigin.set(word.bytes, origin);
+  return with(word, line::kSize, size);
+}
+
+/// The same batch but for one bit of a proposal.
+inline Line altered(const Line& body) {
+  return flipped(body, line::group(line::kBatchSize - 1).offset);
+}
+
+inline Line prepare(const Line& body) {
+  return with(with(body, line::kView, kCurrentView), line::kTopic, line::kPrepare);
+}
+
+inline Line promises(Count will_certify, Count will_commit) {
+  Line word;
+  line::kWillCertify.set(word.bytes, will_certify);
+  line::kWillCommit.set(word.bytes, will_commit);
+  return with(word, line::kPromisesView, kCurrentView);
+}
+
+inline Line message(Kind kind, Count number, const Line& body) {
+  return with(with(body, line::kKind, static_cast<std::uint64_t>(kind)), line::kNumber, number);
+}
+
+inline Line sealed(const Line& word) {
+  return with(word, line::kChecksum, line::checksum_of(word.bytes));
+}
+
+}  // namespace ubft

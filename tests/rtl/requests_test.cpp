@@ -1,0 +1,296 @@
+#include <Vbatcher.h>
+#include <Vrequest_pool.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "tests/rtl/lines.hpp"
+
+namespace ubft {
+namespace {
+
+class RtlBatcher : public Bench<Vbatcher> {
+ protected:
+  using Batches = std::vector<Line>;
+  static constexpr Id kSelf = 2;
+  static constexpr int kGapCycles = 20;
+
+  void SetUp() override {
+    dut.self_i = kSelf;
+    dut.proposal_valid_i = 0;
+    dut.room_i = dut.batch_ready_i = 1;
+    reset();
+  }
+
+  void sample() override {
+    if (dut.batch_valid_o && dut.batch_ready_i) batches.push_back(get(dut.batch_o, kBatch));
+  }
+
+  static Line nth(Count index, unsigned size) { return batch(kSelf, kFirst + index, size); }
+
+  /// Offers the proposals of a batch, with `pause_cycles` before each.
+  void propose(const Line& body, int pause_cycles = 0) {
+    for (unsigned i = 0; i < line::kSize.get(body.bytes); ++i) {
+      tick(pause_cycles);
+      dut.proposal_i = line::group(i).get(body.bytes) << 32 | line::value(i).get(body.bytes);
+      if (!dut.proposal_ready_o) tick();
+      ASSERT_TRUE(dut.proposal_ready_o);
+      pulse(dut.proposal_valid_i);
+    }
+  }
+
+  Batches batches;
+};
+
+TEST_F(RtlBatcher, SendsNoEmptyBatch) {
+  tick(3 * kGapCycles);
+  EXPECT_EQ(batches, Batches{});
+}
+
+TEST_F(RtlBatcher, ALoneProposalDoesNotWait) {
+  propose(nth(0, 1));
+  tick(2);
+  EXPECT_EQ(batches, Batches{nth(0, 1)});
+}
+
+TEST_F(RtlBatcher, NumbersBatchesOfEverySizeAndZeroesTheUnusedProposals) {
+  Batches expected;
+  for (unsigned size = line::kBatchSize; size > 0; --size) {
+    expected.push_back(nth(line::kBatchSize - size, size));
+    propose(expected.back());
+    tick(kGapCycles + 3);
+  }
+  EXPECT_EQ(batches, expected);
+}
+
+TEST_F(RtlBatcher, FullBatchesDoNotWaitForTheGap) {
+  const Batches full{nth(0, 6), nth(1, 6), nth(2, 6)};
+  for (const Line& body : full) propose(body);
+  tick();
+  EXPECT_EQ(batches, full);
+}
+
+TEST_F(RtlBatcher, APartialBatchWaitsForTheGap) {
+  propose(nth(0, 6));
+  tick();
+  propose(nth(1, 1));
+  tick(kGapCycles - 1);
+  EXPECT_FALSE(dut.batch_valid_o);
+  tick();
+  EXPECT_TRUE(dut.batch_valid_o);
+}
+
+TEST_F(RtlBatcher, APartialBatchKeepsFillingWhileThereIsNoRoom) {
+  dut.room_i = 0;
+  propose(nth(0, 4), 5);
+  dut.room_i = 1;
+  tick(2);
+  EXPECT_EQ(batches, Batches{nth(0, 4)});
+}
+
+TEST_F(RtlBatcher, AClosedBatchTakesNoProposalWhileItWaits) {
+  dut.batch_ready_i = 0;
+  propose(nth(0, 2));
+  tick();
+  dut.proposal_valid_i = 1;
+  tick(10);
+  EXPECT_FALSE(dut.proposal_ready_o);
+  pulse(dut.batch_ready_i);
+  EXPECT_EQ(batches, Batches{nth(0, 2)});
+}
+
+class RtlRequestPool : public Bench<Vrequest_pool> {
+ protected:
+  static constexpr Id kReplicas = 5;
+  static constexpr Id kLeader = 0;
+  static constexpr Id kFollower = 1;
+  static constexpr Id kOrigin = 2;
+
+  using Sets = std::array<std::uint8_t, kReplicas>;
+
+  void SetUp() override { start_as(kLeader); }
+
+  void start_as(Id self) {
+    dut.self_i = self;
+    dut.leader_i = kLeader;
+    dut.own_valid_i = dut.received_i = dut.send_i = dut.propose_i = dut.validate_i = 0;
+    std::fill_n(&dut.executed_i[0], kReplicas, kFirst);
+    reset();
+  }
+
+  template <typename Port>
+  static Sets by_origin(const Port& port) {
+    return {port[0], port[1], port[2], port[3], port[4]};
+  }
+
+  void receive(Id origin, Id sender, const Line& word) {
+    dut.received_origin_i = origin;
+    dut.received_sender_i = sender;
+    put(dut.received_message_i, kMessage, word);
+    pulse(dut.received_i);
+  }
+
+  void request(Id origin, Count number, const Line& body) {
+    receive(origin, origin, message(Kind::kRequest, number, body));
+  }
+
+  void request_first(Count count) {
+    for (Count i = 0; i < count; ++i) request(kOrigin, kFirst + i, batch(kOrigin, kFirst + i));
+    tick();
+  }
+
+  /// Echoes the first `count` batches of kOrigin, but alters the one at `altered_index`.
+  void echo_first(Id witness, Count count, Count altered_index = UINT32_MAX) {
+    for (Count i = 0; i < count; ++i) {
+      const Line body = batch(kOrigin, kFirst + i);
+      receive(kOrigin, witness,
+              message(Kind::kRequestEcho, kFirst + i, i == altered_index ? altered(body) : body));
+    }
+  }
+
+  void offer_own(Count serial) {
+    put(dut.own_batch_i, kBatch, batch(dut.self_i, serial));
+    dut.own_valid_i = 1;
+    settle();
+  }
+
+  Count stored(Id origin) {
+    tick(2);
+    return dut.stored_o[origin] - kFirst;
+  }
+
+  Count echoed(Id origin) {
+    tick(10);
+    return dut.echoed_o[origin] - kFirst;
+  }
+
+  Line read(Id origin, Count serial) {
+    dut.send_origin_i = origin;
+    dut.send_serial_i = serial;
+    pulse(dut.send_i);
+    return get(dut.send_batch_o, kBatch);
+  }
+
+  /// Sends `bad` as kOrigin's second line, between good ones.
+  void expect_silenced_by(const Line& bad) {
+    request_first(1);
+    request(kOrigin, kFirst + 1, bad);
+    request(kOrigin, kFirst + 2, batch(kOrigin, kFirst + 2));
+    request(3, kFirst, batch(3, kFirst));
+    EXPECT_EQ(stored(kOrigin), 1U);
+    EXPECT_EQ(stored(3), 1U);
+  }
+};
+
+TEST_F(RtlRequestPool, TheLeaderSendsNothingAndHearsEveryOtherFollower) {
+  EXPECT_EQ(by_origin(dut.receivers_o), Sets{});
+  EXPECT_EQ(by_origin(dut.witnesses_o), (Sets{0, 0b11100, 0b11010, 0b10110, 0b01110}));
+}
+
+TEST_F(RtlRequestPool, AFollowerSendsItsOwnToAllAndEchoesToTheLeader) {
+  start_as(kFollower);
+  EXPECT_EQ(by_origin(dut.receivers_o), (Sets{0, 0b11101, 0b00001, 0b00001, 0b00001}));
+  EXPECT_EQ(by_origin(dut.witnesses_o), Sets{});
+}
+
+TEST_F(RtlRequestPool, HoldsAWholeWindowOfAnOriginsBatches) {
+  request_first(kBatchWindow);
+  EXPECT_EQ(dut.stored_o[kOrigin], dut.room_o[kOrigin]);
+  for (Count serial = kFirst; serial != kFirst + kBatchWindow; ++serial) {
+    ASSERT_EQ(read(kOrigin, serial), batch(kOrigin, serial));
+  }
+}
+
+TEST_F(RtlRequestPool, ServesTheProposerAndTheValidatorAtOnce) {
+  request(3, kFirst, batch(3, kFirst));
+  request_first(4);
+  dut.propose_i = dut.validate_i = 1;
+  dut.propose_origin_i = kOrigin;
+  dut.propose_serial_i = kFirst + 3;
+  dut.validate_origin_i = 3;
+  dut.validate_serial_i = kFirst;
+  tick();
+  EXPECT_EQ(get(dut.propose_batch_o, kBatch), batch(kOrigin, kFirst + 3));
+  EXPECT_EQ(get(dut.validate_batch_o, kBatch), batch(3, kFirst));
+}
+
+TEST_F(RtlRequestPool, AnEmptyRequestSilencesItsOrigin) {
+  expect_silenced_by(batch(kOrigin, kFirst + 1, 0));
+}
+
+TEST_F(RtlRequestPool, AnOversizedRequestSilencesItsOrigin) {
+  expect_silenced_by(with(batch(kOrigin, kFirst + 1), line::kSize, line::kBatchSize + 1));
+}
+
+TEST_F(RtlRequestPool, ARequestWithAnotherSerialSilencesItsOrigin) {
+  expect_silenced_by(batch(kOrigin, kFirst + 2));
+}
+
+TEST_F(RtlRequestPool, ARequestInAnothersNameSilencesOnlyItsSender) {
+  expect_silenced_by(batch(3, kFirst + 1));
+}
+
+TEST_F(RtlRequestPool, AnOriginThatIsWrongOnlyInItsTopBitIsSilencedToo) {
+  expect_silenced_by(batch(kOrigin + 8, kFirst + 1));
+}
+
+TEST_F(RtlRequestPool, IgnoresOtherKindsOfMessage) {
+  for (const Kind kind : {Kind::kLock, Kind::kLocked, Kind::kPromises}) {
+    receive(kOrigin, kOrigin, message(kind, kFirst, batch(kOrigin, kFirst)));
+  }
+  EXPECT_EQ(stored(kOrigin), 0U);
+}
+
+TEST_F(RtlRequestPool, ABatchIsEchoedOnceEveryOtherFollowerHoldsIt) {
+  request_first(5);
+  echo_first(1, 5);
+  echo_first(3, 5);
+  EXPECT_EQ(echoed(kOrigin), 0U);
+  echo_first(4, 4);
+  EXPECT_EQ(echoed(kOrigin), 4U);
+}
+
+TEST_F(RtlRequestPool, ADifferingEchoHoldsBackItsBatchAndAllLaterOnes) {
+  request_first(5);
+  echo_first(1, 5);
+  echo_first(3, 5, 3);
+  echo_first(4, 5);
+  EXPECT_EQ(echoed(kOrigin), 3U);
+}
+
+TEST_F(RtlRequestPool, TakesOwnBatchesUpToTheWindowAndTheLeadersNeedNoEcho) {
+  for (Count i = 0; i <= kBatchWindow; ++i) {
+    offer_own(kFirst + i);
+    ASSERT_EQ(dut.own_ready_o, i < kBatchWindow) << "batch " << i;
+    tick();
+  }
+  EXPECT_FALSE(dut.own_room_o);
+  EXPECT_EQ(echoed(kLeader), kBatchWindow);
+
+  ++dut.executed_i[kLeader];
+  pulse(dut.own_valid_i);
+  EXPECT_EQ(echoed(kLeader), kBatchWindow + 1);
+}
+
+TEST_F(RtlRequestPool, AnOwnBatchGivesWayToAReceivedOne) {
+  start_as(kFollower);
+  offer_own(kFirst);
+  dut.received_i = 1;
+  put(dut.received_message_i, kMessage, message(Kind::kRequest, kFirst, {}));
+  settle();
+  EXPECT_FALSE(dut.own_ready_o);
+
+  request(kOrigin, kFirst, batch(kOrigin, kFirst));
+  pulse(dut.own_valid_i);
+  EXPECT_EQ(stored(kFollower), 1U);
+  EXPECT_EQ(read(kFollower, kFirst), batch(kFollower, kFirst));
+  EXPECT_EQ(read(kOrigin, kFirst), batch(kOrigin, kFirst));
+}
+
+TEST_F(RtlRequestPool, AStorePastTheWindowFailsAnAssertion) {
+  request_first(kBatchWindow + 1);
+  expect_assertion("keeps_unexecuted_batches");
+}
+
+}  // namespace
+}  // namespace ubft

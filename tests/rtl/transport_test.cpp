@@ -1,0 +1,506 @@
+#include <Vchecksum.h>
+#include <Vline_reader.h>
+#include <Vline_writer.h>
+#include <Vpoller.h>
+
+#include <deque>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "models/roce/topology.hpp"
+#include "models/words.hpp"
+#include "tests/rtl/lines.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr int kReplicas = 3;
+constexpr Id kSelf = 1;
+constexpr Id kCtbLane = kReplicas;
+constexpr Id kCellLane = kReplicas + 1;
+constexpr Id kLanes = kReplicas + 2;
+constexpr std::uint64_t kLineBytes = 64;
+
+using Lines = std::vector<Line>;
+
+/// One sender's ring or cell, as the memory map in docs/protocol.md places it.
+struct Ring {
+  Id lane = 0;
+  Id sender = 0;
+  Id leader = 0;
+
+  [[nodiscard]] Count size() const {
+    if (lane == kCellLane) return 1;
+    return lane == kCtbLane ? kSlotWindow : kBatchWindow;
+  }
+
+  [[nodiscard]] std::uint64_t address(Count number) const {
+    std::uint64_t block = 16U + lane;
+    if (lane == kCtbLane) block = 8U + leader;
+    if (lane == kCellLane) block = 0;
+    return 0x1000'0000 + sender * 0x20'0000U + block * 0x1'0000 + number % size() * kLineBytes;
+  }
+
+  [[nodiscard]] Kind kind() const {
+    if (lane == kCellLane) return Kind::kPromises;
+    if (lane == kCtbLane) return sender == leader ? Kind::kLock : Kind::kLocked;
+    return sender == lane ? Kind::kRequest : Kind::kRequestEcho;
+  }
+
+  [[nodiscard]] Line body(Count number) const {
+    if (lane == kCellLane) return promises(number, ~number);
+    return lane == kCtbLane ? prepare(batch(leader, number)) : batch(lane, number);
+  }
+
+  [[nodiscard]] Line whole(Count number) const {
+    return sealed(message(kind(), number, body(number)));
+  }
+
+  [[nodiscard]] Lines first_lines(Count count) const {
+    Lines lines;
+    for (Count i = 0; i < count; ++i) lines.push_back(whole(kFirst + i));
+    return lines;
+  }
+};
+
+// What replica 1 reads while replica 0 leads.
+constexpr Ring kRequests{2, 2};
+constexpr Ring kRequestEchoes{0, 2};
+constexpr Ring kLocks{kCtbLane, 0};
+constexpr Ring kLockEchoes{kCtbLane, 2};
+constexpr Ring kCell{kCellLane, 2};
+
+class RtlChecksum : public Bench<Vchecksum> {
+ protected:
+  std::uint32_t checksum(const Line& word) {
+    put(dut.message_i, kMessage, word);
+    pulse(dut.valid_i);
+    return dut.checksum_o;
+  }
+};
+
+TEST_F(RtlChecksum, AgreesWithZlibOnZerosAndOnEverySingleBit) {
+  EXPECT_EQ(checksum({}), line::checksum_of(Line{}.bytes));
+  for (unsigned bit = 0; bit < kMessage.width; ++bit) {
+    const Line word = flipped({}, bit);
+    ASSERT_EQ(checksum(word), line::checksum_of(word.bytes)) << "bit " << bit;
+  }
+}
+
+TEST_F(RtlChecksum, AgreesWithZlibOnRandomMessages) {
+  for (int i = 0; i < 200; ++i) {
+    Line word;
+    random.fill(word.bytes);
+    ASSERT_EQ(checksum(word), line::checksum_of(word.bytes)) << to_hex(word.bytes);
+  }
+}
+
+TEST_F(RtlChecksum, HoldsUntilTheNextValidMessage) {
+  const std::uint32_t before = checksum(batch(0, 1));
+  put(dut.message_i, kMessage, batch(0, 2));
+  tick(2);
+  EXPECT_EQ(dut.checksum_o, before);
+}
+
+class RtlPoller : public Bench<Vpoller> {
+ protected:
+  using Addresses = std::multiset<std::uint64_t>;
+  static constexpr int kTourCycles = kLanes * kReplicas;
+
+  void SetUp() override {
+    dut.self_i = kSelf;
+    dut.leader_i = 0;
+    dut.head_i = dut.room_i = dut.stored_i = kFirst;
+    dut.witnesses_i = 0b100;
+    dut.delivered_i = 0;
+    dut.poll_ready_i = dut.arready_i = 1;
+    reset();
+  }
+
+  void sample() override {
+    if (dut.poll_valid_o) ++announced;
+    if (!dut.arvalid_o || !dut.arready_i) return;
+    reads.insert(dut.araddr_o);
+    lines_read[dut.araddr_o] = dut.arlen_o + 1U;
+  }
+
+  /// The reads of one visit to every ring.
+  Addresses tour() {
+    tick();  // a read leaves a cycle after its visit
+    reads.clear();
+    tick(kTourCycles);
+    return reads;
+  }
+
+  /// The next lines of these rings, and the two cells, which are always read.
+  static Addresses cells_and(std::initializer_list<Ring> rings) {
+    Addresses addresses{Ring{kCellLane, 0}.address(0), kCell.address(0)};
+    for (const Ring& ring : rings) addresses.insert(ring.address(kFirst));
+    return addresses;
+  }
+
+  /// How many lines the first read of a ring asks for after the ring has delivered.
+  Count lines_read_after_delivery(const Ring& ring) {
+    dut.delivered_lane_i = ring.lane;
+    dut.delivered_sender_i = ring.sender;
+    reset();
+    pulse(dut.delivered_i);
+    tick(kTourCycles);
+    return lines_read[ring.address(dut.head_i)];
+  }
+
+  Addresses reads;
+  std::map<std::uint64_t, Count> lines_read;
+  std::size_t announced = 0;
+};
+
+TEST_F(RtlPoller, ReadsOnlyTheCellsWhileNoLaneCanTakeALine) { EXPECT_EQ(tour(), cells_and({})); }
+
+TEST_F(RtlPoller, ReadsEachPeersOriginalsWhileThereIsRoom) {
+  dut.room_i = kFirst + 1;
+  EXPECT_EQ(tour(), cells_and({{0, 0}, kRequests, kLocks}));
+}
+
+TEST_F(RtlPoller, ReadsOnlyWitnessesEchoesOfStoredOriginals) {
+  dut.stored_i = kFirst + 1;
+  EXPECT_EQ(tour(), cells_and({kRequestEchoes, {kSelf, 2}, kLockEchoes}));
+}
+
+TEST_F(RtlPoller, BurstsAfterADeliveryUpToAMultipleOfFourLines) {
+  dut.room_i = kFirst + kBatchWindow;
+  for (dut.head_i = kFirst; dut.head_i != kFirst + 8; ++dut.head_i) {
+    EXPECT_EQ(lines_read_after_delivery(kRequests), 4 - dut.head_i % 4);
+    tour();
+    EXPECT_EQ(lines_read[kRequests.address(dut.head_i)], 1U);
+  }
+}
+
+TEST_F(RtlPoller, NeverBurstsOnACell) { EXPECT_EQ(lines_read_after_delivery(kCell), 1U); }
+
+TEST_F(RtlPoller, HoldsAReadUntilItIsTakenAndAnnouncesItOnce) {
+  dut.arready_i = 0;
+  tick(3 * kTourCycles);
+  EXPECT_TRUE(dut.arvalid_o);
+  EXPECT_EQ(dut.araddr_o, (Ring{kCellLane, 0}.address(0)));
+  EXPECT_EQ(announced, 1U);
+}
+
+TEST_F(RtlPoller, IssuesNoReadThatItCannotAnnounce) {
+  dut.poll_ready_i = 0;
+  EXPECT_EQ(tour(), Addresses{});
+}
+
+/// The reader and its poller, before a memory that stalls at random.
+class RtlLineReader : public Bench<Vline_reader> {
+ protected:
+  struct Beat {
+    std::uint64_t address = 0;
+    bool last = false;
+  };
+
+  void SetUp() override {
+    dut.self_i = kSelf;
+    dut.leader_i = 0;
+    dut.witnesses_i = 0b100;
+    dut.rvalid_i = 0;
+    room.fill(kFirst + 1000);
+    stored.fill(kFirst + 1000);
+    reset();
+  }
+
+  void sample() override {
+    if (dut.arvalid_o && dut.arready_i) {
+      for (unsigned i = 0; i <= dut.arlen_o; ++i) {
+        beats.push_back({dut.araddr_o + i * kLineBytes, i == dut.arlen_o});
+        addresses_read.insert(beats.back().address);
+      }
+      if (dut.arlen_o != 0) ++bursts;
+    }
+    if (dut.valid_o) {
+      const Line word = sealed(get(dut.message_o, kMessage));
+      deliveries_[{lane_of(word), dut.sender_o}].push_back(word);
+    }
+  }
+
+  void drive() override {
+    dut.room_i = room.at(dut.lane_o);
+    dut.stored_i = stored.at(dut.lane_o);
+    dut.arready_i = random.chance(0.8);
+    dut.rvalid_i = !beats.empty() && random.chance(answer_chance);
+    if (!dut.rvalid_i) return;
+    const Beat beat = beats.front();
+    beats.pop_front();
+    put(dut.rdata_i, kWholeLine, memory[beat.address]);
+    dut.rerror_i = failing.contains(beat.address);
+    dut.rlast_i = beat.last;
+  }
+
+  void write(const Ring& ring, Count number) { memory[ring.address(number)] = ring.whole(number); }
+
+  void write_first(const Ring& ring, Count count) {
+    for (Count i = 0; i < count; ++i) write(ring, kFirst + i);
+  }
+
+  Lines& delivered(const Ring& ring) { return deliveries_[{ring.lane, ring.sender}]; }
+
+  void expect_only_first(const Ring& ring, Count count) {
+    tick(600);
+    EXPECT_EQ(delivered(ring), ring.first_lines(count));
+  }
+
+  /// Five lines, with `bad` in place of the one numbered kBad until the reader has had its time.
+  void expect_dropped_until_whole(const Line& bad) {
+    write_first(kRequests, 5);
+    memory[kRequests.address(kBad)] = bad;
+    expect_only_first(kRequests, kBad - kFirst);
+    failing.clear();
+    write(kRequests, kBad);
+    expect_only_first(kRequests, 5);
+  }
+
+  /// Empty memory holds this number too.
+  static constexpr Count kBad = 0;
+
+  std::array<Count, kLanes> room{}, stored{};
+  std::map<std::uint64_t, Line> memory;
+  std::set<std::uint64_t> failing, addresses_read;
+  std::deque<Beat> beats;
+  double answer_chance = 0.9;
+  int bursts = 0;
+
+ private:
+  [[nodiscard]] Id lane_of(const Line& word) const {
+    const auto kind = static_cast<Kind>(line::kKind.get(word.bytes));
+    if (kind == Kind::kPromises) return kCellLane;
+    return kind == Kind::kLock || kind == Kind::kLocked ? kCtbLane : dut.origin_o;
+  }
+
+  std::map<std::pair<Id, Id>, Lines> deliveries_;
+};
+
+TEST_F(RtlLineReader, DeliversEveryRingOnceAndInOrderLapAfterLap) {
+  constexpr Count kCount = 300;
+  std::array<std::pair<Ring, Count>, 4> senders{
+      {{kRequests, 0}, {kRequestEchoes, 0}, {kLocks, 0}, {kLockEchoes, 0}}};
+  for (int cycle = 0; cycle < 15'000; ++cycle) {
+    auto& [ring, sent] = senders.at(random.below(senders.size()));
+    if (sent < kCount && sent - delivered(ring).size() < ring.size()) write(ring, kFirst + sent++);
+    tick();
+  }
+  for (const auto& [ring, sent] : senders) EXPECT_EQ(delivered(ring), ring.first_lines(kCount));
+}
+
+TEST_F(RtlLineReader, BurstsStayInsideTheirRing) {
+  for (const Ring& ring : {kRequests, kLocks}) {
+    write_first(ring, ring.size());
+    tick(4000);
+    expect_only_first(ring, ring.size());
+    EXPECT_FALSE(addresses_read.contains(ring.address(ring.size() - 1) + kLineBytes));
+  }
+  EXPECT_GT(bursts, 0);
+}
+
+TEST_F(RtlLineReader, WaitsForAnAbsentLine) { expect_dropped_until_whole({}); }
+
+TEST_F(RtlLineReader, DropsALineOfTheLapBefore) {
+  expect_dropped_until_whole(kRequests.whole(kBad - kBatchWindow));
+}
+
+TEST_F(RtlLineReader, DropsALineOfTheLapAfter) {
+  expect_dropped_until_whole(kRequests.whole(kBad + kBatchWindow));
+}
+
+TEST_F(RtlLineReader, DropsATornLine) {
+  Line torn = kRequests.whole(kBad - kBatchWindow);
+  std::copy_n(kRequests.whole(kBad).bytes.begin(), kLineBytes / 2, torn.bytes.begin());
+  expect_dropped_until_whole(torn);
+}
+
+TEST_F(RtlLineReader, DropsALineOfAnotherKind) {
+  expect_dropped_until_whole(sealed(message(Kind::kLock, kBad, kRequests.body(kBad))));
+}
+
+TEST_F(RtlLineReader, DropsALineThatCameWithAnErrorResponse) {
+  failing.insert(kRequests.address(kBad));
+  expect_dropped_until_whole(kRequests.whole(kBad));
+}
+
+// The limit falls on every place in a burst.
+TEST_F(RtlLineReader, DeliversOriginalsOnlyWhileThereIsRoom) {
+  room[kLocks.lane] = kFirst;
+  write_first(kLocks, 20);
+  for (const Count limit : {0U, 2U, 5U, 10U, 15U, 16U}) {
+    room[kLocks.lane] = kFirst + limit;
+    expect_only_first(kLocks, limit);
+  }
+}
+
+TEST_F(RtlLineReader, DeliversEchoesOnlyOfStoredOriginals) {
+  write_first(kLockEchoes, 20);
+  stored[kLockEchoes.lane] = kFirst + 5;
+  expect_only_first(kLockEchoes, 5);
+  stored[kLockEchoes.lane] = kFirst + 10;
+  expect_only_first(kLockEchoes, 10);
+}
+
+TEST_F(RtlLineReader, TakesOnlyNewerVersionsOfACell) {
+  for (const Count version : {kFirst - 1, kFirst, kFirst + 9, kFirst + 8, kFirst, kFirst + 10}) {
+    write(kCell, version);
+    tick(200);
+  }
+  EXPECT_EQ(delivered(kCell),
+            (Lines{kCell.whole(kFirst), kCell.whole(kFirst + 9), kCell.whole(kFirst + 10)}));
+}
+
+TEST_F(RtlLineReader, ATornCellDoesNotUseUpItsVersion) {
+  memory[kCell.address(0)] = flipped(kCell.whole(kFirst), line::kWillCommit.offset);
+  expect_only_first(kCell, 0);
+  write(kCell, kFirst);
+  expect_only_first(kCell, 1);
+}
+
+TEST_F(RtlLineReader, StopsAskingASilentMemoryAndLosesNothing) {
+  write_first(kRequests, 5);
+  answer_chance = 0;
+  tick(300);
+  const std::size_t waiting = beats.size();
+  tick(300);
+  EXPECT_EQ(beats.size(), waiting);
+  answer_chance = 1;
+  expect_only_first(kRequests, 5);
+}
+
+TEST_F(RtlLineReader, ReadDataWithoutAReadFailsAnAssertion) {
+  dut.rvalid_i = 1;
+  tick();
+  expect_assertion("answer_has_a_read");
+}
+
+class RtlLineWriter : public Bench<Vline_writer> {
+ protected:
+  using Write = std::pair<Meta, Line>;
+  using Writes = std::vector<Write>;
+
+  void SetUp() override {
+    dut.self_i = kSelf;
+    dut.leader_i = 0;
+    for (Id lane = 0; lane < kLanes; ++lane) hold(lane, 0, 0);
+    reset();
+  }
+
+  void sample() override {
+    answer_ = dut.fetch_o ? ring(dut.fetch_lane_o).body(dut.fetch_number_o) : Line{};
+    if (dut.meta_valid_o && dut.meta_ready_i) {
+      metas.push_back(Meta::unpack(get(dut.meta_o, {0, Meta::kLayout.used_bits()}).bytes));
+    }
+    if (dut.data_valid_o && dut.data_ready_i) lines.push_back(get(dut.data_o, kWholeLine));
+  }
+
+  void drive() override {
+    put(dut.batch_i, kBatch, answer_);
+    put(dut.broadcast_i, kBody, answer_);
+    dut.meta_ready_i = random.chance(meta_chance);
+    dut.data_ready_i = random.chance(data_chance);
+  }
+
+  [[nodiscard]] Ring ring(Id lane) const { return {lane, kSelf, dut.leader_i}; }
+
+  /// The lane's owner now holds `count` lines, or versions of the cell, for `receivers`.
+  void hold(Id lane, Count count, std::uint8_t receivers) {
+    dut.stored_i[lane] = kFirst + count;
+    dut.receivers_i[lane] = receivers;
+    if (lane == kCellLane) put(dut.promises_i, kPromises, ring(lane).body(kFirst + count - 1));
+  }
+
+  [[nodiscard]] Write write(Id lane, Id receiver, Count index) const {
+    return {{.op = Meta::kWrite,
+             .qpn = queue_pair_number(kReplicas, kSelf, receiver),
+             .raddr = ring(lane).address(kFirst + index),
+             .len = kLineBytes},
+            ring(lane).whole(kFirst + index)};
+  }
+
+  /// The writes since the last call, once the writer has had its time.
+  Writes written(int cycles = 100) {
+    tick(cycles);
+    EXPECT_EQ(metas.size(), lines.size());
+    Writes writes;
+    for (std::size_t i = 0; i < metas.size(); ++i) writes.emplace_back(metas[i], lines.at(i));
+    metas.clear();
+    lines.clear();
+    return writes;
+  }
+
+  /// Stalls the stream with this chance, and expects the other to go exactly one word ahead.
+  void expect_to_wait_for(double& chance) {
+    chance = 0;
+    hold(kSelf, 2, 0b001);
+    tick(50);
+    EXPECT_EQ(metas.size() + lines.size(), 1U);
+    chance = 1;
+    EXPECT_EQ(written(), (Writes{write(kSelf, 0, 0), write(kSelf, 0, 1)}));
+  }
+
+  double meta_chance = 1;
+  double data_chance = 1;
+  std::vector<Meta> metas;
+  Lines lines;
+
+ private:
+  Line answer_;
+};
+
+TEST_F(RtlLineWriter, SendsNothingOfALaneWithoutReceivers) {
+  hold(0, 3, 0);
+  EXPECT_EQ(written(), Writes{});
+}
+
+TEST_F(RtlLineWriter, SendsEachLanesLineToEachReceiverOnce) {
+  for (Id lane = 0; lane < kLanes; ++lane) {
+    hold(lane, 1, 0b101);
+    EXPECT_EQ(written(), (Writes{write(lane, 0, 0), write(lane, 2, 0)})) << "lane " << int{lane};
+  }
+}
+
+TEST_F(RtlLineWriter, AsLeaderSendsLocksInItsOwnBlock) {
+  dut.leader_i = kSelf;
+  hold(kCtbLane, 1, 0b100);
+  EXPECT_EQ(written(), Writes{write(kCtbLane, 2, 0)});
+}
+
+TEST_F(RtlLineWriter, RingsTakeTurnsLapAfterLapThroughStalls) {
+  constexpr Count kCount = 140;
+  meta_chance = data_chance = 0.5;
+  hold(kSelf, kCount, 0b100);
+  hold(kCtbLane, kCount, 0b001);
+  Writes expected;
+  for (Count i = 0; i < kCount; ++i) {
+    expected.push_back(write(kSelf, 2, i));
+    expected.push_back(write(kCtbLane, 0, i));
+  }
+  EXPECT_EQ(written(4000), expected);
+}
+
+TEST_F(RtlLineWriter, TheRequestMayBeTakenBeforeItsData) { expect_to_wait_for(data_chance); }
+
+TEST_F(RtlLineWriter, TheDataMayBeTakenBeforeItsRequest) { expect_to_wait_for(meta_chance); }
+
+TEST_F(RtlLineWriter, TheCellSkipsToItsLatestVersion) {
+  meta_chance = data_chance = 0;
+  for (Count versions = 1; versions <= 6; ++versions) {
+    hold(kCellLane, versions, 0b001);
+    tick(20);
+  }
+  meta_chance = data_chance = 1;
+  EXPECT_EQ(written(), (Writes{write(kCellLane, 0, 0), write(kCellLane, 0, 5)}));
+}
+
+TEST_F(RtlLineWriter, BeingItsOwnReceiverFailsAnAssertion) {
+  hold(0, 1, 1 << kSelf);
+  tick(10);
+  expect_assertion("never_writes_to_itself");
+}
+
+}  // namespace
+}  // namespace ubft
