@@ -1,0 +1,111 @@
+#pragma once
+
+#include <deque>
+
+#include "sim/bus/axi_memory.hpp"
+#include "tests/models/buffers.hpp"
+
+namespace ubft {
+
+/// Stands in for a verilated model with one AXI4 master and 4-bit IDs.
+struct AxiWires {
+  using Data = std::array<std::uint8_t, 64>;
+
+  Wire m_arvalid, m_arready, m_awvalid, m_awready;
+  Wire m_rvalid, m_rready, m_rlast, m_wvalid, m_wready, m_wlast, m_bvalid, m_bready;
+  std::uint8_t m_arid, m_arlen, m_arsize, m_arburst, m_rid, m_rresp;
+  std::uint8_t m_awid, m_awlen, m_awsize, m_awburst, m_bid, m_bresp;
+  std::uint64_t m_araddr, m_awaddr, m_wstrb;
+  Data m_rdata, m_wdata;
+
+  AxiPins pins(std::size_t bus_bytes) {
+    AxiPins all = UBFT_AXI_PINS(*this, m, 4);
+    all.r.data = all.r.data.first(bus_bytes);
+    all.w.data = all.w.data.first(bus_bytes);
+    return all;
+  }
+};
+
+inline void offer(const AxiPins::Address& pins, const AxiBurst& burst) {
+  *pins.valid = 1;
+  pins.id.set(burst.id);
+  pins.address.set(burst.address);
+  *pins.len = burst.len;
+  *pins.size = burst.size;
+  *pins.burst = static_cast<std::uint8_t>(burst.type);
+}
+
+inline void offer(const AxiPins::Write& pins, const AxiWriteBeat& beat) {
+  *pins.valid = 1;
+  std::copy_n(beat.data.bytes.begin(), pins.data.size(), pins.data.begin());
+  pins.strobe.set(beat.strobe);
+  *pins.last = beat.last ? 1 : 0;
+}
+
+/// An AxiMemory under a master that plays from three queues, and notes the answers on its pins.
+struct AxiBench {
+  static constexpr std::uint64_t kRegionBytes = 0x2000;
+
+  /// On R or B.
+  struct Answer {
+    Cycle cycle = 0;
+    std::uint64_t id = 0;
+    AxiResponse response = AxiResponse::kOkay;
+    bool last = true;
+    Buffer data;
+  };
+
+  explicit AxiBench(AxiMemoryOptions options = {}, std::size_t bus_bytes = 4,
+                    std::uint64_t seed = 1)
+      : context(seed),
+        pins(wires.pins(bus_bytes)),
+        slave(pins, memory, Scope(context, "m_axi"), std::move(options)) {
+    wires.m_rready = wires.m_bready = 1;
+  }
+
+  /// One cycle, with the master's pins as they stand.
+  AxiTransfers tick() {
+    slave.drive();
+    if (wires.m_rvalid != 0 && wires.m_rready != 0) {
+      r.push_back({context.now(), wires.m_rid, AxiResponse{wires.m_rresp}, wires.m_rlast != 0,
+                   copy_of(pins.r.data)});
+    }
+    if (wires.m_bvalid != 0 && wires.m_bready != 0) {
+      b.push_back({context.now(), wires.m_bid, AxiResponse{wires.m_bresp}});
+    }
+    const AxiTransfers moved = slave.sample();
+    context.next_cycle();
+    return moved;
+  }
+
+  /// The first words are offered in cycle 1, since valid must be low after reset.
+  void run(Cycle cycles = 100) {
+    const auto play = [&](const auto& channel, const auto& queue) {
+      *channel.valid = 0;
+      if (context.now() > 0 && !queue.empty()) offer(channel, queue.front());
+    };
+    const auto pop_if_taken = [](const auto& channel, auto& queue) {
+      if (*channel.valid != 0 && *channel.ready != 0) queue.pop_front();
+    };
+    for (; cycles > 0; --cycles) {
+      play(pins.ar, ar);
+      play(pins.aw, aw);
+      play(pins.w, w);
+      tick();
+      pop_if_taken(pins.ar, ar);
+      pop_if_taken(pins.aw, aw);
+      pop_if_taken(pins.w, w);
+    }
+  }
+
+  Context context;
+  Memory memory{2 * kRegionBytes, {{.size = kRegionBytes}}};
+  AxiWires wires{};
+  AxiPins pins;
+  AxiMemory slave;
+  std::deque<AxiBurst> ar, aw;
+  std::deque<AxiWriteBeat> w;
+  std::vector<Answer> r, b;
+};
+
+}  // namespace ubft
