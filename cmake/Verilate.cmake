@@ -21,7 +21,7 @@ function(ubft_verilate name)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
   list(TRANSFORM arg_PARAMETERS PREPEND -G)
   set(options --cc -O3 --assert --x-initial unique --x-assign unique --timescale 1ps/1ps
-              -Wno-fatal --top-module ${arg_TOP} --prefix V${name} ${arg_PARAMETERS})
+              -Wno-fatal -Werror-USERERROR --top-module ${arg_TOP} --prefix V${name} ${arg_PARAMETERS})
   if(arg_TRACE)
     list(APPEND options --trace-fst --trace-structs)
   endif()

@@ -41,6 +41,9 @@ module ubft_replica
   localparam view_t View = '0;
   localparam replica_t Leader = '0;
 
+  // About what a RoCE stack needs to send one batch and one cell to every peer.
+  localparam int PaceCycles = 32 * (Replicas - 1);
+
   // Requests, per origin.
   count_t batch_room[Replicas], batches_stored[Replicas];
   count_t batches_echoed[Replicas], batches_executed[Replicas];
@@ -115,9 +118,8 @@ module ubft_replica
   count_t propose_serial, validate_serial;
   batch_t own_batch, batch_to_propose, request_to_validate;
 
-  // The gap is about what a RoCE stack needs to send one batch and one cell to every peer.
   ubft_batcher #(
-      .GapCycles(32 * (Replicas - 1))
+      .GapCycles(PaceCycles)
   ) u_batcher (
       .*,
       .room_i       (own_room),
@@ -228,7 +230,8 @@ module ubft_replica
   );
 
   ubft_promises #(
-      .Replicas(Replicas)
+      .Replicas (Replicas),
+      .GapCycles(2 * PaceCycles)
   ) u_promises (
       .*,
       .view_i             (View),

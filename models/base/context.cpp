@@ -34,7 +34,11 @@ Random Scope::random(std::string_view purpose) const {
 void Scope::report(Check check, Cycle cycle, fmt::string_view format, fmt::format_args args) const {
   ++context_->broken_[check.index()];
   std::vector<Failure>& failures = context_->failures_;
-  if (context_->waived_[check.index()] || failures.size() == kFailuresKept) return;
+  if (context_->waived_[check.index()]) return;
+  if (failures.size() == kFailuresKept) {
+    if (cycle >= failures.back().cycle) return;
+    failures.pop_back();
+  }
   failures.insert(std::ranges::upper_bound(failures, cycle, {}, &Failure::cycle),
                   {check.name(), cycle, replica_, port_, fmt::vformat(format, args)});
 }

@@ -1,11 +1,13 @@
 // WILL_CERTIFY and WILL_COMMIT, as counts of slots.
 //
 // We promise to certify what is validated, promise to commit what all will certify, and decide
-// what all will commit. `versions_o` counts the changes of `promises_o`.
+// what all will commit. `versions_o` counts the changes of `promises_o`, which are at least
+// `GapCycles` apart: under load one write then covers several slots.
 module ubft_promises
   import ubft_pkg::*;
 #(
-    parameter int Replicas = 3
+    parameter int Replicas  = 3,
+    parameter int GapCycles = 1
 ) (
     input logic     clk_i,
     input logic     rst_ni,
@@ -26,6 +28,7 @@ module ubft_promises
 );
   count_t will_certify_q[Replicas], will_commit_q[Replicas];
   count_t will_commit;
+  logic [$clog2(GapCycles+1)-1:0] gap_q;
 
   always_ff @(posedge clk_i) begin
     peers_o <= all_but(Replicas, self_i, self_i);
@@ -69,9 +72,13 @@ module ubft_promises
     if (!rst_ni) begin
       promises_o <= '{view: view_i, will_commit: first_i, will_certify: first_i};
       versions_o <= first_i;
+      gap_q      <= '0;
+    end else if (gap_q != '0) begin
+      gap_q <= gap_q - 1'b1;
     end else if (promises_o.will_certify != validated_i || promises_o.will_commit != will_commit) begin
       promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
       versions_o <= versions_o + 1;
+      gap_q      <= $bits(gap_q)'(GapCycles - 1);
     end
   end
 endmodule

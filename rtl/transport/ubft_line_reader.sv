@@ -91,9 +91,10 @@ module ubft_line_reader
     return heads_q[int'(lane)][int'(sender)];
   endfunction
 
+  // A cell that is not stale is newer, which is all that it needs to be.
   function automatic logic is_next(poll_t ring, count_t number);
-    count_t head = head_of(ring.lane, ring.sender);
-    return ring.kind == KindPromises ? !ahead(head, number) : number == head && number != ring.limit;
+    return ring.kind == KindPromises ||
+        (number == head_of(ring.lane, ring.sender) && number != ring.limit);
   endfunction
 
   assign fresh = copied_q &&

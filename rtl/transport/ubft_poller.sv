@@ -1,12 +1,14 @@
 // Visits one ring a cycle, and reads its next line if the lane's owner could take it.
 //
-// It does not wait for an answer before it asks again. A ring that has just delivered is read in a
+// It does not wait for an answer before it asks again, but starts a sweep of the rings at most
+// every `SweepCycles`, to leave the memory to others. A ring that has just delivered is read in a
 // burst, since more is likely to follow. Each read is announced on `poll_o` as it is issued.
 module ubft_poller
   import ubft_pkg::*;
   import ubft_map_pkg::*;
 #(
-    parameter int Replicas = 3
+    parameter int Replicas    = 3,
+    parameter int SweepCycles = 30
 ) (
     input logic     clk_i,
     input logic     rst_ni,
@@ -37,44 +39,63 @@ module ubft_poller
   // Bursts end on a multiple of this, so none crosses the end of a ring or of a 4 KiB page.
   localparam int BurstLines = 4;
 
+  logic [$clog2(SweepCycles+1)-1:0] rest_q;
+  logic sweeping_q, visited_q, flowing, is_cell, is_source;
+  count_t head_q;
   replica_set_t busy_q[Replicas+2];
-  logic is_cell, is_source, wanted, advance;
 
+  // Two stages: note a ring's head and limit, and read it unless they are equal.
   assign is_cell = lane_o == cell_lane(Replicas);
   assign is_source = sender_o == source_of(Replicas, lane_o, leader_i);
-  assign wanted = sender_o != self_i && (is_cell || (is_source ?
-      head_i != room_i : witnesses_i[sender_o] && head_i != stored_i));
+  assign flowing = poll_ready_i && (!arvalid_o || arready_i);
+  assign poll_valid_o = flowing && visited_q &&
+      (poll_o.kind == KindPromises || head_q != poll_o.limit);
 
-  assign advance = poll_ready_i && (!arvalid_o || arready_i);
-  assign poll_valid_o = advance && wanted;
-  assign poll_o = '{
+  always_ff @(posedge clk_i) begin
+    if (flowing) visited_q <= 1'b0;
+    if (flowing && sweeping_q && sender_o != self_i &&
+        (is_cell || is_source || witnesses_i[sender_o])) begin
+      visited_q <= 1'b1;
+      head_q <= head_i;
+      poll_o <= '{
           kind: kind_of(Replicas, lane_o, leader_i, sender_o),
           lane: lane_o,
           sender: sender_o,
           limit: is_source ? room_i : stored_i
       };
+    end
 
-  always_ff @(posedge clk_i) begin
     if (poll_valid_o) begin
       arvalid_o <= 1'b1;
-      araddr_o  <= address_of(Replicas, lane_o, leader_i, sender_o, head_i);
-      arlen_o   <= busy_q[int'(lane_o)][sender_o] && !is_cell ? 8'(~head_i % BurstLines) : '0;
-      busy_q[int'(lane_o)][sender_o] <= 1'b0;
+      araddr_o  <= address_of(Replicas, poll_o.lane, leader_i, poll_o.sender, head_q);
+      arlen_o   <= '0;
+      if (busy_q[int'(poll_o.lane)][poll_o.sender] && poll_o.kind != KindPromises) begin
+        arlen_o <= 8'(~head_q % BurstLines);
+      end
+      busy_q[int'(poll_o.lane)][poll_o.sender] <= 1'b0;
     end else if (arready_i) arvalid_o <= 1'b0;
     if (delivered_i) busy_q[int'(delivered_lane_i)][delivered_sender_i] <= 1'b1;
 
-    if (advance) begin
+    if (rest_q != '0) rest_q <= rest_q - 1'b1;
+    if (flowing && sweeping_q) begin
       sender_o <= sender_o + 1'b1;
       if (sender_o == replica_t'(Replicas - 1)) begin
         sender_o <= '0;
         lane_o   <= is_cell ? '0 : lane_o + 1'b1;
+        if (is_cell) sweeping_q <= 1'b0;
       end
+    end else if (!sweeping_q && rest_q == '0) begin
+      sweeping_q <= 1'b1;
+      rest_q     <= $bits(rest_q)'(SweepCycles - 1);
     end
 
     if (!rst_ni) begin
-      arvalid_o <= 1'b0;
-      lane_o    <= '0;
-      sender_o  <= '0;
+      arvalid_o  <= 1'b0;
+      visited_q  <= 1'b0;
+      sweeping_q <= 1'b0;
+      rest_q     <= '0;
+      lane_o     <= '0;
+      sender_o   <= '0;
       for (int lane = 0; lane < Replicas + 2; lane++) busy_q[lane] <= '0;
     end
   end

@@ -6,7 +6,9 @@ namespace ubft {
 
 namespace {
 
-bool crosses_4_kib(const AxiBurst& burst) { return burst.begin() >> 12 != (burst.end() - 1) >> 12; }
+inline bool crosses_4_kib(const AxiBurst& burst) {
+  return burst.begin() >> 12 != (burst.end() - 1) >> 12;
+}
 
 }  // namespace
 

@@ -63,11 +63,11 @@ void ConsensusChecker::judge_position() {
   }
 
   bool sound = true;
-  std::uint32_t value = 0;
+  std::optional<std::uint32_t> value;
   for (std::size_t replica = 0; replica < members_.size(); ++replica) {
     const Fifo<SeenDecision>& decided = members_[replica].decided;
-    sound &= !decided.empty() && judge(replica, proposer);
-    if (!decided.empty()) value = decided.front().word.m;
+    if (!value && !decided.empty()) value = decided.front().word.m;
+    sound &= !decided.empty() && judge(replica, proposer) && decided.front().word.m == value;
   }
   // Equal values from two origins can make every replica's choice of port look right by itself.
   if (sound && claimants != 1) {
@@ -85,7 +85,7 @@ void ConsensusChecker::judge_position() {
       member.proposed.pop();
     }
   }
-  recent_values_.push(value);
+  recent_values_.push(*value);
   if (recent_values_.size() > kValuesRemembered) recent_values_.pop();
 }
 

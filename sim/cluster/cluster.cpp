@@ -77,7 +77,7 @@ void Cluster::subscribe(Observer& observer) {
 void Cluster::reset() {
   for (const auto& replica : replicas_) replica->set_reset(true);
   while (now() < kResetCycles) {
-    settle();
+    for (const auto& replica : replicas_) replica->set_clock(false, session_);
     clock();
   }
   for (const auto& replica : replicas_) replica->set_reset(false);
@@ -85,20 +85,15 @@ void Cluster::reset() {
 
 void Cluster::step() {
   session_.activate();
-  for (const auto& replica : replicas_) replica->drive();
-  settle();
-  for (const auto& replica : replicas_) replica->sample();
+  // Replicas meet only in the network, so each can be finished while it is in the cache.
+  for (const auto& replica : replicas_) replica->drive_settle_sample(session_);
   progress_.check();
   clock();
 }
 
-void Cluster::settle() {
-  for (const auto& replica : replicas_) replica->set_clock(false, session_);
-  if (waves_) waves_->dump(clock_.time_of(now()) + clock_.period / 2);
-}
-
-void Cluster::clock() {
+inline void Cluster::clock() {
   const Picoseconds edge = clock_.time_of(now() + 1);
+  if (waves_) waves_->dump(edge - clock_.period / 2);
   session_.context().time(edge);
   for (const auto& replica : replicas_) replica->set_clock(true, session_);
   if (waves_) waves_->dump(edge);

@@ -64,7 +64,7 @@ class Cluster {
 
  private:
   void reset();
-  void settle();
+
   void clock();
   [[nodiscard]] std::uint64_t proposals_left() const;
   void throw_if_stopped();

@@ -44,7 +44,14 @@ Replica::Replica(Context& context, const ClusterOptions& options, int id,
                     .error_probability = options.profile.memory_error_probability,
                     .stalls = stalls_of(options, id, Port::kMemory)}) {}
 
-void Replica::drive() {
+// One flat function, since a call costs more than an idle transactor does.
+[[gnu::flatten]] void Replica::drive_settle_sample(VerilatorSession& session) {
+  drive();
+  set_clock(false, session);
+  sample();
+}
+
+inline void Replica::drive() {
   if (kvstore_.may_propose() && input_.idle()) {
     if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
       input_.send(*proposal);
@@ -69,7 +76,7 @@ void Replica::publish(Port port, const Beat<Word>& beat) const {
                  has_keep ? Bytes(beat.keep.bytes) : Bytes(), beat.last});
 }
 
-void Replica::sample() {
+inline void Replica::sample() {
   if (const auto* beat = input_.sample()) publish(Port::kInput, *beat);
   if (const auto* beat = output_.sample()) {
     publish(Port::kOutput, *beat);

@@ -31,6 +31,7 @@ class Replica {
   friend class Cluster;
 
   void set_reset(bool active) const { *pins_.rst_n = active ? 0 : 1; }
+  void drive_settle_sample(VerilatorSession& session);
   void drive();
   void sample();
 

@@ -26,7 +26,11 @@ Waves::Waves(const std::filesystem::path& file)
 
 Waves::~Waves() = default;
 
-void Waves::open() { tracer_->open((unconverted_ ? *unconverted_ : file_).draft().c_str()); }
+void Waves::open() {
+  tracer_->set_time_unit("1ps");
+  tracer_->set_time_resolution("1ps");
+  tracer_->open((unconverted_ ? *unconverted_ : file_).draft().c_str());
+}
 
 void Waves::dump(Picoseconds time) { tracer_->dump(time); }
 

@@ -6,8 +6,8 @@
 #include "models/base/context.hpp"
 #include "models/base/fifo.hpp"
 #include "models/base/files.hpp"
-#include "tests/models/user_input.hpp"
 #include "tests/support/failures.hpp"
+#include "tests/support/user_input.hpp"
 
 namespace ubft {
 namespace {
@@ -201,31 +201,30 @@ TEST(Scope, DrawsFromTheSeedPortReplicaAndPurposeAlone) {
 
 class Files : public InFolder {
  protected:
-  static std::string text_of(const fs::path& file) { return read_file(file, 1 << 20); }
   [[nodiscard]] auto entries() const { return std::distance(fs::directory_iterator(folder), {}); }
 };
 
 TEST_F(Files, AreReadWholeUpToTheLimit) {
   for (const std::size_t size : {0U, 4096U, 4097U, 1U << 20}) {
     const std::string text(size, '\0');
-    EXPECT_TRUE(text_of(create("in", text)) == text) << size;
+    EXPECT_TRUE(contents(create("in", text)) == text) << size;
   }
   const fs::path large = create("large", std::string((1 << 20) + 1, 'x'));
-  EXPECT_TRUE(refuses([&] { text_of(large); }, "large: larger than the limit of 1 MiB"));
+  EXPECT_TRUE(refuses([&] { contents(large); }, "large: larger than the limit of 1 MiB"));
 }
 
 TEST_F(Files, ThatCannotBeReadSayWhy) {
-  EXPECT_TRUE(refuses([&] { text_of(folder / "absent"); }, "absent: cannot read: No such file"));
-  EXPECT_TRUE(refuses([&] { text_of(folder); }, "cannot read: Is a directory"));
+  EXPECT_TRUE(refuses([&] { contents(folder / "absent"); }, "absent: cannot read: No such file"));
+  EXPECT_TRUE(refuses([&] { contents(folder); }, "cannot read: Is a directory"));
 }
 
 TEST_F(Files, AnOutputReplacesTheOldFileOnlyOnCommit) {
   const fs::path file = create("out", "old");
   OutputFile output(file);
   output.write("new");
-  EXPECT_EQ(text_of(file), "old");
+  EXPECT_EQ(contents(file), "old");
   output.commit();
-  EXPECT_EQ(text_of(file), "new");
+  EXPECT_EQ(contents(file), "new");
   EXPECT_EQ(entries(), 1);
 }
 
@@ -233,7 +232,7 @@ TEST_F(Files, AnUncommittedOutputLeavesNoTrace) {
   const fs::path file = create("out", "old");
   OutputFile(file).write("half");
   OutputFile(folder / "fresh").write("half");
-  EXPECT_EQ(text_of(file), "old");
+  EXPECT_EQ(contents(file), "old");
   EXPECT_EQ(entries(), 1);
 }
 
@@ -244,7 +243,7 @@ TEST_F(Files, AnOutputGoesThroughASymlinkToItsTarget) {
   output.write("new");
   output.commit();
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
-  EXPECT_EQ(text_of(target), "new");
+  EXPECT_EQ(contents(target), "new");
 }
 
 TEST_F(Files, AnOutputThatCannotBeWrittenIsRefusedAtOnce) {

@@ -7,7 +7,7 @@
 #include "models/kvstore.hpp"
 #include "models/profile.hpp"
 #include "tests/models/buffers.hpp"
-#include "tests/models/user_input.hpp"
+#include "tests/support/user_input.hpp"
 
 namespace ubft {
 namespace {

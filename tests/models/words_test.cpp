@@ -5,7 +5,7 @@
 
 #include <tuple>
 
-#include "tests/models/user_input.hpp"
+#include "tests/support/user_input.hpp"
 
 namespace ubft {
 namespace {

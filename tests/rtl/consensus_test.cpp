@@ -296,5 +296,14 @@ TEST_F(RtlPromises, TheVersionChangesExactlyWhenThePromisesDo) {
   EXPECT_EQ(dut.versions_o, kFirst + 5);
 }
 
+TEST_F(RtlPromises, CoverSeveralSlotsWithOneVersionUnderLoad) {
+  for (Count slots = 1; slots <= 17; ++slots) {
+    validate(slots);
+    tick();
+  }
+  EXPECT_EQ(progress(), (Progress{17, 0, 0}));
+  EXPECT_EQ(dut.versions_o, kFirst + 3);
+}
+
 }  // namespace
 }  // namespace ubft

@@ -106,7 +106,7 @@ TEST_F(RtlChecksum, HoldsUntilTheNextValidMessage) {
 class RtlPoller : public Bench<Vpoller> {
  protected:
   using Addresses = std::multiset<std::uint64_t>;
-  static constexpr int kTourCycles = kLanes * kReplicas;
+  static constexpr int kTourCycles = 20;  // its SweepCycles
 
   void SetUp() override {
     dut.self_i = kSelf;
@@ -127,7 +127,7 @@ class RtlPoller : public Bench<Vpoller> {
 
   /// The reads of one visit to every ring.
   Addresses tour() {
-    tick();  // a read leaves a cycle after its visit
+    tick(2);  // a read leaves two cycles after its visit
     reads.clear();
     tick(kTourCycles);
     return reads;

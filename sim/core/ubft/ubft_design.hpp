@@ -34,8 +34,7 @@ class UbftDesign : public CoreDesign {
   [[nodiscard]] std::string describe_message(Bytes beat) const override;
 
  private:
-  explicit UbftDesign(std::initializer_list<std::pair<const int, UbftModel>> models)
-      : models_(models) {}
+  UbftDesign(std::initializer_list<std::pair<const int, UbftModel>> models) : models_(models) {}
 
   std::map<int, UbftModel> models_;
 };

@@ -139,11 +139,7 @@ TEST(BusRules, EachHasAPlantedFault) {
   const std::vector<Fault> all = faults();
   Names planted;
   for (const Fault& fault : all) planted.insert(fault.check);
-  Names rules;
-  for (const CheckInfo& check : kChecks) {
-    if (check.name.starts_with("axis.") || check.name.starts_with("axi.")) rules.insert(check.name);
-  }
-  EXPECT_EQ(planted, rules);
+  EXPECT_EQ(planted, checks_in({"axis.", "axi."}));
 }
 
 TEST(BusRules, UnkeptBytesMayChangeDuringAStall) {

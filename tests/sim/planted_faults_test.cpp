@@ -1,0 +1,119 @@
+// Whole runs in which a real core's pins are tampered with, or its scenario cannot be met.
+#include <gtest/gtest.h>
+
+#include "sim/core/intercepted_design.hpp"
+#include "sim/scenario/run.hpp"
+#include "tests/support/failures.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr std::string_view kLoad = "[[load]]\nreplica = 0\nvalues = [7, 8]\n";
+
+struct Planted {
+  std::string_view name;
+  std::string_view check;
+  std::string_view message;             // part of it
+  std::string_view settings;            // TOML before the load
+  void (*tamper)(CorePins&) = nullptr;  // at replica 1, once its outputs have settled
+};
+
+Result run_with(const Planted& fault) {
+  const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
+    core.eval();
+    const bool settled = *pins.clk == 0 && *pins.rst_n != 0;
+    if (fault.tamper != nullptr && replica == 1 && settled) fault.tamper(pins);
+  });
+  return run(Scenario::parse(fmt::format("{}\n{}", fault.settings, kLoad)), {}, design);
+}
+
+// clang-format off
+const std::vector<Planted> kFaults{
+  {"AValueIsCorrupted", "consensus.agreement", "k=0 has m=", "",
+   [](CorePins& pins) { pins.remote_update.data[0] ^= 1; }},
+  {"KSkips", "decision.no_gaps", "k=1 is on neither port", "",
+   [](CorePins& pins) { pins.remote_update.data[4] *= 2; }},
+  {"LenIsDoubled", "meta.len_matches_data", "len 128", "",
+   [](CorePins& pins) { Meta::kFields[4].set(pins.tx_meta.data, 128); }},
+  {"DataIsNeverOffered", "meta.data_follows", "0 of its 1 beats", "progress_timeout = '50us'",
+   [](CorePins& pins) { *pins.tx_data.valid = 0; }},
+  {"DataChangesDuringAStall", "axis.tdata_stable", "during a stall", "stall = [{probability = 0.8}]",
+   [](CorePins& pins) { pins.tx_data.data[9] = *pins.tx_data.ready; }},
+  {"APollLeavesTheRegions", "axi.address_in_range", "at 0x40 is in no region", "",
+   [](CorePins& pins) { pins.memory.ar.address.set(0x40); }},
+  {"ReadDataComesUnasked", "rtl.assertion", "replica1.ubft_core.u_replica.u_reader.answer_has_a_read", "",
+   [](CorePins& pins) { *pins.memory.r.valid = 1; }},
+  {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
+   "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
+   [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
+  {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",
+   "progress_timeout = 3000\nstall = [{port = 'input', probability = 1}]"},
+  {"TimeRunsOut", "progress.max_time", "given out 1, 1, 1", "max_time = '12us'"},
+  {"TheOrderDiffers", "expect.order", "decision 1 is 8, not 9", "expect.order = [7, 9]"},
+  {"TheOrderIsShort", "expect.order", "`order` has 1", "expect.order = [7]"},
+  {"TheCountDiffers", "expect.decisions", "2 decisions, not 3", "expect.decisions = 3"},
+  {"LatencyIsTooHigh", "expect.max_latency_p99", "over 8 us", "expect.max_latency_p99 = '8us'"},
+  {"ThroughputIsTooLow", "expect.min_decisions_per_s", "under 1000000", "expect.min_decisions_per_s = 1e6"},
+};
+// clang-format on
+
+using RunFault = testing::TestWithParam<Planted>;
+
+TEST_P(RunFault, IsTheFirstFailure) {
+  const Result result = run_with(GetParam());
+  ASSERT_FALSE(result.passed());
+  const std::string first = describe(result.failures.front());
+  EXPECT_EQ(result.failures.front().check, GetParam().check) << first;
+  EXPECT_NE(first.find(GetParam().message), std::string::npos) << first;
+}
+INSTANTIATE_TEST_SUITE_P(Planted, RunFault, testing::ValuesIn(kFaults),
+                         [](const auto& test) { return std::string(test.param.name); });
+
+TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
+  Names unplanted = checks_in({"progress.", "rtl.", "expect."});
+  for (const Planted& fault : kFaults) unplanted.erase(fault.check);
+  EXPECT_EQ(unplanted, Names{});
+}
+
+TEST(PlantedFaults, EveryCheckIsInAGroupWithSuchATest) {
+  EXPECT_EQ(checks_in({"axis.", "axi.", "meta.", "data.", "roce.", "decision.", "consensus.",
+                       "progress.", "rtl.", "expect."})
+                .size(),
+            kChecks.size());
+}
+
+TEST(QuietPeriod, CatchesOneDecisionTooMany) {
+  Cycle settles = 0;
+  const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
+    core.eval();
+    if (replica != 1 || *pins.clk != 0 || ++settles != 7000) return;
+    copy_bytes(pins.output.data, Decision{2, 99}.pack().bytes.data());
+    *pins.output.valid = 1;
+  });
+  Scenario scenario = Scenario::parse(kLoad);
+  EXPECT_EQ(fired(run(scenario, {}, design).failures), Names{"consensus.no_invented_value"});
+  settles = 0;
+  scenario.quiet_period = 0;
+  EXPECT_TRUE(run(scenario, {}, design).passed()) << "the fault did not come after the last round";
+}
+
+TEST(Waivers, AWaivedFaultPassesAndIsCounted) {
+  const Result result = run_with(
+      {.settings = "waive = [{check = 'decision.reserved_zero', reason = 'a tag of ours'}]",
+       .tamper = [](CorePins& pins) { pins.remote_update.data[20] = 1; }});
+  EXPECT_TRUE(result.passed());
+  ASSERT_EQ(result.waived.size(), 1);
+  EXPECT_EQ(result.waived[0].times_broken, 2);
+}
+
+TEST(Waivers, AWaivedTimeoutStillEndsTheRun) {
+  const Result result = run_with({.settings = R"(
+      progress_timeout = 3000
+      stall = [{port = 'input', probability = 1}]
+      waive = [{check = 'progress.timeout', reason = 'the hang is the point'}])"});
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(result.decisions, 0);
+}
+
+}  // namespace
+}  // namespace ubft
