@@ -13,14 +13,11 @@ module ubft_round_robin #(
     input  logic                 pick_i,
     output logic [IndexBits-1:0] grant_o
 );
-  // Halving keeps the logic as deep as the index is wide.
+  // The negation runs on the carry chain, so the logic stays shallow at any width.
   function automatic logic [IndexBits-1:0] lowest(logic [Width-1:0] requests);
-    logic [IndexBits-1:0] index;
-    logic [Width-1:0] rest = requests;
-    for (int level = IndexBits - 1; level >= 0; level--) begin
-      index[level] = (rest & ~({Width{1'b1}} << (1 << level))) == '0;
-      if (index[level]) rest = rest >> (1 << level);
-    end
+    logic [Width-1:0] first = requests & -requests;
+    logic [IndexBits-1:0] index = '0;
+    for (int i = 0; i < Width; i++) index |= first[i] ? IndexBits'(i) : '0;
     return index;
   endfunction
 

@@ -207,15 +207,16 @@ class Files : public InFolder {
 TEST_F(Files, AreReadWholeUpToTheLimit) {
   for (const std::size_t size : {0U, 4096U, 4097U, 1U << 20}) {
     const std::string text(size, '\0');
-    EXPECT_TRUE(contents(create("in", text)) == text) << size;
+    EXPECT_TRUE(read_file(create("in", text), 1 << 20) == text) << size;
   }
   const fs::path large = create("large", std::string((1 << 20) + 1, 'x'));
-  EXPECT_TRUE(refuses([&] { contents(large); }, "large: larger than the limit of 1 MiB"));
+  EXPECT_TRUE(refuses([&] { read_file(large, 1 << 20); }, "large: larger than the limit of 1 MiB"));
 }
 
 TEST_F(Files, ThatCannotBeReadSayWhy) {
-  EXPECT_TRUE(refuses([&] { contents(folder / "absent"); }, "absent: cannot read: No such file"));
-  EXPECT_TRUE(refuses([&] { contents(folder); }, "cannot read: Is a directory"));
+  EXPECT_TRUE(
+      refuses([&] { read_file(folder / "absent", 1 << 20); }, "absent: cannot read: No such file"));
+  EXPECT_TRUE(refuses([&] { read_file(folder, 1 << 20); }, "cannot read: Is a directory"));
 }
 
 TEST_F(Files, AnOutputReplacesTheOldFileOnlyOnCommit) {
