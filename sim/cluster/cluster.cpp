@@ -35,7 +35,7 @@ Cycle progress_timeout_of(const ClusterOptions& options) {
 
 }  // namespace
 
-Cluster::Cluster(ClusterOptions options, const CoreDesign& design)
+Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
     : clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),

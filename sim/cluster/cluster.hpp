@@ -27,7 +27,7 @@ class Cluster {
   /// Cycles count from power-up, and the constructor runs these.
   static constexpr Cycle kResetCycles = 8;
 
-  explicit Cluster(ClusterOptions options, const CoreDesign& design = linked_design());
+  explicit Cluster(const ClusterOptions& options, const CoreDesign& design = linked_design());
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();

@@ -55,11 +55,11 @@ struct AxiBench {
     Buffer data;
   };
 
-  explicit AxiBench(AxiMemoryOptions options = {}, std::size_t bus_bytes = 4,
+  explicit AxiBench(const AxiMemoryOptions& options = {}, std::size_t bus_bytes = 4,
                     std::uint64_t seed = 1)
       : context(seed),
         pins(wires.pins(bus_bytes)),
-        slave(pins, memory, Scope(context, "m_axi"), std::move(options)) {
+        slave(pins, memory, Scope(context, "m_axi"), options) {
     wires.m_rready = wires.m_bready = 1;
   }
 
