@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "models/base/files.hpp"
+#include "models/base/size.hpp"
 #include "models/base/toml_table.hpp"
 
 namespace ubft {
@@ -14,9 +16,10 @@ std::span<const BundledFile> bundled_profiles();  // generated from models/profi
 namespace {
 
 constexpr std::uint64_t kDeepestQueue = 65'536;
+constexpr std::uint64_t kLongestInline = 1 << 20;
 
 TomlTable find_profile(std::string_view name, const std::filesystem::path& folder) {
-  if (name.ends_with(".toml")) return TomlTable::read(folder / name);
+  if (extension_of(name) == ".toml") return TomlTable::read(folder / name);
   std::vector<std::string_view> names;
   for (const BundledFile& file : bundled_profiles()) {
     if (file.name == name) return TomlTable::parse(file.text, std::string(name));
@@ -36,11 +39,42 @@ void read_timing(Profile& profile, const TomlTable& table) {
   assign(profile.request_interval, table.time("request_interval", profile.clock));
   assign(profile.fetch_latency, table.time("fetch_latency", profile.clock));
   assign(profile.landing_ns_per_byte, table.number("landing_ns_per_byte", 0, 1000));
+  assign(profile.inline_ns_per_byte, table.number("inline_ns_per_byte", 0, 1000));
   assign(profile.torn_probability, table.number("torn_probability", 0, 1));
   assign(profile.torn_delay, table.time("torn_delay", profile.clock));
 }
 
+void read_recovery(Profile& profile, const TomlTable& table) {
+  assign(profile.timeout, table.time("timeout", profile.clock));
+  if (profile.timeout == 0) table.refuse("timeout", "`timeout` must be more than 0");
+  assign(profile.retries, table.integer("retries", 0, 1000));
+  assign(profile.reconnect_delay, table.time("reconnect_delay", profile.clock));
+  assign(profile.first_psn, table.integer("first_psn", 0, 0xff'ffff));
+}
+
+/// libfabric's rule for EFA. Shared memory has a size of its own, from which no header is taken.
+std::uint32_t read_inject_size(const TomlTable& table) {
+  constexpr std::uint64_t kSharedMemoryInject = 4096;
+  table.allow_only({"max_message", "max_header", "shared_memory"});
+  table.require("max_message");
+  table.require("max_header");
+  const std::uint64_t message = *table.integer("max_message", 0, kLongestInline);
+  const std::uint64_t size = message - *table.integer("max_header", 0, message);
+  const bool shared_memory = table.flag("shared_memory").value_or(false);
+  return static_cast<std::uint32_t>(shared_memory ? std::min(size, kSharedMemoryInject) : size);
+}
+
+void read_inline(Profile& profile, const TomlTable& table) {
+  if (const auto inject = table.table("inject")) {
+    profile.default_inline = profile.max_inline = read_inject_size(*inject);
+  }
+  assign(profile.max_inline, table.integer("max_inline", 0, kLongestInline));
+  assign(profile.default_inline, table.integer("default_inline", 0, profile.max_inline));
+}
+
 void read_queues(Profile& profile, const TomlTable& table) {
+  assign(profile.switch_buffer, table.integer("switch_buffer", 0, 1 << 30));
+  assign(profile.max_reads, table.integer("max_reads", 1, kDeepestQueue));
   assign(profile.request_queue, table.integer("request_queue", 1, kDeepestQueue));
   assign(profile.data_queue, table.integer("data_queue", 1, kDeepestQueue));
   assign(profile.send_queue, table.integer("send_queue", 1, kDeepestQueue));
@@ -49,12 +83,15 @@ void read_queues(Profile& profile, const TomlTable& table) {
 }
 
 void read_limits(Profile& profile, const TomlTable& table) {
+  assign(profile.max_request, table.integer("max_request", 0, Profile::kLongestRequest));
   assign(profile.max_stream_write, table.integer("max_stream_write", 0, Profile::kLongestRequest));
   assign(profile.max_memory_write, table.integer("max_memory_write", 0, Profile::kLongestRequest));
   assign(profile.length_multiple, table.integer("length_multiple", 1, 4096));
   assign(profile.zero_length, table.flag("zero_length"));
   if (const auto why = table.table("why")) {
-    why->allow_only({"max_stream_write", "max_memory_write", "length_multiple", "zero_length"});
+    why->allow_only(
+        {"max_request", "max_stream_write", "max_memory_write", "length_multiple", "zero_length"});
+    assign(profile.why.max_request, why->text("max_request"));
     assign(profile.why.max_stream_write, why->text("max_stream_write"));
     assign(profile.why.max_memory_write, why->text("max_memory_write"));
     assign(profile.why.length_multiple, why->text("length_multiple"));
@@ -83,12 +120,16 @@ void Profile::override_with(const TomlTable& table) {
   // clang-format off
   table.allow_only({
       "clock_mhz", "link_gbit_s", "mtu", "base_latency", "request_interval", "fetch_latency",
-      "landing_ns_per_byte", "torn_probability", "torn_delay",
-      "request_queue", "data_queue", "send_queue", "status_queue", "status",
-      "max_stream_write", "max_memory_write", "length_multiple", "zero_length", "why",
+      "landing_ns_per_byte", "inline_ns_per_byte", "torn_probability", "torn_delay",
+      "timeout", "retries", "reconnect_delay", "first_psn",
+      "switch_buffer", "request_queue", "data_queue", "send_queue", "max_reads", "status_queue",
+      "status", "max_request", "max_stream_write", "max_memory_write", "length_multiple",
+      "zero_length", "why", "default_inline", "max_inline", "inject",
       "memory_bytes", "memory_latency", "memory_error_probability"});
   // clang-format on
   read_timing(*this, table);
+  read_recovery(*this, table);
+  read_inline(*this, table);
   read_queues(*this, table);
   read_limits(*this, table);
   read_memory(*this, table);
@@ -116,7 +157,22 @@ std::optional<Refusal> Profile::refusal_of(const Meta& request) const {
                   fmt::format("writes at most {} bytes from memory", max_memory_write),
                   why.max_memory_write);
   }
+  if (request.len > max_request) {
+    return refuse("roce.request_length",
+                  fmt::format("takes requests of at most {}", size_in_words(max_request)),
+                  why.max_request);
+  }
   return {};
+}
+
+std::uint32_t Profile::inline_limit(std::optional<std::uint64_t> requested) const {
+  const std::uint32_t most = std::min({max_inline, max_stream_write, max_request});
+  if (requested > most) {
+    throw InputError(
+        fmt::format("an inline limit of {} bytes is above the maximum of {}, which is {}",
+                    *requested, name, most));
+  }
+  return static_cast<std::uint32_t>(requested.value_or(std::min(default_inline, most)));
 }
 
 }  // namespace ubft

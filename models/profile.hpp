@@ -36,16 +36,25 @@ struct Profile {
   Picoseconds request_interval = 0;
   Picoseconds fetch_latency = 0;
   double landing_ns_per_byte = 0;
+  double inline_ns_per_byte = 0;
+  std::size_t switch_buffer = 32'768;
+
+  Picoseconds timeout = 16'384 * kNanosecond;
+  unsigned retries = 7;
+  Picoseconds reconnect_delay = 0;
+  std::uint32_t first_psn = 0;
 
   std::size_t request_queue = 16;
   std::size_t data_queue = 32;
   std::size_t send_queue = 512;
+  std::size_t max_reads = 128;
   std::size_t status_queue = 64;
   StatusBeats status = StatusBeats::kCompletions;
 
   double torn_probability = 0;
   Picoseconds torn_delay = 200 * kNanosecond;
 
+  std::uint32_t max_request = kLongestRequest;
   std::uint32_t max_stream_write = kLongestRequest;
   std::uint32_t max_memory_write = kLongestRequest;
   std::uint32_t length_multiple = 1;
@@ -53,8 +62,11 @@ struct Profile {
 
   /// What the real stack does past each limit.
   struct {
-    std::string max_stream_write, max_memory_write, length_multiple, zero_length;
+    std::string max_request, max_stream_write, max_memory_write, length_multiple, zero_length;
   } why;
+
+  std::uint32_t default_inline = 0;
+  std::uint32_t max_inline = 1024;
 
   std::uint64_t memory_bytes = Memory::kAddressSpace;
   Cycle memory_latency = 32;
@@ -67,6 +79,9 @@ struct Profile {
   void override_with(const TomlTable& table);
 
   [[nodiscard]] std::optional<Refusal> refusal_of(const Meta& request) const;
+
+  /// The longest write that a benchmark sends inline. Throws InputError above the maximum.
+  [[nodiscard]] std::uint32_t inline_limit(std::optional<std::uint64_t> requested) const;
 };
 
 }  // namespace ubft

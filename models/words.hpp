@@ -147,6 +147,7 @@ struct Status {
   static constexpr std::uint8_t kLocalProtectionError = 4;
   static constexpr std::uint8_t kFlushed = 5;
   static constexpr std::uint8_t kRemoteAccessError = 10;
+  static constexpr std::uint8_t kRetriesExceeded = 12;
 
   std::uint8_t kind = 0;
   std::uint8_t status = kSuccess;

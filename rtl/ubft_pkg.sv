@@ -70,9 +70,10 @@ package ubft_pkg;
     count_t number;
   } message_t;
 
+  // The checksum goes first on the wire, where Wireshark would take a small number for an EtherType.
   typedef struct packed {
-    logic [31:0] checksum;
     message_t    message;
+    logic [31:0] checksum;
   } line_t;
 
 endpackage

@@ -14,9 +14,10 @@ ubft_library(ubft_verilator
   PUBLIC ubft_base ubft_verilator_runtime)
 
 ubft_library(ubft_trace
-  SOURCES trace/digest.cpp trace/log.cpp trace/program.cpp trace/statistics.cpp trace/waves.cpp
+  SOURCES trace/capture.cpp trace/digest.cpp trace/log.cpp trace/program.cpp trace/statistics.cpp
+          trace/waves.cpp
   PUBLIC ubft_models ubft_verilator
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::pcap PkgConfig::xxhash ZLIB::ZLIB)
 
 ubft_library(ubft_cluster
   SOURCES cluster/cluster.cpp cluster/replica.cpp
@@ -29,13 +30,23 @@ ubft_library(ubft_scenario
   PRIVATE nlohmann_json::nlohmann_json)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
 
+ubft_library(ubft_sweep
+  SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/plot.cpp
+          sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
+  PUBLIC ubft_scenario)
+file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/references/*.csv)
+ubft_bundle(ubft_sweep bundled_references ${references})
+
 ubft_library(ubft_cli
-  SOURCES cli/command_line.cpp cli/run_command.cpp cli/word_commands.cpp
-  PUBLIC ubft_scenario
+  SOURCES cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
+  PUBLIC ubft_sweep
   PRIVATE CLI11::CLI11)
 # These run once, and optimising their libraries' templates takes long.
-set_source_files_properties(cli/command_line.cpp scenario/result_json.cpp
-                            scenario/result_summary.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(
+  cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
+  scenario/result_json.cpp scenario/result_summary.cpp
+  sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 ubft_library(ubft_design
   SOURCES core/ubft/line.cpp core/ubft/ubft_design.cpp

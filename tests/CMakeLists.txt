@@ -16,6 +16,12 @@ function(ubft_test name)
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# For a test that uses tests/support/shell.hpp.
+function(ubft_test_runs_simulator name)
+  target_compile_definitions(${name} PRIVATE UBFT_SIM="$<TARGET_FILE:ubft-sim>")
+  add_dependencies(${name} ubft-sim)
+endfunction()
+
 add_subdirectory(models)
 add_subdirectory(rtl)
 add_subdirectory(sim)

@@ -70,6 +70,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"roce.length_multiple", "`len` is a multiple of what the profile's stack can send"},
   {"roce.stream_write_length", "a stream write is within the profile's limit"},
   {"roce.memory_write_length", "a write from memory is within the profile's limit"},
+  {"roce.request_length", "a request is within the profile's limit"},
 
   {"decision.reserved_zero", "the bits of a decision above `k` are 0"},
   {"decision.k_rises", "on each port, `k` rises"},
@@ -89,6 +90,12 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.decisions", "the number of decisions is the scenario's `decisions`"},
   {"expect.max_latency_p99", "the 99th percentile of latency is within the scenario's bound"},
   {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
+
+  {"transfer.in_range", "in a sweep, both buffers lie in memory"},
+  {"transfer.request_delivered", "in a sweep, each request reaches the peer"},
+  {"transfer.response_landed", "in a sweep, each read's response lands"},
+  {"transfer.buffer_filled", "in a sweep, a buffer is filled before it is compared"},
+  {"transfer.data_matches", "in a sweep, the bytes that land are the bytes that were sent"},
 });
 // clang-format on
 

@@ -20,11 +20,9 @@ std::string describe(const Failure& failure) {
 }
 
 std::size_t find_check(std::string_view name) {
-  std::array<std::string_view, kChecks.size()> names;
+  std::vector<std::string_view> names(kChecks.size());
   std::ranges::transform(kChecks, names.begin(), &CheckInfo::name);
-  const auto* found = std::ranges::find(names, name);
-  if (found == names.end()) throw InputError(unknown_name("check", name, names));
-  return static_cast<std::size_t>(found - names.begin());
+  return choose("check", name, names);
 }
 
 Random Scope::random(std::string_view purpose) const {

@@ -43,11 +43,18 @@ std::string unknown_name(std::string_view what, std::string_view name,
   const auto nearest = std::ranges::min_element(known, {}, distance);
   std::string message = fmt::format("unknown {} {}", what, quote(name));
   if (nearest == known.end()) return message;
-  if (distance(*nearest) <= (nearest->size() + 2) / 3) {
+  if (distance(*nearest) <= (nearest->size() + 1) / 3) {
     return fmt::format("{}; did you mean \"{}\"?", message, *nearest);
   }
   if (known.size() > kLongestList) return message;
   return fmt::format("{}; expected one of: {}", message, fmt::join(known, ", "));
+}
+
+std::size_t choose(std::string_view what, std::string_view name,
+                   const std::vector<std::string_view>& known) {
+  const auto found = std::ranges::find(known, name);
+  if (found == known.end()) throw InputError(unknown_name(what, name, known));
+  return static_cast<std::size_t>(found - known.begin());
 }
 
 }  // namespace ubft

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ubft {
 
@@ -19,9 +20,16 @@ class EnvironmentError : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+/// Its text lists the failures. Exit code 1.
+class CheckFailed : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
 enum ExitCode { kPassed = 0, kCheckFailed = 1, kBadInput = 2, kEnvironmentFailed = 3 };
 
 inline ExitCode exit_code_for(const std::exception& error) {
+  if (dynamic_cast<const CheckFailed*>(&error) != nullptr) return kCheckFailed;
   return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kEnvironmentFailed;
 }
 
@@ -31,5 +39,9 @@ std::string quote(std::string_view text);
 /// "unknown <what> 'name'", then the nearest known name or a list of them.
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string_view> known);
+
+/// Where `name` stands among `known`. Throws InputError.
+std::size_t choose(std::string_view what, std::string_view name,
+                   const std::vector<std::string_view>& known);
 
 }  // namespace ubft

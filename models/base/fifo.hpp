@@ -33,6 +33,7 @@ class Fifo {
     --size_;
   }
 
+  void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
  private:

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <set>
 #include <system_error>
@@ -36,6 +37,13 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
   }
   if (!stream.eof()) throw InputError(last_error(file, "read"));
   return text;
+}
+
+std::string extension_of(const fs::path& file) {
+  std::string extension = file.extension();
+  for (char& letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
 }
 
 void require_different_files(std::initializer_list<fs::path> files) {
@@ -73,14 +81,21 @@ void OutputFile::write(std::string_view text) {
   throw_if_failed();
 }
 
+void OutputFile::flush() {
+  stream_.flush();
+  throw_if_failed();
+}
+
 void OutputFile::commit() {
   stream_.close();
   throw_if_failed();
   if (draft_ != target_) fs::rename(draft_, target_);
 }
 
+void OutputFile::fail() const { throw EnvironmentError(last_error(target_, "write")); }
+
 void OutputFile::throw_if_failed() const {
-  if (!stream_) throw EnvironmentError(last_error(target_, "write"));
+  if (!stream_) fail();
 }
 
 }  // namespace ubft

@@ -11,6 +11,9 @@ namespace ubft {
 /// Throws InputError if the file cannot be read or is larger than `most_bytes`.
 std::string read_file(const std::filesystem::path& file, std::size_t most_bytes);
 
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& file);
+
 /// Throws InputError if one of a command's files would overwrite another. Ignores empty names.
 void require_different_files(std::initializer_list<std::filesystem::path> files);
 
@@ -33,9 +36,12 @@ class OutputFile {
   /// For a library that opens files itself.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
-  /// These two throw EnvironmentError.
+  /// These throw EnvironmentError.
   void write(std::string_view text);
+  void flush();
   void commit();
+  /// For when such a library reports an error in errno.
+  [[noreturn]] void fail() const;
 
  private:
   void throw_if_failed() const;

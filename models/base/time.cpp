@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 
 namespace ubft {
 namespace {
@@ -25,11 +26,6 @@ constexpr std::array<Unit, 7> kUnits{{{"ps", 1},
                                       {"\u03bcs", kMicrosecond},
                                       {"ms", kMillisecond},
                                       {"s", kSecond}}};
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 }  // namespace
 

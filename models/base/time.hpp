@@ -17,6 +17,10 @@ inline constexpr Picoseconds kMillisecond = 1000 * kMicrosecond;
 inline constexpr Picoseconds kSecond = 1000 * kMillisecond;
 inline constexpr Picoseconds kLongestTime = 1000 * kSecond;
 
+inline Picoseconds time_for(std::size_t bytes, double ns_per_byte) {
+  return static_cast<Picoseconds>(static_cast<double>(bytes * kNanosecond) * ns_per_byte);
+}
+
 struct Clock {
   Picoseconds period = 4 * kNanosecond;
 

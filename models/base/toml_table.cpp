@@ -63,7 +63,10 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file_name) 
 }
 
 TomlTable TomlTable::read(const std::filesystem::path& file) {
-  return parse(read_file(file, kLargestFile), file.string());
+  TomlTable table = parse(read_file(file, kLargestFile), file.string());
+  // Defaults would make a file that was lost in saving pass.
+  if (table.node_->table->empty()) throw InputError(file.string() + ":1: the file has no settings");
+  return table;
 }
 
 void TomlTable::allow_only(const std::vector<std::string_view>& keys) const {
@@ -98,9 +101,7 @@ std::optional<std::size_t> TomlTable::choice(std::string_view key,
                                              const std::vector<std::string_view>& choices) const {
   const std::optional<std::string> chosen = text(key);
   if (!chosen) return {};
-  const auto found = std::ranges::find(choices, *chosen);
-  if (found == choices.end()) refuse(key, unknown_name(key, *chosen, choices));
-  return found - choices.begin();
+  return at(key, [&] { return choose(key, *chosen, choices); });
 }
 
 std::optional<std::uint64_t> TomlTable::integer(std::string_view key, std::uint64_t min,

@@ -2,6 +2,33 @@
 
 namespace ubft::roce {
 
+namespace {
+
+std::string_view cause_of(std::uint8_t status) {
+  switch (status) {
+    case Status::kSuccess:
+      return {};
+    case Status::kLocalOperationError:
+      return "no such op or queue pair";
+    case Status::kLocalProtectionError:
+      return "the local buffer is out of range";
+    case Status::kRemoteAccessError:
+      return "the peer does not open that memory to this node";
+    case Status::kRetriesExceeded:
+      return "no answer came within the retry limit";
+    default:
+      return "the queue pair is in error";
+  }
+}
+
+}  // namespace
+
+void Fabric::publish(int requester, int responder, const Meta& request, std::uint8_t status) const {
+  for (const auto& listener : listeners) {
+    listener({now, requester, responder, request.op, request.raddr, request.len, cause_of(status)});
+  }
+}
+
 bool Endpoint::land(Packet& packet, std::uint64_t address) {
   const Bytes bytes = packet.payload;
   if (packet.partly_landed || bytes.size() < 2 || !tears.chance(fabric->profile.torn_probability)) {

@@ -8,6 +8,7 @@
 #include "models/base/random.hpp"
 #include "models/memory.hpp"
 #include "models/profile.hpp"
+#include "models/roce/faults.hpp"
 #include "models/roce/packet.hpp"
 
 namespace ubft {
@@ -23,19 +24,39 @@ struct RdmaEvent {
   std::string_view dropped_because;  // empty if it landed
 };
 
+struct NetworkCounters {
+  std::uint64_t packets = 0;
+  std::uint64_t lost = 0;  // or corrupted
+  std::uint64_t retransmitted = 0;
+  std::uint64_t queue_pair_errors = 0;  // each end counts
+};
+
 namespace roce {
+
+/// Internal. A packet as it leaves its sender.
+struct Departure {
+  Picoseconds time;
+  int from;
+  int to;
+  const Packet& packet;
+  Fate fate;
+};
 
 /// Internal. What the nodes of a network share.
 struct Fabric {
   Profile profile;
+  std::vector<LinkFault> faults;
   Picoseconds now = 0;
   Picoseconds next_event = kNever;
+  NetworkCounters counters;
   std::vector<std::function<void(const RdmaEvent&)>> listeners;
 
-  void publish(RdmaEvent event) const {
-    event.time = now;
-    for (const auto& listener : listeners) listener(event);
-  }
+  /// Starts a lap in, so that a duplicate's count is never negative.
+  [[nodiscard]] std::uint64_t first_psn() const { return kPsnMask + 1 + profile.first_psn; }
+
+  /// With any status but success, the request was dropped.
+  void publish(int requester, int responder, const Meta& request,
+               std::uint8_t status = Status::kSuccess) const;
 };
 
 /// Internal. One node's end of the connection to one peer.

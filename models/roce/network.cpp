@@ -1,17 +1,11 @@
 #include "models/roce/network.hpp"
 
 namespace ubft {
-namespace {
-
-Picoseconds time_for(std::size_t bytes, double ns_per_byte) {
-  return static_cast<Picoseconds>(static_cast<double>(bytes * kNanosecond) * ns_per_byte);
-}
-
-}  // namespace
 
 RoceNetwork::RoceNetwork(Context& context, Profile profile,
-                         const std::vector<std::vector<Region>>& regions)
-    : fabric_{.profile = std::move(profile)} {
+                         const std::vector<std::vector<Region>>& regions,
+                         std::vector<LinkFault> faults)
+    : fabric_{.profile = std::move(profile), .faults = std::move(faults)} {
   for (const std::vector<Region>& own : regions) {
     stacks_.push_back(std::make_unique<RoceStack>(fabric_, context, nodes(),
                                                   static_cast<int>(regions.size()),
@@ -24,6 +18,7 @@ void RoceNetwork::run_next_events() {
   fabric_.next_event = kNever;
   for (const auto& stack : stacks_) {
     if (stack->next_event_ <= fabric_.now) {
+      if (stack->next_reconnection_ <= fabric_.now) reconnect(*stack);
       stack->receive();
       stack->start_requests();
       if (stack->egress_free_ <= fabric_.now) transmit(*stack);
@@ -33,18 +28,43 @@ void RoceNetwork::run_next_events() {
   }
 }
 
-void RoceNetwork::transmit(RoceStack& from) {
-  const std::optional<int> peer = from.next_packet(packet_);
-  if (!peer) return;
-  const Profile& profile = fabric_.profile;
-  const Picoseconds on_wire = time_for(packet_.wire_bytes(), 8 / profile.link_gbit_s);
-  from.egress_free_ = fabric_.now + on_wire;
+void RoceNetwork::reconnect(RoceStack& from) {
+  for (const RoceStack::QueuePair& pair : from.queue_pairs_) {
+    if (pair.reconnect_at > fabric_.now) continue;
+    from.reconnect(pair.peer);
+    stack(pair.peer).reconnect(from.node_);
+  }
+}
 
-  // The switch cuts through, and queues packets that want the same link.
-  RoceStack& to = stack(*peer);
-  to.ingress_free_ = std::max(to.ingress_free_, fabric_.now + profile.base_latency) + on_wire;
-  packet_.lands_at =
-      to.ingress_free_ + time_for(packet_.payload.size(), profile.landing_ns_per_byte);
+void RoceNetwork::transmit(RoceStack& from) {
+  RoceStack::QueuePair* sender = from.next_packet(packet_);
+  if (sender == nullptr) return;
+  const Profile& profile = fabric_.profile;
+  const Picoseconds now = fabric_.now;
+  const Picoseconds on_wire = time_for(packet_.wire_bytes(), 8 / profile.link_gbit_s);
+  from.egress_free_ = now + on_wire;
+
+  const roce::Fate fate =
+      fabric_.faults.empty()
+          ? roce::Fate()
+          : roce::draw_fate(fabric_.faults, from.node_, sender->peer, now, sender->fates);
+  if (tap_) tap_({now, from.node_, sender->peer, packet_, fate});
+  ++fabric_.counters.packets;
+  if (!fate.arrives()) {
+    ++fabric_.counters.lost;
+    return;
+  }
+
+  // The switch cuts through and queues packets for one link. It never drops one: when its buffer
+  // is full it pauses the sender, as priority flow control does.
+  RoceStack& to = stack(sender->peer);
+  to.ingress_free_ = std::max(to.ingress_free_, now) + on_wire;
+  const Picoseconds buffered = time_for(profile.switch_buffer, 8 / profile.link_gbit_s);
+  if (to.ingress_free_ > from.egress_free_ + buffered)
+    from.egress_free_ = to.ingress_free_ - buffered;
+
+  packet_.lands_at = to.ingress_free_ + profile.base_latency + fate.delay +
+                     time_for(packet_.payload.size(), profile.landing_ns_per_byte);
   packet_.partly_landed = false;
 
   RoceStack::QueuePair& pair = to.queue_pair_to(from.node_);

@@ -12,7 +12,8 @@ namespace ubft {
 class RoceNetwork {
  public:
   /// `regions` has an entry per node.
-  RoceNetwork(Context& context, Profile profile, const std::vector<std::vector<Region>>& regions);
+  RoceNetwork(Context& context, Profile profile, const std::vector<std::vector<Region>>& regions,
+              std::vector<LinkFault> faults = {});
   RoceNetwork(const RoceNetwork&) = delete;
   RoceNetwork& operator=(const RoceNetwork&) = delete;
 
@@ -33,12 +34,19 @@ class RoceNetwork {
     fabric_.listeners.push_back(std::move(listener));
   }
 
+  /// Internal. Shows every packet as it is sent.
+  void tap(std::function<void(const roce::Departure&)> listener) { tap_ = std::move(listener); }
+
+  [[nodiscard]] const NetworkCounters& counters() const { return fabric_.counters; }
+
  private:
   void run_next_events();
+  void reconnect(RoceStack& from);
   void transmit(RoceStack& from);
 
   roce::Fabric fabric_;
   std::vector<std::unique_ptr<RoceStack>> stacks_;
+  std::function<void(const roce::Departure&)> tap_;
   roce::Packet packet_;  // reused, with its buffer
 };
 

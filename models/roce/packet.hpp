@@ -23,6 +23,7 @@ enum class Opcode : std::uint8_t {
 
 enum class Syndrome : std::uint8_t {
   kAck = 0x1f,  // with no credit count
+  kSequenceError = 0x60,
   kRemoteAccessError = 0x62,
 };
 
@@ -45,6 +46,7 @@ struct Packet {
   std::uint64_t address = 0;           // RETH
   std::uint32_t length = 0;            // RETH
   Syndrome syndrome = Syndrome::kAck;  // AETH
+  std::uint32_t messages = 0;          // AETH
   std::vector<std::uint8_t> payload;
 
   // Kept by the receiver.

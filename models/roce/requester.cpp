@@ -3,8 +3,6 @@
 namespace ubft::roce {
 namespace {
 
-constexpr std::string_view kFlushed = "the queue pair is in error";
-
 Opcode write_opcode(bool first, bool last) {
   if (first) return last ? Opcode::kWriteOnly : Opcode::kWriteFirst;
   return last ? Opcode::kWriteLast : Opcode::kWriteMiddle;
@@ -12,13 +10,22 @@ Opcode write_opcode(bool first, bool last) {
 
 }  // namespace
 
+Requester::Requester(Endpoint end, Fifo<Status>& completions)
+    : end_(end), completions_(&completions) {
+  reconnect();
+}
+
+void Requester::reconnect() {
+  fail(Status::kFlushed);
+  error_.reset();
+  inbox_.clear();
+  retries_used_ = 0;
+  unanswered_psn_ = unsent_psn_ = never_sent_psn_ = unassigned_psn_ = end_.fabric->first_psn();
+}
+
 void Requester::submit(const Request& request, std::vector<std::uint8_t>& bytes) {
+  if (error_) return complete(request, Status::kFlushed);
   const Meta& meta = request.meta;
-  if (in_error_) {
-    publish(meta, kFlushed);
-    complete(request, Status::kFlushed);
-    return;
-  }
   const Profile& profile = end_.fabric->profile;
   const bool fetches = meta.op == Meta::kWrite && !meta.is_stream_write();
   Work& work = queue_.extend();
@@ -34,14 +41,16 @@ void Requester::send(Packet& packet) {
   const Meta& meta = work.request.meta;
   const std::uint32_t mtu = end_.fabric->profile.mtu;
   const auto offset = static_cast<std::uint32_t>(unsent_psn_ - work.first_psn) * mtu;
+  if (unsent_psn_ < never_sent_psn_) ++end_.fabric->counters.retransmitted;
   packet.psn = unsent_psn_ & kPsnMask;
   packet.address = meta.raddr + offset;
   packet.length = meta.len - offset;
 
-  if (meta.op == Meta::kRead) {
+  if (work.is_read()) {
     packet.opcode = Opcode::kReadRequest;
     packet.payload.clear();
     unsent_psn_ = work.end_psn;  // each response packet takes one
+    ++reads_sent_;
   } else {
     packet.opcode = write_opcode(offset == 0, ++unsent_psn_ == work.end_psn);
     packet.payload.resize(std::min(packet.length, mtu));
@@ -52,66 +61,99 @@ void Requester::send(Packet& packet) {
     }
   }
   if (unsent_psn_ == work.end_psn) ++sending_;
+  never_sent_psn_ = std::max(never_sent_psn_, unsent_psn_);
+  if (timeout_at_ == kNever) restart_timer();
 }
 
-void Requester::receive() {
-  Packet& packet = inbox_.front();
+void Requester::act() {
+  if (inbox_.empty() || inbox_.front().lands_at > end_.fabric->now) return go_back();
+  if (error_ || receive(inbox_.front())) inbox_.pop();
+  // Even an answer out of order shows that the peer is still working through the queue.
+  restart_timer();
+}
+
+/// False if the packet must be looked at again.
+bool Requester::receive(Packet& packet) {
   const std::uint64_t psn = unwrap(packet.psn, unanswered_psn_);
-  if (packet.opcode != Opcode::kAcknowledge) {
-    if (!land_response(packet, psn)) return;
-  } else if (packet.syndrome == Syndrome::kAck) {
-    acknowledge_up_to(psn + 1);
-  } else {
-    acknowledge_up_to(psn);
-    fail(Status::kRemoteAccessError);
-  }
-  inbox_.pop();
-}
+  if (psn < unanswered_psn_) return true;
 
-bool Requester::land_response(Packet& packet, std::uint64_t psn) {
-  acknowledge_up_to(psn);  // a response shows that every write before it was executed
-  const Work& read = queue_.front();
-  const Meta& meta = read.request.meta;
-  if (!end_.land(packet, meta.laddr + (psn - read.first_psn) * end_.fabric->profile.mtu)) {
-    return false;
+  // Any answer shows that the writes before it were executed. A read before it must have lost
+  // part of its response, and everything up to the retry will say so again.
+  const bool is_ack = packet.opcode == Opcode::kAcknowledge;
+  const bool in_order =
+      acknowledge_writes_up_to(is_ack && packet.syndrome == Syndrome::kAck ? psn + 1 : psn);
+  if (is_ack && packet.syndrome == Syndrome::kRemoteAccessError) {
+    fail(in_order ? Status::kRemoteAccessError : Status::kFlushed);
+  } else if (!in_order) {
+    if (retries_used_ == 0) go_back();
+  } else if (!is_ack) {
+    return land_response(packet);
+  } else if (packet.syndrome == Syndrome::kSequenceError) {
+    go_back();
   }
-  if (psn + 1 == read.end_psn) publish(meta, {});
-  acknowledge_up_to(psn + 1);
   return true;
 }
 
-void Requester::acknowledge_up_to(std::uint64_t end_psn) {
-  unanswered_psn_ = end_psn;
-  for (; !queue_.empty() && queue_.front().end_psn <= end_psn; queue_.pop(), --sending_) {
-    complete(queue_.front().request, Status::kSuccess);
+bool Requester::land_response(Packet& packet) {
+  const Work& read = queue_.front();
+  const Meta& meta = read.request.meta;
+  const std::uint64_t offset = (unanswered_psn_ - read.first_psn) * end_.fabric->profile.mtu;
+  if (!end_.land(packet, meta.laddr + offset)) return false;
+  if (unanswered_psn_ + 1 == read.end_psn) end_.fabric->publish(end_.node, end_.peer, meta);
+  advance_to(unanswered_psn_ + 1);
+  return true;
+}
+
+/// False if it stops at a read.
+bool Requester::acknowledge_writes_up_to(std::uint64_t end_psn) {
+  while (unanswered_psn_ < end_psn) {
+    if (queue_.front().is_read()) return false;
+    advance_to(std::min(end_psn, queue_.front().end_psn));
   }
+  return true;
+}
+
+/// Within the first work, or to its end.
+void Requester::advance_to(std::uint64_t psn) {
+  unanswered_psn_ = psn;
+  unsent_psn_ = std::max(unsent_psn_, psn);  // a late answer spares a retransmission
+  retries_used_ = 0;
+  const Work& work = queue_.front();
+  if (psn < work.end_psn) return;
+  if (sending_ > 0) {
+    --sending_;
+    if (work.is_read()) --reads_sent_;
+  }
+  complete(work.request, Status::kSuccess);
+  queue_.pop();
+}
+
+void Requester::go_back() {
+  if (retries_used_++ == end_.fabric->profile.retries) return fail(Status::kRetriesExceeded);
+  unsent_psn_ = unanswered_psn_;
+  sending_ = reads_sent_ = 0;
+  restart_timer();
+}
+
+void Requester::restart_timer() {
+  const bool waiting = !error_ && unanswered_psn_ < never_sent_psn_;
+  timeout_at_ = waiting ? end_.fabric->now + end_.fabric->profile.timeout : kNever;
 }
 
 void Requester::fail(std::uint8_t status) {
-  in_error_ = true;
-  sending_ = 0;
-  std::string_view cause = "the peer does not open that memory to this node";
-  for (; !queue_.empty(); queue_.pop()) {
-    publish(queue_.front().request.meta, cause);
+  error_ = status;
+  timeout_at_ = kNever;
+  sending_ = reads_sent_ = 0;
+  for (; !queue_.empty(); queue_.pop(), status = Status::kFlushed) {
     complete(queue_.front().request, status);
-    status = Status::kFlushed;
-    cause = kFlushed;
   }
 }
 
 void Requester::complete(const Request& request, std::uint8_t status) {
+  if (status != Status::kSuccess) end_.fabric->publish(end_.node, end_.peer, request.meta, status);
   if (end_.fabric->profile.status == StatusBeats::kCompletions) {
     completions_->push(request.completion(status));
   }
-}
-
-void Requester::publish(const Meta& meta, std::string_view dropped_because) const {
-  end_.fabric->publish({.requester = end_.node,
-                        .responder = end_.peer,
-                        .op = meta.op,
-                        .raddr = meta.raddr,
-                        .len = meta.len,
-                        .dropped_because = dropped_because});
 }
 
 }  // namespace ubft::roce

@@ -18,26 +18,36 @@ struct Request {
   }
 };
 
-/// Internal. The sending half of a queue pair: cuts requests into packets, and completes them in
-/// order as they are answered. After an error it takes requests only to flush them.
+/// Internal. The sending half of a queue pair: cuts requests into packets, goes back to the first
+/// unanswered one after a gap or a timeout, and completes requests in order. After an error it
+/// takes requests only to flush them.
 class Requester {
  public:
-  Requester(Endpoint end, Fifo<Status>& completions) : end_(end), completions_(&completions) {}
+  Requester(Endpoint end, Fifo<Status>& completions);
 
   [[nodiscard]] bool has_room() const { return queue_.size() < end_.fabric->profile.send_queue; }
   /// Takes a stream write's bytes by swapping buffers.
   void submit(const Request& request, std::vector<std::uint8_t>& bytes);
 
   [[nodiscard]] Picoseconds sends_at() const {
-    return sending_ < queue_.size() ? queue_[sending_].ready_at : kNever;
+    if (sending_ == queue_.size()) return kNever;
+    const Work& work = queue_[sending_];
+    return work.is_read() && reads_sent_ == end_.fabric->profile.max_reads ? kNever : work.ready_at;
   }
   void send(Packet& packet);
 
   [[nodiscard]] Fifo<Packet>& inbox() { return inbox_; }
-  [[nodiscard]] Picoseconds receives_at() const {
-    return inbox_.empty() ? kNever : inbox_.front().lands_at;
+  /// When an answer lands or the timer runs out.
+  [[nodiscard]] Picoseconds acts_at() const {
+    return inbox_.empty() ? timeout_at_ : std::min(timeout_at_, inbox_.front().lands_at);
   }
-  void receive();
+  void act();
+
+  /// The status with which it failed, if it has.
+  [[nodiscard]] std::optional<std::uint8_t> error() const { return error_; }
+  /// Completes the first request with `status`, and flushes the rest.
+  void fail(std::uint8_t status);
+  void reconnect();
 
  private:
   struct Work {
@@ -46,23 +56,33 @@ class Requester {
     Picoseconds ready_at = 0;
     std::uint64_t first_psn = 0;
     std::uint64_t end_psn = 0;
+
+    [[nodiscard]] bool is_read() const { return request.meta.op == Meta::kRead; }
   };
 
-  bool land_response(Packet& packet, std::uint64_t psn);
-  void acknowledge_up_to(std::uint64_t end_psn);
-  void fail(std::uint8_t status);
+  bool receive(Packet& packet);
+  bool land_response(Packet& packet);
+  bool acknowledge_writes_up_to(std::uint64_t end_psn);
+  void advance_to(std::uint64_t psn);
+  void go_back();
+  void restart_timer();
   void complete(const Request& request, std::uint8_t status);
-  void publish(const Meta& meta, std::string_view dropped_because) const;
 
   Endpoint end_;
   Fifo<Status>* completions_;
   Fifo<Work> queue_;
   Fifo<Packet> inbox_;
-  std::size_t sending_ = 0;  // the first work with a packet left to send
+  std::size_t sending_ = 0;     // the work that holds `unsent_psn_`
+  std::size_t reads_sent_ = 0;  // among the work before it
+
   std::uint64_t unanswered_psn_ = 0;
   std::uint64_t unsent_psn_ = 0;
+  std::uint64_t never_sent_psn_ = 0;
   std::uint64_t unassigned_psn_ = 0;
-  bool in_error_ = false;
+
+  Picoseconds timeout_at_ = kNever;
+  unsigned retries_used_ = 0;  // since the last progress
+  std::optional<std::uint8_t> error_;
 };
 
 }  // namespace ubft::roce

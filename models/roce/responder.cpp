@@ -2,19 +2,38 @@
 
 namespace ubft::roce {
 
-void Responder::receive() {
-  Packet& packet = inbox_.front();
-  if (in_error_) {
-    // Dropped: the requester flushes it.
-  } else if (packet.has_reth() && !is_allowed(packet)) {
-    answers_.push({.syndrome = Syndrome::kRemoteAccessError, .psn = expected_psn_});
-    in_error_ = true;
-  } else if (packet.opcode == Opcode::kReadRequest) {
-    execute_read(packet);
-  } else if (!execute_write(packet)) {
-    return;
+void Responder::reconnect() {
+  inbox_.clear();
+  answers_.clear();
+  reads_ = messages_ = 0;
+  expected_psn_ = end_.fabric->first_psn();
+  gap_reported_ = in_error_ = false;
+}
+
+void Responder::act() {
+  if (in_error_ || receive(inbox_.front())) inbox_.pop();
+}
+
+/// False if the packet must be looked at again.
+bool Responder::receive(Packet& packet) {
+  const std::uint64_t psn = unwrap(packet.psn, expected_psn_);
+  if (psn > expected_psn_) {
+    if (!gap_reported_) answers_.push({.syndrome = Syndrome::kSequenceError, .psn = expected_psn_});
+    gap_reported_ = true;
+    return true;
   }
-  inbox_.pop();
+  if (psn == expected_psn_) gap_reported_ = false;
+
+  if (packet.has_reth() && !is_allowed(packet)) {
+    answers_.push({.syndrome = Syndrome::kRemoteAccessError, .psn = psn});
+    fail();
+  } else if (packet.opcode == Opcode::kReadRequest) {
+    execute_read(packet, psn);
+  } else {
+    if (psn == expected_psn_ && !execute_write(packet)) return false;
+    acknowledge();
+  }
+  return true;
 }
 
 bool Responder::is_allowed(const Packet& packet) const {
@@ -25,32 +44,40 @@ bool Responder::is_allowed(const Packet& packet) const {
 
 bool Responder::execute_write(Packet& packet) {
   if (packet.has_reth()) {
-    address_ = packet.address;
-    length_ = packet.length;
+    write_ = {.op = Meta::kWrite, .raddr = packet.address, .len = packet.length};
     landed_ = 0;
   }
-  if (!end_.land(packet, address_ + landed_)) return false;
+  if (!end_.land(packet, write_.raddr + landed_)) return false;
+  ++expected_psn_;
   landed_ += static_cast<std::uint32_t>(packet.payload.size());
-  if (landed_ == length_) {
-    end_.fabric->publish({.requester = end_.peer,
-                          .responder = end_.node,
-                          .op = Meta::kWrite,
-                          .raddr = address_,
-                          .len = length_});
+  if (landed_ == write_.len) {
+    ++messages_;
+    end_.fabric->publish(end_.peer, end_.node, write_);
   }
-  // Acknowledgements are cumulative, so one that still waits for the link is replaced.
-  const bool replaces = !answers_.empty() && answers_.back().opcode == Opcode::kAcknowledge;
-  (replaces ? answers_.back() : answers_.extend()) = {.psn = expected_psn_++};
   return true;
 }
 
-void Responder::execute_read(const Packet& packet) {
-  answers_.push({.opcode = Opcode::kResponseFirst,
-                 .psn = expected_psn_,
-                 .address = packet.address,
-                 .length = packet.length});
+void Responder::execute_read(const Packet& packet, std::uint64_t psn) {
+  const std::uint32_t mtu = end_.fabric->profile.mtu;
+  if (psn == expected_psn_) {
+    expected_psn_ += packets_for(packet.length, mtu);
+    ++messages_;
+  }
+  // The requester has gone back, and would drop whatever was still to be sent from here on.
+  while (!answers_.empty() &&
+         answers_.back().psn + packets_for(answers_.back().length, mtu) > psn) {
+    if (answers_.back().opcode != Opcode::kAcknowledge) --reads_;
+    answers_.pop_back();
+  }
+  answers_.push({Opcode::kResponseFirst, Syndrome::kAck, psn, packet.address, packet.length});
   ++reads_;
-  expected_psn_ += packets_for(packet.length, end_.fabric->profile.mtu);
+}
+
+void Responder::acknowledge() {
+  // Acknowledgements are cumulative, so one that still waits for the link is replaced.
+  const bool replaces = !answers_.empty() && answers_.back().opcode == Opcode::kAcknowledge &&
+                        answers_.back().syndrome == Syndrome::kAck;
+  (replaces ? answers_.back() : answers_.extend()) = {.psn = expected_psn_ - 1};
 }
 
 void Responder::send(Packet& packet) {
@@ -58,6 +85,7 @@ void Responder::send(Packet& packet) {
   const std::uint32_t length = std::min(answer.length, end_.fabric->profile.mtu);
   packet.opcode = answer.opcode;
   packet.syndrome = answer.syndrome;
+  packet.messages = messages_;
   packet.psn = answer.psn & kPsnMask;
   packet.payload.resize(length);
   if (answer.opcode == Opcode::kAcknowledge) {

@@ -13,8 +13,9 @@ RoceStack::RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes
       return roce::Endpoint{&fabric, &memory_, node, peer,
                             scope.random(fmt::format("{}{}", half, peer))};
     };
-    queue_pairs_.push_back(
-        {peer, roce::Requester(end("requester"), statuses_), roce::Responder(end("responder"))});
+    queue_pairs_.push_back({peer, roce::Requester(end("requester"), statuses_),
+                            roce::Responder(end("responder")),
+                            scope.random(fmt::format("fates{}", peer))});
   }
   if (fabric.profile.status != StatusBeats::kNone) statuses_.push({.kind = Status::kStart});
 }
@@ -43,9 +44,35 @@ void RoceStack::wake(Picoseconds time) {
 
 void RoceStack::receive() {
   for (QueuePair& pair : queue_pairs_) {
-    while (pair.responder.receives_at() <= fabric_->now) pair.responder.receive();
-    while (pair.requester.receives_at() <= fabric_->now) pair.requester.receive();
+    while (pair.responder.acts_at() <= fabric_->now) pair.responder.act();
+    while (pair.requester.acts_at() <= fabric_->now) pair.requester.act();
+    if (!pair.in_error && (pair.requester.error() || pair.responder.in_error())) enter_error(pair);
   }
+}
+
+void RoceStack::enter_error(QueuePair& pair) {
+  // The host reconnects after a fault of the network, but not after a forbidden access.
+  if (pair.requester.error() == Status::kRetriesExceeded) {
+    const Picoseconds trying = (fabric_->profile.retries + 2) * fabric_->profile.timeout;
+    const Picoseconds healed =
+        roce::healed_at(fabric_->faults, node_, pair.peer, fabric_->now, trying);
+    if (healed != kNever) {
+      pair.reconnect_at = std::max(healed, fabric_->now) + fabric_->profile.reconnect_delay;
+    }
+  }
+  pair.in_error = true;
+  pair.requester.fail(Status::kFlushed);
+  pair.responder.fail();
+  ++fabric_->counters.queue_pair_errors;
+}
+
+void RoceStack::reconnect(int peer) {
+  QueuePair& pair = queue_pair_to(peer);
+  pair.requester.reconnect();
+  pair.responder.reconnect();
+  pair.in_error = false;
+  pair.reconnect_at = kNever;
+  wake(fabric_->now);
 }
 
 void RoceStack::start_requests() {
@@ -58,17 +85,19 @@ void RoceStack::start_requests() {
 
     const std::optional<int> peer = peer_of(nodes_, node_, meta.qpn);
     if (!peer || meta.op > Meta::kWrite) {
-      drop(request, peer.value_or(-1), Status::kLocalOperationError, "no such op or queue pair");
+      drop(request, peer.value_or(-1), Status::kLocalOperationError);
     } else if (!meta.is_stream_write() && !memory_.core_may_use(meta.laddr, meta.len)) {
-      drop(request, *peer, Status::kLocalProtectionError, "the local buffer is out of range");
+      drop(request, *peer, Status::kLocalProtectionError);
     } else if (roce::Requester& requester = queue_pair_to(*peer).requester; requester.has_room()) {
       requester.submit(request, gathered_);
     } else {
       return;
     }
+    const std::size_t copied = meta.is_stream_write() ? meta.len : 0;
+    next_start_ =
+        fabric_->now + profile.request_interval + time_for(copied, profile.inline_ns_per_byte);
     gathered_.clear();
     requests_.pop();
-    next_start_ = fabric_->now + profile.request_interval;
   }
 }
 
@@ -79,20 +108,14 @@ bool RoceStack::gather_data(const Meta& meta) {
   return gathered_.size() >= meta.len;
 }
 
-void RoceStack::drop(const roce::Request& request, int peer, std::uint8_t status,
-                     std::string_view cause) {
-  fabric_->publish({.requester = node_,
-                    .responder = peer,
-                    .op = request.meta.op,
-                    .raddr = request.meta.raddr,
-                    .len = request.meta.len,
-                    .dropped_because = cause});
+void RoceStack::drop(const roce::Request& request, int peer, std::uint8_t status) {
+  fabric_->publish(node_, peer, request.meta, status);
   if (fabric_->profile.status == StatusBeats::kCompletions) {
     statuses_.push(request.completion(status));
   }
 }
 
-std::optional<int> RoceStack::next_packet(roce::Packet& packet) {
+RoceStack::QueuePair* RoceStack::next_packet(roce::Packet& packet) {
   // Every half of every queue pair gets a turn on the link.
   const std::size_t halves = 2 * queue_pairs_.size();
   for (std::size_t tried = 0; tried < halves; ++tried) {
@@ -100,26 +123,28 @@ std::optional<int> RoceStack::next_packet(roce::Packet& packet) {
     QueuePair& pair = queue_pairs_[turn_ / 2];
     if (turn_ % 2 == 0 && pair.responder.has_packet()) {
       pair.responder.send(packet);
-      return pair.peer;
+      return &pair;
     }
     if (turn_ % 2 == 1 && pair.requester.sends_at() <= fabric_->now) {
       pair.requester.send(packet);
-      return pair.peer;
+      return &pair;
     }
   }
-  return {};
+  return nullptr;
 }
 
 void RoceStack::plan_next_event() {
   // A request that is held up for any other reason is woken by whatever frees it.
   next_event_ = !requests_.empty() && next_start_ > fabric_->now ? next_start_ : kNever;
+  next_reconnection_ = kNever;
   Picoseconds sends_at = kNever;
   for (const QueuePair& pair : queue_pairs_) {
     sends_at = std::min(sends_at, pair.responder.has_packet() ? 0 : pair.requester.sends_at());
-    next_event_ =
-        std::min({next_event_, pair.requester.receives_at(), pair.responder.receives_at()});
+    next_event_ = std::min({next_event_, pair.requester.acts_at(), pair.responder.acts_at()});
+    next_reconnection_ = std::min(next_reconnection_, pair.reconnect_at);
   }
-  next_event_ = std::max(fabric_->now, std::min(next_event_, std::max(sends_at, egress_free_)));
+  next_event_ = std::max(
+      fabric_->now, std::min({next_event_, next_reconnection_, std::max(sends_at, egress_free_)}));
 }
 
 }  // namespace ubft

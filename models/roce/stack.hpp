@@ -33,6 +33,11 @@ class RoceStack {
   [[nodiscard]] bool has_status() const { return !statuses_.empty(); }
   Status take_status();
 
+  /// Of that peer, since they last connected.
+  [[nodiscard]] std::uint32_t requests_executed(int peer) {
+    return queue_pair_to(peer).responder.requests_executed();
+  }
+
  private:
   friend class RoceNetwork;
 
@@ -40,15 +45,20 @@ class RoceStack {
     int peer;
     roce::Requester requester;
     roce::Responder responder;
+    Random fates;  // of the packets that it sends
+    bool in_error = false;
+    Picoseconds reconnect_at = kNever;
   };
 
   void wake(Picoseconds time);
   void receive();
+  void enter_error(QueuePair& pair);
+  void reconnect(int peer);
   void start_requests();
   bool gather_data(const Meta& meta);
-  void drop(const roce::Request& request, int peer, std::uint8_t status, std::string_view cause);
-  /// Fills in the next packet that is ready, and returns the peer that it is for.
-  std::optional<int> next_packet(roce::Packet& packet);
+  void drop(const roce::Request& request, int peer, std::uint8_t status);
+  /// Fills in the next packet that is ready, and returns the queue pair that sends it.
+  QueuePair* next_packet(roce::Packet& packet);
   void plan_next_event();
   QueuePair& queue_pair_to(int peer) {
     return queue_pairs_[static_cast<std::size_t>(peer < node_ ? peer : peer - 1)];
@@ -59,6 +69,7 @@ class RoceStack {
   int nodes_;
   Memory memory_;
   Picoseconds next_event_ = kNever;
+  Picoseconds next_reconnection_ = kNever;
 
   Fifo<roce::Request> requests_;
   Fifo<Payload> data_;

@@ -21,11 +21,55 @@ void add_run(CLI::App& app, ExitCode& code) {
   command.add_flag("--log-memory", arguments->log_memory, "Log m_axi too")->needs(log);
   command.add_option("--waves", arguments->waves, "Write every replica's signals, as .fst or .vcd")
       ->type_name("FILE");
+  command.add_option("--pcap", arguments->pcap, "Write the traffic as RoCEv2 frames")
+      ->type_name("FILE");
   command.add_option("--power-up", arguments->power_up, "State before reset (default: random)")
       ->type_name("zero|one|random");
   // Internal: tells ./dev which core to build.
   command.add_flag("--print-replicas", arguments->print_replicas)->group("");
   command.callback([&code, arguments] { code = run_scenario(*arguments); });
+}
+
+void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
+  command
+      .add_option("--profile", arguments.profile,
+                  "A bundled profile or a .toml file (default: vitis-roce)")
+      ->type_name("P");
+  command.add_option("--csv", arguments.csv, "Write the curve")->type_name("FILE");
+  command.add_option("--plot", arguments.plot, "Draw it, as .svg or .png")->type_name("FILE");
+  CLI::Option* against =
+      command.add_option("--against", arguments.against, "Compare with a CSV")->type_name("FILE");
+  command
+      .add_option("--tolerance", arguments.tolerance, "How far a figure may be off (default: 10)")
+      ->type_name("PCT")
+      ->needs(against);
+  command.add_flag("--only-worse", arguments.only_worse, "Let any better figure pass")
+      ->needs(against);
+}
+
+void add_rdma_sweep(CLI::App& sweep, ExitCode& code) {
+  auto arguments = std::make_shared<RdmaSweepArguments>();
+  CLI::App& command = *sweep.add_subcommand("rdma", "The RoCE model, over doubling sizes");
+  command.add_option("--op", arguments->op, "Default: write")->type_name("write|read");
+  command.add_option("--min-size", arguments->min_size, "Such as 64 (the default) or 4KiB")
+      ->type_name("S");
+  command.add_option("--max-size", arguments->max_size, "Default: 64MiB, or the profile's limit")
+      ->type_name("S");
+  command.add_option("--count", arguments->count, "Transfers per size")->type_name("N");
+  command.add_option("--mtu", arguments->mtu, "Replace the profile's MTU")->type_name("N");
+  command.add_option("--inline", arguments->inline_limit, "Send writes up to this size inline")
+      ->type_name("N");
+  command.add_flag("--split", arguments->split, "Cut a transfer over the limit into requests");
+  add_sweep_options(command, *arguments);
+  command.callback([&code, arguments] { code = sweep_rdma(*arguments); });
+}
+
+void add_consensus_sweep(CLI::App& sweep, ExitCode& code) {
+  auto arguments = std::make_shared<ConsensusSweepArguments>();
+  CLI::App& command = *sweep.add_subcommand("consensus", "The core, over load and cluster size");
+  command.add_option("--replicas", arguments->replicas, "Only this size")->type_name("3|5|7");
+  add_sweep_options(command, *arguments);
+  command.callback([&code, arguments] { code = sweep_consensus(*arguments); });
 }
 
 void add_word_command(CLI::App& command, const std::string& operands, const std::string& help,
@@ -61,8 +105,12 @@ ExitCode dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "ubft-sim " UBFT_VERSION);
   app.require_subcommand(0, 1);
 
-  ExitCode code = kBadInput;
+  ExitCode code = kBadInput;  // until a command runs
   add_run(app, code);
+  CLI::App& sweep = *app.add_subcommand("sweep", "Measure throughput and latency curves");
+  sweep.require_subcommand(0, 1);
+  add_rdma_sweep(sweep, code);
+  add_consensus_sweep(sweep, code);
   app.add_subcommand("checks", "List every check")->callback([&] { code = list_checks(); });
   add_word_command(*app.add_subcommand("decode", "Print the fields of words"), "HEX",
                    "Without any, reads a word per line from standard input", decode, code);
@@ -78,7 +126,7 @@ ExitCode dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
-  if (app.get_subcommands().empty()) fmt::print(stderr, "{}", app.help());
+  if (code == kBadInput) fmt::print(stderr, "{}", app.help());
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw EnvironmentError("cannot write to standard output");
   }

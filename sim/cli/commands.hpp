@@ -20,11 +20,44 @@ struct RunArguments {
   std::string log;
   bool log_memory = false;
   std::string waves;
+  std::string pcap;
   std::string power_up = "random";
   bool print_replicas = false;
 };
 
+struct SweepArguments {
+  std::string profile = "vitis-roce";
+  std::string csv;
+  std::string plot;
+  std::string against;
+  std::optional<std::string> tolerance;
+  bool only_worse = false;
+};
+
+struct RdmaSweepArguments : SweepArguments {
+  std::string op = "write";
+  std::optional<std::string> min_size, max_size, count, mtu, inline_limit;
+  bool split = false;
+};
+
+struct ConsensusSweepArguments : SweepArguments {
+  std::optional<std::string> replicas;
+};
+
+/// Reads an option's text, if it was given, and names the option in an InputError.
+template <typename Reader>
+auto read_option(const std::string& option, const std::optional<std::string>& text, Reader read)
+    -> std::optional<decltype(read(*text))> {
+  try {
+    return text ? std::optional(read(*text)) : std::nullopt;
+  } catch (const InputError& error) {
+    throw InputError(option + ": " + error.what());
+  }
+}
+
 ExitCode run_scenario(const RunArguments& arguments);
+ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
+ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);
 ExitCode list_checks();
 ExitCode decode(const std::string& kind, const std::vector<std::string>& words);
 ExitCode encode(const std::string& kind, const std::vector<std::string>& assignments);

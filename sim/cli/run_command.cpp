@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "models/base/error.hpp"
@@ -9,33 +8,20 @@
 #include "sim/scenario/run.hpp"
 
 namespace ubft::cli {
-namespace {
-
-PowerUp power_up_named(std::string_view name) {
-  constexpr std::array<std::string_view, 3> kNames{"zero", "one", "random"};
-  const auto* found = std::ranges::find(kNames, name);
-  if (found == kNames.end()) throw InputError(unknown_name("--power-up", name, kNames));
-  return static_cast<PowerUp>(found - kNames.begin());
-}
-
-std::uint64_t seed_from(std::string_view text) {
-  try {
-    return parse_unsigned(text, Scenario::kLargestSeed);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("--seed: {}", error.what()));
-  }
-}
-
-}  // namespace
 
 ExitCode run_scenario(const RunArguments& arguments) {
   Scenario scenario =
       arguments.scenario ? Scenario::read(*arguments.scenario) : Scenario::bundled();
-  if (arguments.seed) scenario.cluster.seed = seed_from(*arguments.seed);
-  scenario.cluster.power_up = power_up_named(arguments.power_up);
+  const auto seed = [](std::string_view text) {
+    return parse_unsigned(text, Scenario::kLargestSeed);
+  };
+  scenario.cluster.seed =
+      read_option("--seed", arguments.seed, seed).value_or(scenario.cluster.seed);
+  scenario.cluster.power_up =
+      static_cast<PowerUp>(choose("--power-up", arguments.power_up, {"zero", "one", "random"}));
   scenario.cluster.waves = arguments.waves;
-  require_different_files(
-      {arguments.scenario.value_or(""), arguments.json, arguments.log, arguments.waves});
+  require_different_files({arguments.scenario.value_or(""), arguments.json, arguments.log,
+                           arguments.waves, arguments.pcap});
   if (arguments.print_replicas) {
     fmt::print("{}\n", scenario.cluster.replicas);
     return kPassed;
@@ -45,7 +31,8 @@ ExitCode run_scenario(const RunArguments& arguments) {
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
 
-  const Result result = run(scenario, {.log = arguments.log, .log_memory = arguments.log_memory});
+  const Result result = run(
+      scenario, {.log = arguments.log, .log_memory = arguments.log_memory, .pcap = arguments.pcap});
   const bool in_colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   fmt::print("{}", to_summary(scenario, result, in_colour));
   if (json) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 #include "models/words.hpp"
 #include "sim/cli/commands.hpp"
 
@@ -14,7 +15,6 @@ namespace ubft::cli {
 namespace {
 
 constexpr std::size_t kLongestLine = 4096;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 std::string decoded(const Layout& layout, std::string_view hex) {
   std::vector<std::uint8_t> word(layout.bytes);
@@ -24,10 +24,8 @@ std::string decoded(const Layout& layout, std::string_view hex) {
 
 /// A blank line gives a blank line, since a viewer's filter waits for one answer to each.
 std::string decoded_line(const Layout& layout, std::string_view line) {
-  constexpr std::string_view kBlanks = " \t\r";
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  line.remove_prefix(std::min(line.find_first_not_of(kBlanks), line.size()));
-  return line.empty() ? "" : decoded(layout, line.substr(0, line.find_last_not_of(kBlanks) + 1));
+  line = trimmed(without_byte_order_mark(line));
+  return line.empty() ? "" : decoded(layout, line);
 }
 
 void decode_standard_input(const Layout& layout) {

@@ -26,7 +26,15 @@ std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
 }
 
 Cycle progress_timeout_of(const ClusterOptions& options) {
-  Cycle allowance = options.profile.clock.cycles_in(kMillisecond);
+  constexpr Picoseconds kHopsPerRound = 8;  // a follower's proposal takes six
+  const Profile& profile = options.profile;
+  Picoseconds network = kMillisecond + kHopsPerRound * profile.base_latency;
+  if (!options.faults.empty()) network += (profile.retries + 1) * profile.timeout;
+  for (const LinkFault& fault : options.faults) {
+    network += kHopsPerRound * (fault.delay + fault.jitter);
+    if (fault.until != kNever) network += fault.until - fault.at;
+  }
+  Cycle allowance = profile.clock.cycles_in(network);
   for (const Stall& stall : options.stalls) {
     if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
   }
@@ -39,7 +47,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
     : clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
-      network_(context_, options.profile, regions_of(options, design)),
+      network_(context_, options.profile, regions_of(options, design), options.faults),
       progress_(context_, options.replicas, progress_timeout_of(options)),
       consensus_(context_, options.replicas, options.first_k),
       statistics_(options.replicas) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 #include <vector>
 
+#include "models/base/error.hpp"
 #include "models/roce/network.hpp"
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/request_checker.hpp"
@@ -14,12 +14,6 @@
 namespace ubft {
 
 class Waves;
-
-/// Its text lists the failures.
-class CheckFailed : public std::runtime_error {
- public:
-  using runtime_error::runtime_error;
-};
 
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/profile.hpp"
+#include "models/roce/faults.hpp"
 #include "sim/bus/stalls.hpp"
 #include "sim/checkers/observer.hpp"
 #include "sim/core/verilator_session.hpp"
@@ -31,8 +32,9 @@ struct ClusterOptions {
   PowerUp power_up = PowerUp::kRandom;
   std::uint32_t first_k = 0;
   std::vector<Stall> stalls;
+  std::vector<LinkFault> faults;
   std::vector<Waiver> waivers;
-  /// By default 1 ms, plus the length of every stall that ends.
+  /// By default 1 ms, plus what the stalls and faults are scheduled to take.
   std::optional<Cycle> progress_timeout;
   /// Whether replicas remember their decisions for output() and remote_updates().
   bool keep_history = true;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "models/roce/fabric.hpp"
 #include "sim/cluster/options.hpp"
 #include "sim/trace/statistics.hpp"
 
@@ -33,6 +34,7 @@ struct Result {
   std::vector<WaivedCheck> waived;
   std::vector<Round> first_rounds;
   std::uint64_t handshakes = 0;
+  NetworkCounters network;
   double wall_s = 0;
   std::string rtl_hash;
 

@@ -38,8 +38,14 @@ std::string figures(const Result& result, Clock clock) {
     add("throughput",
         fmt::format("{:.3g} million decisions/s (simulated)", result.decisions_per_s / 1e6));
   }
-  add("checked", fmt::format("{} handshakes on six streams and m_axi, by {} checks",
-                             result.handshakes, kChecks.size() - result.waived.size()));
+  const NetworkCounters& network = result.network;
+  add("network",
+      fmt::format("{} packets, {} lost, {} sent again; {} queue pair errors", network.packets,
+                  network.lost, network.retransmitted, network.queue_pair_errors));
+  add("checked",
+      fmt::format(
+          "{} handshakes: bus rules, layouts, agreement, order, progress and RTL assertions",
+          result.handshakes));
   for (const auto& [waiver, times_broken] : result.waived) {
     add("waived",
         fmt::format("{}, broken {} times: {}", waiver.check, times_broken, quote(waiver.reason)));

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "sim/cluster/cluster.hpp"
+#include "sim/trace/capture.hpp"
 #include "sim/trace/log.hpp"
 
 namespace ubft {
@@ -41,7 +42,8 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .digest = cluster.digest(),
                 .decisions = cluster.progress().decided(),
                 .first_rounds = statistics.first_rounds(),
-                .handshakes = cluster.handshakes()};
+                .handshakes = cluster.handshakes(),
+                .network = cluster.network().counters()};
   if (statistics.busy_cycles() > 0) {
     result.decisions_per_s =
         static_cast<double>(result.decisions) * 1e6 / clock.microseconds(statistics.busy_cycles());
@@ -86,7 +88,11 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
 
   std::optional<Log> log;
   if (!recording.log.empty()) log.emplace(recording.log, options, design, recording.log_memory);
+  std::optional<Capture> capture;
+  if (!recording.pcap.empty()) capture.emplace(recording.pcap, options.replicas);
   Cluster cluster(options, design);
+  if (capture)
+    cluster.network().tap([&](const roce::Departure& sent) { capture->on_departure(sent); });
   if (log) {
     cluster.subscribe(*log);
     cluster.network().subscribe([&](const RdmaEvent& event) { log->on_rdma(event); });
@@ -102,6 +108,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   // After a failure the figures are of half a run, and would only fail again.
   if (cluster.failures().empty()) check_expectations(cluster, scenario.expect, result, clock);
   if (log) log->finish(result.cycles, result.digest);
+  if (capture) capture->finish();
 
   result.failures = cluster.failures();
   for (const Waiver& waiver : options.waivers) {

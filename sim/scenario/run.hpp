@@ -10,6 +10,7 @@ namespace ubft {
 struct Recording {
   std::filesystem::path log;
   bool log_memory = false;
+  std::filesystem::path pcap;
 };
 
 /// Runs until every decision is in and the quiet period has passed, or until the first failure.

@@ -25,13 +25,18 @@ int read_size(const TomlTable& file) {
                           replicas % 2 == 0 ? ": a cluster of 2f+1 is never even" : ""));
 }
 
-std::optional<int> read_replica(const TomlTable& table, const ClusterOptions& cluster) {
-  const std::optional<std::uint64_t> replica = table.integer("replica", 0, Scenario::kLargestSeed);
+int existing_replica(const TomlTable& table, std::string_view key, std::uint64_t replica,
+                     const ClusterOptions& cluster) {
+  if (std::cmp_less(replica, cluster.replicas)) return static_cast<int>(replica);
+  table.refuse(key, fmt::format("replica {} does not exist: this cluster has replicas 0 to {}",
+                                replica, cluster.replicas - 1));
+}
+
+std::optional<int> read_replica(const TomlTable& table, const ClusterOptions& cluster,
+                                std::string_view key = "replica") {
+  const std::optional<std::uint64_t> replica = table.integer(key, 0, Scenario::kLargestSeed);
   if (!replica) return {};
-  if (std::cmp_less(*replica, cluster.replicas)) return static_cast<int>(*replica);
-  table.refuse("replica",
-               fmt::format("replica {} does not exist: this cluster has replicas 0 to {}", *replica,
-                           cluster.replicas - 1));
+  return existing_replica(table, key, *replica, cluster);
 }
 
 std::optional<Cycle> read_length(const TomlTable& table, std::string_view key, Clock clock) {
@@ -78,6 +83,48 @@ Stall read_stall(const TomlTable& table, const ClusterOptions& cluster) {
   return stall;
 }
 
+std::uint32_t read_isolated(const TomlTable& table, const ClusterOptions& cluster) {
+  std::uint32_t isolated = 0;
+  const std::vector<std::uint32_t> replicas = *table.integers("isolate", kLargestWord);
+  for (const std::uint32_t replica : replicas) {
+    isolated |= 1U << existing_replica(table, "isolate", replica, cluster);
+  }
+  if (isolated == 0 || isolated == low_bits(static_cast<unsigned>(cluster.replicas))) {
+    table.refuse("isolate", "`isolate` must list some of the replicas, and not all");
+  }
+  return isolated;
+}
+
+LinkFault read_fault(const TomlTable& table, const ClusterOptions& cluster) {
+  using Kind = LinkFault::Kind;
+  const Clock clock = cluster.profile.clock;
+  table.require("kind");
+  LinkFault fault;
+  assign(fault.kind, table.choice("kind", {"loss", "partition", "delay", "corruption"}));
+  if (fault.kind == Kind::kPartition) {
+    table.allow_only({"kind", "isolate", "at", "until"});
+    table.require("isolate");
+    fault.isolate = read_isolated(table, cluster);
+  } else if (fault.kind == Kind::kDelay) {
+    table.allow_only({"kind", "delay", "jitter", "replica", "from", "to", "at", "until"});
+    if (!table.has("jitter")) table.require("delay");
+  } else {
+    table.allow_only({"kind", "probability", "replica", "from", "to", "at", "until"});
+    table.require("probability");
+  }
+  assign(fault.probability, table.number("probability", 0, 1));
+  assign(fault.delay, table.time("delay", clock));
+  assign(fault.jitter, table.time("jitter", clock));
+  fault.node = read_replica(table, cluster);
+  fault.from = read_replica(table, cluster, "from");
+  fault.to = read_replica(table, cluster, "to");
+  if (fault.from && fault.from == fault.to) table.refuse("to", "a replica sends nothing to itself");
+  assign(fault.at, table.time("at", clock));
+  assign(fault.until, table.time("until", clock));
+  if (fault.until <= fault.at) table.refuse("until", "`until` must be later than `at`");
+  return fault;
+}
+
 Waiver read_waiver(const TomlTable& table) {
   table.allow_only({"check", "reason"});
   table.require("check");
@@ -106,7 +153,7 @@ Profile read_profile(const TomlTable& file, const std::filesystem::path& folder)
 
 Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
   file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
-                   "quiet_period", "roce", "load", "stall", "waive", "expect"});
+                   "quiet_period", "roce", "load", "stall", "fault", "waive", "expect"});
   Scenario scenario{.name = path.string(),
                     .cluster = {.replicas = read_size(file),
                                 .profile = read_profile(file, path.parent_path()),
@@ -124,6 +171,9 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   }
   for (const TomlTable& table : file.tables("stall", kMostTables)) {
     cluster.stalls.push_back(read_stall(table, cluster));
+  }
+  for (const TomlTable& table : file.tables("fault", kMostTables)) {
+    cluster.faults.push_back(read_fault(table, cluster));
   }
   for (const TomlTable& table : file.tables("waive", kMostTables)) {
     cluster.waivers.push_back(read_waiver(table));

@@ -6,8 +6,9 @@
 
 namespace ubft {
 
-/// Internal. Runs a program from PATH with no shell between, and discards its standard output.
+/// Internal. Runs a program from PATH with no shell between, with its output to `output`.
 /// Throws EnvironmentError if it fails, naming `package` if it is missing.
-void run_program(std::vector<std::string> command, std::string_view package);
+void run_program(std::vector<std::string> command, std::string_view package,
+                 const std::string& output = "/dev/null");
 
 }  // namespace ubft

@@ -10,7 +10,7 @@ namespace ubft {
 namespace {
 
 const std::filesystem::path& with_known_format(const std::filesystem::path& file) {
-  if (file.extension() == ".fst" || file.extension() == ".vcd") return file;
+  if (extension_of(file) == ".fst" || extension_of(file) == ".vcd") return file;
   throw InputError(fmt::format("{}: a waveform's name must end in .fst or .vcd", file.string()));
 }
 
@@ -18,7 +18,7 @@ const std::filesystem::path& with_known_format(const std::filesystem::path& file
 
 Waves::Waves(const std::filesystem::path& file)
     : file_(with_known_format(file)), tracer_(std::make_unique<VerilatedFstC>()) {
-  if (file.extension() == ".vcd") {
+  if (extension_of(file) == ".vcd") {
     run_program({"fst2vcd", "--help"}, "gtkwave");  // better to learn now than after the run
     unconverted_.emplace(file.string() + ".tmp");
   }

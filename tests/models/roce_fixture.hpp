@@ -12,7 +12,7 @@
 namespace ubft {
 
 /// Three RoCE stacks, each under a stand-in for its core that moves a word per port and cycle.
-/// The network is built on first use, so a test sets `profile` and `regions` before anything else.
+/// The network is built on first use, so a test first sets `profile`, `regions` and `faults`.
 class RoceFixture : public testing::Test {
  protected:
   static constexpr int kNodes = 3;
@@ -34,7 +34,7 @@ class RoceFixture : public testing::Test {
 
   RoceNetwork& network() {
     if (network_ == nullptr) {
-      network_ = std::make_unique<RoceNetwork>(context, profile, regions);
+      network_ = std::make_unique<RoceNetwork>(*context, profile, regions, faults);
       network_->subscribe([this](const RdmaEvent& event) {
         (event.dropped_because.empty() ? landed : dropped).push_back(event);
       });
@@ -69,7 +69,7 @@ class RoceFixture : public testing::Test {
     bool busy = network().next_event() != kNever;
     for (int node = 0; node < kNodes; ++node) busy |= exchange(core(node), network().stack(node));
     network().advance_to(network().now() + profile.clock.period);
-    context.next_cycle();
+    context->next_cycle();
     return busy;
   }
 
@@ -91,7 +91,8 @@ class RoceFixture : public testing::Test {
     return found;
   }
 
-  Context context;
+  std::unique_ptr<Context> context = std::make_unique<Context>();
+  std::vector<LinkFault> faults;
   Profile profile = Profile::load();
   std::vector<std::vector<Region>> regions{kNodes, {kOpen}};
   std::vector<RdmaEvent> landed;

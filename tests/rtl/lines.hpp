@@ -33,7 +33,7 @@ constexpr Part part_between(Field first, Field last) {
   return {first.offset, last.offset + last.width - first.offset};
 }
 
-inline constexpr Part kWholeLine = part_between(line::kNumber, line::kChecksum);
+inline constexpr Part kWholeLine = part_between(line::kChecksum, line::kKind);
 inline constexpr Part kMessage = part_between(line::kNumber, line::kKind);
 inline constexpr Part kBody = part_between(line::kSerial, line::kTopic);
 inline constexpr Part kBatch = part_between(line::kSerial, line::kSize);

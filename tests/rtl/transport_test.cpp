@@ -83,7 +83,7 @@ class RtlChecksum : public Bench<Vchecksum> {
 TEST_F(RtlChecksum, AgreesWithZlibOnZerosAndOnEverySingleBit) {
   EXPECT_EQ(checksum({}), line::checksum_of(Line{}.bytes));
   for (unsigned bit = 0; bit < kMessage.width; ++bit) {
-    const Line word = flipped({}, bit);
+    const Line word = flipped({}, kMessage.offset + bit);
     ASSERT_EQ(checksum(word), line::checksum_of(word.bytes)) << "bit " << bit;
   }
 }

@@ -7,6 +7,7 @@
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/request_checker.hpp"
 #include "tests/support/failures.hpp"
+#include "tests/support/golden.hpp"
 
 namespace ubft {
 namespace {
@@ -38,6 +39,7 @@ class Requests {
   }
 
   Context context;
+  Profile profile = Profile::load();
 
  private:
   template <typename Word>
@@ -45,13 +47,12 @@ class Requests {
     checker_.on_transfer({context.now(), 1, port, beat.data.bytes, beat.keep.bytes, beat.last});
   }
 
-  Profile profile_ = Profile::load();
   Memory memory_{1 << 30,
                  {{.base = 0x1'0000, .size = 0x1'0000, .writers = 0b010},
                   {.base = 0x1'0000, .size = 0x8000, .readers = 0b010},
                   {.base = 0x2'0000, .size = 0x1'0000, .writers = 0b101},
                   {.base = 0x100'0000, .size = 0x100'0000, .writers = 0b010}}};
-  RequestChecker checker_{context, 1, profile_, {&memory_, &memory_, &memory_}};
+  RequestChecker checker_{context, 1, profile, {&memory_, &memory_, &memory_}};
 };
 
 /// Three replicas' `input` and decision ports.
@@ -131,6 +132,7 @@ const std::vector<Planted<Requests>> kRequestFaults{
   {"LenIsOdd", "roce.length_multiple", [](Requests& it) { it.write(62); }},
   {"AStreamWriteIsPastTheMtu", "roce.stream_write_length", [](Requests& it) { it.write(1412); }},
   {"AMemoryWriteIsEightMiB", "roce.memory_write_length", [](Requests& it) { it.post(Meta{Meta::kWrite, 2, 0x100'0000, 0x100'0000, 8 << 20}); }},
+  {"AReadIsPastTheLimit", "roce.request_length", [](Requests& it) { it.profile.max_request = 60; it.post(Meta{Meta::kRead, 2, 0x1'0000, 0x1'0000, 64}); }},
 };
 
 const std::vector<Planted<Decisions>> kDecisionFaults{
@@ -200,6 +202,16 @@ TEST(RequestChecker, PassesWritesOfEveryLengthAheadOfTheirData) {
   }
   requests.wait(100);
   EXPECT_EQ(fired(requests.context), Names{});
+}
+
+TEST(RequestChecker, SaysWhatVitisRoceWouldDo) {
+  std::string report;
+  for (const auto& fault : kRequestFaults) {
+    Requests requests;
+    fault.plant(requests);
+    report += describe(requests.context.failures().at(0)) + '\n';
+  }
+  expect_golden("bad_requests.txt", report);
 }
 
 TEST(RequestChecker, IsPatientWithARecentRequest) {

@@ -23,7 +23,7 @@ TEST(FastPath, AFollowersProposalIsDecidedEverywhere) {
   EXPECT_THAT(cluster.replica(2).remote_updates(), ElementsAre(Decision{.k = 0, .m = 42}));
 }
 
-/// A line as 32-bit words from the lowest: number, body, kind and checksum.
+/// A line as 32-bit words from the lowest: checksum, number, body and kind.
 using Line = std::array<std::uint32_t, 16>;
 
 struct Write {
@@ -55,12 +55,12 @@ class Writes : public Observer {
 
 // Replica 1 proposes 42 in group 9. These were worked out from docs/protocol.md.
 // clang-format off
-constexpr Line kRequest{0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x10000011, 0x85a68e31};
-constexpr Line kRequestEcho{0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x20000011, 0xa37fbe9d};
-constexpr Line kLock{0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x31000011, 0xc9cf9e6f};
-constexpr Line kLocked{0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x41000011, 0x99caef53};
-constexpr Line kWillCertify{0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000, 0x72eccb2b};
-constexpr Line kWillCommit{1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000, 0xd1f3b9a9};
+constexpr Line kRequest{0x85a68e31, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x10000011};
+constexpr Line kRequestEcho{0xa37fbe9d, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x20000011};
+constexpr Line kLock{0xc9cf9e6f, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x31000011};
+constexpr Line kLocked{0x99caef53, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x41000011};
+constexpr Line kWillCertify{0x72eccb2b, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000};
+constexpr Line kWillCommit{0xd1f3b9a9, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000};
 // clang-format on
 
 TEST(FastPath, ARoundIsTheseWritesAndNoOthers) {

@@ -46,6 +46,8 @@ const std::vector<Planted> kFaults{
   {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
    "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
    [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
+  {"OneLostPacketOnVitis", "progress.timeout", "given out 0, 0, 0",
+   "progress_timeout = '50us'\nfault = [{kind = 'loss', probability = 1, to = 1, until = '1us'}]"},
   {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",
    "progress_timeout = 3000\nstall = [{port = 'input', probability = 1}]"},
   {"TimeRunsOut", "progress.max_time", "given out 1, 1, 1", "max_time = '12us'"},
@@ -77,7 +79,7 @@ TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
 
 TEST(PlantedFaults, EveryCheckIsInAGroupWithSuchATest) {
   EXPECT_EQ(checks_in({"axis.", "axi.", "meta.", "data.", "roce.", "decision.", "consensus.",
-                       "progress.", "rtl.", "expect."})
+                       "progress.", "rtl.", "expect.", "transfer."})
                 .size(),
             kChecks.size());
 }
@@ -95,6 +97,29 @@ TEST(QuietPeriod, CatchesOneDecisionTooMany) {
   settles = 0;
   scenario.quiet_period = 0;
   EXPECT_TRUE(run(scenario, {}, design).passed()) << "the fault did not come after the last round";
+}
+
+TEST(IdleGarbage, CatchesACoreThatReadsItsInputWhileValidIsLow) {
+  Cycle edges = 0;
+  const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
+    const bool misreads = replica == 0 && *pins.clk != 0 && ++edges == 100;
+    if (misreads) *pins.input.valid = 1;
+    core.eval();
+    if (misreads) *pins.input.valid = 0;
+  });
+  EXPECT_EQ(fired(run(Scenario::parse(kLoad), {}, design).failures),
+            Names{"consensus.no_invented_value"});
+}
+
+TEST(LinkFaults, RetransmissionHidesThemFromTheCore) {
+  for (const char* name : {"lossy_links", "noisy_links"}) {
+    const Result result =
+        run(Scenario::read(fmt::format("{}/scenarios/{}.toml", UBFT_TESTS_DIR, name)));
+    EXPECT_TRUE(result.passed()) << name;
+    EXPECT_GT(result.network.lost, 10) << name;
+    EXPECT_GT(result.network.retransmitted, 10) << name;
+    EXPECT_EQ(result.network.queue_pair_errors, 0) << name;
+  }
 }
 
 TEST(Waivers, AWaivedFaultPassesAndIsCounted) {

@@ -53,9 +53,9 @@ TEST(Scenario, ReadsAFileSavedOnWindows) {
 using ScenarioFile = InFolder;
 
 TEST_F(ScenarioFile, FindsAProfileBesideItself) {
-  create("slow.toml", "clock_mhz = 100");
+  create("slow.TOML", "clock_mhz = 100");
   const Scenario scenario =
-      Scenario::read(create("run.toml", "profile = 'slow.toml'\nmax_time = '1us'"));
+      Scenario::read(create("run.toml", "profile = 'slow.TOML'\nmax_time = '1us'"));
   EXPECT_EQ(scenario.max_time, 100);
 }
 
@@ -103,12 +103,24 @@ TEST(Scenario, ABadOneIsRefusedWithFileLineAndCause) {
            "[[stall]]\nprobability = 1\nat = 9\nuntil = 9",
            "[[waive]]\ncheck = 'consensus.agrement'\nreason = 'x'",
            "[[waive]]\ncheck = 'consensus.agreement'",
+           "[[fault]]\nprobability = 1",
+           "[[fault]]\nkind = 'los'",
+           "[[fault]]\nkind = 'loss'",
+           "[[fault]]\nkind = 'loss'\nprobability = 1\nisolate = [1]",
+           "[[fault]]\nkind = 'delay'\ndelay = 5\nfrom = 1\nto = 1",
+           "[[fault]]\nkind = 'partition'\nisolate = [3]",
+           "[[fault]]\nkind = 'partition'\nisolate = []",
+           "[[fault]]\nkind = 'partition'\nisolate = [1]\nat = '2us'\nuntil = '1us'",
            "[roce]\nmtu = 100",
            "[expect]\ndecision = 1",
        }) {
     report += quote(text) + "\n  " + complaint([&] { Scenario::parse(text, "bad.toml"); }) + '\n';
   }
   expect_golden("bad_scenarios.txt", report);
+}
+
+TEST_F(ScenarioFile, AnEmptyOneDoesNotPass) {
+  EXPECT_TRUE(refuses([&] { Scenario::read(create("empty.toml", "")); }, "has no settings"));
 }
 
 TEST_F(ScenarioFile, InputPastALimitIsRefused) {

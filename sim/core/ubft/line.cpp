@@ -28,7 +28,8 @@ std::string describe_broadcast(Bytes line) {
 }  // namespace
 
 std::uint32_t checksum_of(Bytes line) {
-  return static_cast<std::uint32_t>(crc32(0, line.data(), kChecksum.offset / 8));
+  const Bytes message = line.subspan(kChecksum.bytes());
+  return static_cast<std::uint32_t>(crc32_z(0, message.data(), message.size()));
 }
 
 std::string describe(Bytes line) {

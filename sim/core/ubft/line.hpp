@@ -12,21 +12,21 @@ enum class Kind : std::uint8_t { kRequest = 1, kRequestEcho, kLock, kLocked, kPr
 inline constexpr unsigned kBatchSize = 6;
 inline constexpr std::uint64_t kPrepare = 1;
 
-inline constexpr Field kNumber{"number", 0, 32};
-inline constexpr Field kKind{"kind", 476, 4};
-inline constexpr Field kChecksum{"checksum", 480, 32};
+inline constexpr Field kChecksum{"checksum", 0, 32};
+inline constexpr Field kNumber{"number", 32, 32};
+inline constexpr Field kKind{"kind", 508, 4};
 
-inline constexpr Field kSerial{"serial", 32, 32};
-inline constexpr Field kOrigin{"origin", 448, 4};
-inline constexpr Field kSize{"size", 452, 4};
-inline constexpr Field kView{"view", 456, 16};
-inline constexpr Field kTopic{"topic", 472, 4};
-constexpr Field value(unsigned index) { return {"value", 64 + 64 * index, 32}; }
-constexpr Field group(unsigned index) { return {"group", 96 + 64 * index, 32}; }
+inline constexpr Field kSerial{"serial", 64, 32};
+inline constexpr Field kOrigin{"origin", 480, 4};
+inline constexpr Field kSize{"size", 484, 4};
+inline constexpr Field kView{"view", 488, 16};
+inline constexpr Field kTopic{"topic", 504, 4};
+constexpr Field value(unsigned index) { return {"value", 96 + 64 * index, 32}; }
+constexpr Field group(unsigned index) { return {"group", 128 + 64 * index, 32}; }
 
-inline constexpr Field kWillCertify{"will_certify", 32, 32};
-inline constexpr Field kWillCommit{"will_commit", 64, 32};
-inline constexpr Field kPromisesView{"view", 96, 16};
+inline constexpr Field kWillCertify{"will_certify", 64, 32};
+inline constexpr Field kWillCommit{"will_commit", 96, 32};
+inline constexpr Field kPromisesView{"view", 128, 16};
 
 /// What kChecksum should hold.
 std::uint32_t checksum_of(Bytes line);

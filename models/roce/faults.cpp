@@ -1,0 +1,53 @@
+#include "models/roce/faults.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+
+bool LinkFault::covers(int sender, int receiver) const {
+  if (kind == Kind::kPartition && (isolate >> sender & 1) == (isolate >> receiver & 1))
+    return false;
+  return from.value_or(sender) == sender && to.value_or(receiver) == receiver &&
+         (!node || node == sender || node == receiver);
+}
+
+namespace roce {
+
+Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Picoseconds now,
+               Random& random) {
+  Fate fate;
+  for (const LinkFault& fault : faults) {
+    if (now < fault.at || now >= fault.until || !fault.covers(sender, receiver)) continue;
+    switch (fault.kind) {
+      case LinkFault::Kind::kLoss:
+        fate.lost |= random.chance(fault.probability);
+        break;
+      case LinkFault::Kind::kPartition:
+        fate.lost = true;
+        break;
+      case LinkFault::Kind::kDelay:
+        fate.delay += fault.delay + random.below(fault.jitter + 1);
+        break;
+      case LinkFault::Kind::kCorruption:
+        if (random.chance(fault.probability)) fate.flipped_bit = random.next();
+    }
+  }
+  return fate;
+}
+
+Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Picoseconds now,
+                      Picoseconds lately) {
+  // A fault that never heals, such as light loss, does not keep the host from reconnecting after
+  // one that does.
+  std::optional<Picoseconds> last;
+  for (const LinkFault& fault : faults) {
+    if (fault.at > now || fault.until == kNever || fault.until + lately < now) continue;
+    if (fault.covers(one, other) || fault.covers(other, one)) {
+      last = std::max(last.value_or(0), fault.until);
+    }
+  }
+  return last.value_or(kNever);
+}
+
+}  // namespace roce
+}  // namespace ubft

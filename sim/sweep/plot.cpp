@@ -1,0 +1,101 @@
+#include "sim/sweep/plot.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "models/base/error.hpp"
+#include "sim/trace/program.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr std::array<std::string_view, 3> kColours{"#0072b2", "#d55e00", "#009e73"};
+
+bool is_svg(const std::filesystem::path& file) {
+  if (extension_of(file) == ".svg" || extension_of(file) == ".png")
+    return extension_of(file) == ".svg";
+  throw InputError(fmt::format("{}: a plot's name must end in .svg or .png", file.string()));
+}
+
+/// Between single quotes gnuplot expands nothing, so only a quote or a line end could get out.
+std::string literal(std::string_view text) {
+  std::string safe = "'";
+  for (const char letter : text) {
+    if (letter == '\'') safe += letter;
+    safe += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return safe + "'";
+}
+
+/// Each line's points as gnuplot data, by its value of the first key.
+std::map<double, std::string> lines_of(const Curve& curve, std::size_t column) {
+  std::map<double, std::string> lines;
+  for (const Curve::Row& row : curve.rows) {
+    if (!row[column]) continue;
+    lines[curve.keys() > 1 ? *row[0] : 0] +=
+        fmt::format("{} {}\n", *row[curve.keys() - 1], *row[column]);
+  }
+  return lines;
+}
+
+std::string panel(const Curve& measured, const Reference* reference, std::size_t column) {
+  std::vector<std::string> clauses;
+  std::string data;
+  const auto add = [&](const std::string& points, std::string_view style, std::string_view colour,
+                       const std::string& title) {
+    clauses.push_back(
+        fmt::format("'-' with {} lc rgb '{}' title {}", style, colour, literal(title)));
+    data += points + "e\n";
+  };
+  for (const auto& [key, points] : lines_of(measured, column)) {
+    add(points, "linespoints lw 2 pt 7 ps 0.5", kColours[clauses.size() % kColours.size()],
+        measured.keys() > 1 ? fmt::format("{} {}", key, measured.columns[0].name) : "model");
+  }
+  if (reference != nullptr) {
+    std::string points;
+    for (const auto& line : lines_of(reference->curve, column)) points += line.second;
+    if (!points.empty()) add(points, "points pt 6 ps 1.2", "#000000", reference->name);
+  }
+  return fmt::format("plot {}\n{}", fmt::join(clauses, ", "), data);
+}
+
+}  // namespace
+
+Plot::Plot(const std::filesystem::path& file)
+    : is_svg_(is_svg(file)), file_(file), script_(file.string() + ".gnuplot") {
+  run_program({"gnuplot", "--version"}, "gnuplot-nox");
+}
+
+void Plot::draw(const Labels& labels, const Curve& measured, const Reference* reference) {
+  const std::size_t latency = measured.keys() + 1;
+  const bool latency_spans_decades =
+      *measured.rows.back()[latency] > 30 * *measured.rows[0][latency];
+  script_.write(fmt::format(R"(set encoding utf8
+set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
+set multiplot layout 1,2 title {}
+set grid lc rgb '#999999'
+set key top left Left reverse
+set xlabel {}
+set logscale x 2
+set xtics 16 format '%.0f'
+set offsets graph 0.03, graph 0.03, graph 0.2, 0
+set yrange [0:*]
+set format y '%.1s%c'
+set ylabel {}
+{}{}set format y '%g'
+set ylabel {}
+{}unset multiplot
+)",
+                            is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
+                            literal(labels.throughput), panel(measured, reference, measured.keys()),
+                            latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "",
+                            literal(labels.latency), panel(measured, reference, latency)));
+  script_.flush();
+  // The picture comes on standard output, so its name is never part of the script.
+  run_program({"gnuplot", "--default-settings", std::filesystem::absolute(script_.draft())},
+              "gnuplot-nox", file_.draft());
+  file_.commit();
+}
+
+}  // namespace ubft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/base/files.hpp"
+#include "sim/sweep/reference.hpp"
+
+namespace ubft {
+
+/// Internal. Draws a curve's first two figures against its last key, through gnuplot. A key before
+/// that one makes a line for each of its values.
+class Plot {
+ public:
+  struct Labels {
+    std::string title;
+    std::string_view x, throughput, latency;
+  };
+
+  /// Throws at once for a name that is not .svg or .png, or if gnuplot is missing.
+  explicit Plot(const std::filesystem::path& file);
+
+  void draw(const Labels& labels, const Curve& measured, const Reference* reference);
+
+ private:
+  bool is_svg_;
+  OutputFile file_;
+  OutputFile script_;  // never committed
+};
+
+}  // namespace ubft

@@ -1,0 +1,44 @@
+// Internal. Every figure comes from running requests through the model, in simulated time.
+#pragma once
+
+#include <functional>
+
+#include "models/profile.hpp"
+#include "sim/sweep/reference.hpp"
+
+namespace ubft {
+
+/// Gets each line of a sweep's table as soon as it is known.
+using Printer = std::function<void(const std::string&)>;
+
+struct RdmaSweep {
+  static constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 31;
+  static constexpr std::uint64_t kLargestCount = 1'000'000;
+
+  Profile profile;
+  std::uint8_t op = Meta::kWrite;
+  std::optional<std::uint64_t> min_size;
+  std::optional<std::uint64_t> max_size;
+  std::optional<std::uint64_t> count;
+  std::optional<std::uint64_t> inline_limit;
+  bool split = false;
+
+  [[nodiscard]] std::vector<Curve::Column> columns() const;
+  /// Published figures for this profile and operation.
+  [[nodiscard]] std::optional<Reference> bundled_reference() const;
+
+  /// Throws InputError before it runs anything, or CheckFailed if data does not arrive.
+  [[nodiscard]] Curve run(const Printer& print) const;
+};
+
+struct ConsensusSweep {
+  Profile profile;
+  std::vector<int> sizes;
+
+  [[nodiscard]] static std::vector<Curve::Column> columns();
+
+  /// Throws CheckFailed if a run fails a check.
+  [[nodiscard]] Curve run(const Printer& print) const;
+};
+
+}  // namespace ubft

@@ -1,0 +1,11 @@
+ubft_test(sweep_tests
+  SOURCES calibration_test.cpp commands_test.cpp reference_test.cpp
+  LIBRARIES ubft_sweep ubft_core)
+ubft_test_runs_simulator(sweep_tests)
+
+# `./dev curves` refreshes the committed file.
+foreach(size IN LISTS UBFT_CLUSTER_SIZES)
+  add_test(NAME Curves.NoWorseWith${size}Replicas
+    COMMAND ubft-sim sweep consensus --replicas ${size} --only-worse --tolerance 1
+            --against ${PROJECT_SOURCE_DIR}/docs/curves/consensus.csv)
+endforeach()
