@@ -71,8 +71,8 @@ void Plot::draw(const Labels& labels, const Curve& measured, const Reference* re
   const std::size_t latency = measured.keys() + 1;
   const bool latency_spans_decades =
       *measured.rows.back()[latency] > 30 * *measured.rows[0][latency];
-  script_.write(fmt::format(R"(set encoding utf8
-set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
+  script_.write(
+      fmt::format(R"(set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
 set multiplot layout 1,2 title {}
 set grid lc rgb '#999999'
 set key top left Left reverse
@@ -87,10 +87,10 @@ set ylabel {}
 set ylabel {}
 {}unset multiplot
 )",
-                            is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
-                            literal(labels.throughput), panel(measured, reference, measured.keys()),
-                            latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "",
-                            literal(labels.latency), panel(measured, reference, latency)));
+                  is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
+                  literal(labels.throughput), panel(measured, reference, measured.keys()),
+                  latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "",
+                  literal(labels.latency), panel(measured, reference, latency)));
   script_.flush();
   // The picture comes on standard output, so its name is never part of the script.
   run_program({"gnuplot", "--default-settings", std::filesystem::absolute(script_.draft())},
