@@ -1,7 +1,7 @@
 # The `lint` target. Build everything else first: clang-tidy reads generated headers.
 
 file(GLOB_RECURSE cxx_files CONFIGURE_DEPENDS
-     models/*.[ch]pp sim/*.[ch]pp tests/*.[ch]pp)
+     models/*.[ch]pp sim/*.[ch]pp tests/*.[ch]pp examples/*.[ch]pp)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh)
 
 add_custom_target(lint-format COMMAND clang-format --dry-run --Werror ${cxx_files}

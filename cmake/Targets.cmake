@@ -2,15 +2,29 @@
 
 # Gives a target our include root, version and warnings.
 function(ubft_own_code target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_definitions(${target} PRIVATE UBFT_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion
     -Wno-missing-field-initializers  # designated initialisers leave fields out on purpose
     -ffp-contract=off                # fused multiplies would make timing differ between CPUs
+    $<$<STREQUAL:$<CONFIG>,>:-O2>     # in a project that fetches this one and sets no build type
     $<$<BOOL:${UBFT_WERROR}>:-Werror>)
   set_property(GLOBAL APPEND PROPERTY UBFT_OWN_TARGETS ${target})
+endfunction()
+
+# Installs ubft_<name>, and makes it ubft::<name> here as it is there.
+function(ubft_export target)
+  string(REGEX REPLACE "^ubft_" "" name ${target})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    add_executable(ubft::${name} ALIAS ${target})
+  else()
+    add_library(ubft::${name} ALIAS ${target})
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} EXCLUDE_FROM_ALL OFF)
+  set_property(GLOBAL APPEND PROPERTY UBFT_EXPORTED_TARGETS ${target})
 endfunction()
 
 # ubft_library(<name> SOURCES ... [PUBLIC <library>...] [PRIVATE <library>...])
@@ -19,6 +33,7 @@ function(ubft_library name)
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   ubft_own_code(${name})
+  ubft_export(${name})
 endfunction()
 
 # Compiles text files into a target, as `std::span<const BundledFile> ubft::<function>()`.

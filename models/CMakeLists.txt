@@ -2,7 +2,7 @@ ubft_library(ubft_base
   SOURCES base/bits.cpp base/context.cpp base/error.cpp base/files.cpp base/random.cpp
           base/size.cpp base/time.cpp base/toml_table.cpp
   PUBLIC fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus PkgConfig::xxhash)
+  PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_xxhash)
 
 ubft_library(ubft_models
   SOURCES kvstore.cpp memory.cpp profile.cpp words.cpp

@@ -8,26 +8,41 @@ ubft_library(ubft_checkers
           checkers/progress_checker.cpp checkers/request_checker.cpp
   PUBLIC ubft_models)
 
-# The runtime and its hooks call each other, so they share one archive.
+# Verilator's runtime and our hooks call each other, so they share one archive.
+set(include ${VERILATOR_ROOT}/include)
+set(runtime ${include}/verilated.cpp ${include}/verilated_threads.cpp ${include}/verilated_fst_c.cpp)
 ubft_library(ubft_verilator
-  SOURCES core/verilator_session.cpp
-  PUBLIC ubft_base ubft_verilator_runtime)
+  SOURCES core/verilator_session.cpp ${runtime}
+  PUBLIC ubft_base Threads::Threads ZLIB::ZLIB)
+target_include_directories(ubft_verilator SYSTEM PUBLIC
+  $<BUILD_INTERFACE:${include}> $<BUILD_INTERFACE:${include}/vltstd>)
+set_source_files_properties(${runtime} PROPERTIES
+  COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/core/verilator_hooks.hpp")
+if(EXISTS ${include}/fstcpp)
+  target_link_libraries(ubft_verilator PUBLIC lz4)  # newer Verilators take it from the system
+endif()
+
+ubft_library(ubft_design
+  SOURCES core/described_design.cpp core/description.cpp core/port_binder.cpp core/ubft/line.cpp
+  PUBLIC ubft_models
+  PRIVATE ZLIB::ZLIB)
 
 ubft_library(ubft_trace
   SOURCES trace/capture.cpp trace/digest.cpp trace/log.cpp trace/program.cpp trace/statistics.cpp
           trace/waves.cpp
   PUBLIC ubft_models ubft_verilator
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::pcap PkgConfig::xxhash ZLIB::ZLIB)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ubft_pcap
+          PkgConfig::ubft_xxhash ZLIB::ZLIB)
 
 ubft_library(ubft_cluster
-  SOURCES cluster/cluster.cpp cluster/replica.cpp
+  SOURCES cluster/cluster.cpp cluster/replica.cpp cluster/starter.cpp
   PUBLIC ubft_bus ubft_checkers ubft_trace)
 
 ubft_library(ubft_scenario
   SOURCES scenario/result_json.cpp scenario/result_summary.cpp scenario/run.cpp
           scenario/scenario.cpp
-  PUBLIC ubft_cluster
-  PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC ubft_cluster ubft_design
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
 
 ubft_library(ubft_sweep
@@ -40,53 +55,29 @@ ubft_bundle(ubft_sweep bundled_references ${references})
 ubft_library(ubft_cli
   SOURCES cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
   PUBLIC ubft_sweep
-  PRIVATE CLI11::CLI11)
+  PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+
 # These run once, and optimising their libraries' templates takes long.
 set_source_files_properties(
   cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
-  scenario/result_json.cpp scenario/result_summary.cpp
+  core/described_design.cpp core/description.cpp core/port_binder.cpp
+  scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
   sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
-ubft_library(ubft_design
-  SOURCES core/ubft/line.cpp core/ubft/ubft_design.cpp
-  PUBLIC ubft_models
-  PRIVATE ZLIB::ZLIB)
+# Not in an archive, or SystemC's own main() could be linked in its place.
+add_library(ubft_main OBJECT cli/main.cpp)
+ubft_own_code(ubft_main)
+ubft_export(ubft_main)
 
-foreach(size IN LISTS UBFT_CLUSTER_SIZES)
-  ubft_verilate(ubft_core_n${size}
-    TOP ubft_core SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} TRACE)
-  ubft_library(ubft_model_n${size} SOURCES core/ubft/ubft_model.cpp PRIVATE ubft_core_n${size})
-  target_compile_definitions(ubft_model_n${size} PRIVATE
-    UBFT_REPLICAS=${size} UBFT_MODEL=Vubft_core_n${size}
-    UBFT_MODEL_HEADER="Vubft_core_n${size}_model.h")
-endforeach()
+add_executable(ubft_core_options core/options_main.cpp)
+target_link_libraries(ubft_core_options PRIVATE ubft_design)
+set_target_properties(ubft_core_options PROPERTIES
+  OUTPUT_NAME ubft-core-options RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+ubft_own_code(ubft_core_options)
+ubft_export(ubft_core_options)
 
-# Makes a library that gives linked_design() the listed cluster sizes, and a simulator with it.
-function(ubft_simulator program library)
-  list(JOIN ARGN "," sizes)
-  list(TRANSFORM ARGN PREPEND ubft_model_n OUTPUT_VARIABLE models)
-  ubft_library(${library} SOURCES core/ubft/linked_design.cpp PUBLIC ubft_design ${models})
-  target_compile_definitions(${library} PRIVATE UBFT_SIZES=${sizes})
-  add_executable(${program} cli/main.cpp)
-  target_link_libraries(${program} PRIVATE ubft_cli ${library})
-  ubft_own_code(${program})
-endfunction()
-
-ubft_simulator(ubft-sim ubft_core ${UBFT_CLUSTER_SIZES})
-
-if(UBFT_TESTS)
-  ubft_library(ubft_floor SOURCES bench/floor.cpp PUBLIC ubft_scenario PRIVATE PkgConfig::xxhash)
-  add_executable(ubft-bench bench/main.cpp)
-  ubft_own_code(ubft-bench)
-  target_compile_options(ubft-bench PRIVATE -O0)  # nothing in this file is timed
-  target_link_libraries(ubft-bench
-    PRIVATE ubft_floor ubft_only_n3 CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(ubft_systemc_FOUND)
+  add_subdirectory(systemc)
 endif()
-
-# For `./dev run`: one with no core, to read the scenario, and one for each size.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)
-foreach(size "" ${UBFT_CLUSTER_SIZES})
-  ubft_simulator(ubft-sim-n${size} ubft_only_n${size} ${size})
-  set_target_properties(ubft-sim-n${size} ubft_only_n${size} PROPERTIES EXCLUDE_FROM_ALL ON)
-endforeach()
+add_subdirectory(core/ubft)

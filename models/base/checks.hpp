@@ -84,6 +84,8 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"progress.timeout", "while decisions are due, one comes within `progress_timeout`"},
   {"progress.max_time", "the run ends by `max_time`"},
 
+  {"start.completes", "each start-up step ends without an error, within `progress_timeout`"},
+
   {"rtl.assertion", "the RTL's own assertions hold, and it does not stop or finish"},
 
   {"expect.order", "the decided values are the scenario's `order`"},

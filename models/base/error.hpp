@@ -26,7 +26,13 @@ class CheckFailed : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-enum ExitCode { kPassed = 0, kCheckFailed = 1, kBadInput = 2, kEnvironmentFailed = 3 };
+enum ExitCode {
+  kPassed = 0,
+  kCheckFailed = 1,
+  kBadInput = 2,
+  kEnvironmentFailed = 3,
+  kSkipped = 77  // as Automake and CTest know it
+};
 
 inline ExitCode exit_code_for(const std::exception& error) {
   if (dynamic_cast<const CheckFailed*>(&error) != nullptr) return kCheckFailed;

@@ -83,6 +83,14 @@ void TomlTable::require(std::string_view key) const {
 
 bool TomlTable::has(std::string_view key) const { return node_->table->contains(key); }
 
+bool TomlTable::is_text(std::string_view key) const { return (*node_->table)[key].is_string(); }
+
+std::vector<std::string> TomlTable::keys() const {
+  std::vector<std::string> names;
+  for (const auto& [key, value] : *node_->table) names.emplace_back(key.str());
+  return names;
+}
+
 std::optional<bool> TomlTable::flag(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return {};
@@ -95,6 +103,19 @@ std::optional<std::string> TomlTable::text(std::string_view key) const {
   if (value == nullptr) return {};
   if (!value->is_string()) refuse_type(*value, key, "text in quotes");
   return value->as_string()->get();
+}
+
+std::optional<std::vector<std::string>> TomlTable::texts(std::string_view key) const {
+  constexpr std::string_view kExpected = R"(a list such as ["a", "b"])";
+  const toml::node* value = node_->table->get(key);
+  if (value == nullptr) return {};
+  if (!value->is_array()) refuse_type(*value, key, kExpected);
+  std::vector<std::string> found;
+  for (const toml::node& element : *value->as_array()) {
+    if (!element.is_string()) refuse_type(element, key, kExpected);
+    found.push_back(element.as_string()->get());
+  }
+  return found;
 }
 
 std::optional<std::size_t> TomlTable::choice(std::string_view key,

@@ -25,9 +25,12 @@ class TomlTable {
   void allow_only(const std::vector<std::string_view>& keys) const;
   void require(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const;
+  [[nodiscard]] bool is_text(std::string_view key) const;
+  [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+  [[nodiscard]] std::optional<std::vector<std::string>> texts(std::string_view key) const;
   /// The position of the key's text among `choices`.
   [[nodiscard]] std::optional<std::size_t> choice(
       std::string_view key, const std::vector<std::string_view>& choices) const;

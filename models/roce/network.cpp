@@ -4,12 +4,12 @@ namespace ubft {
 
 RoceNetwork::RoceNetwork(Context& context, Profile profile,
                          const std::vector<std::vector<Region>>& regions,
-                         std::vector<LinkFault> faults)
+                         std::vector<LinkFault> faults, const QueuePairTable& queue_pairs)
     : fabric_{.profile = std::move(profile), .faults = std::move(faults)} {
   for (const std::vector<Region>& own : regions) {
-    stacks_.push_back(std::make_unique<RoceStack>(fabric_, context, nodes(),
-                                                  static_cast<int>(regions.size()),
-                                                  Memory(fabric_.profile.memory_bytes, own)));
+    stacks_.push_back(
+        std::make_unique<RoceStack>(fabric_, context, nodes(), static_cast<int>(regions.size()),
+                                    Memory(fabric_.profile.memory_bytes, own), queue_pairs));
   }
 }
 

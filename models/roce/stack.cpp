@@ -1,11 +1,13 @@
 #include "models/roce/stack.hpp"
 
-#include "models/roce/topology.hpp"
-
 namespace ubft {
 
-RoceStack::RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes, Memory memory)
-    : fabric_(&fabric), node_(node), nodes_(nodes), memory_(std::move(memory)) {
+RoceStack::RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes, Memory memory,
+                     const QueuePairTable& queue_pairs)
+    : fabric_(&fabric),
+      node_(node),
+      numbers_(nodes, node, queue_pairs),
+      memory_(std::move(memory)) {
   const Scope scope(context, "roce", node);
   for (int peer = 0; peer < nodes; ++peer) {
     if (peer == node) continue;
@@ -83,7 +85,7 @@ void RoceStack::start_requests() {
     const Meta& meta = request.meta;
     if (meta.is_stream_write() && !gather_data(meta)) return;
 
-    const std::optional<int> peer = peer_of(nodes_, node_, meta.qpn);
+    const std::optional<int> peer = numbers_.peer_of(meta.qpn);
     if (!peer || meta.op > Meta::kWrite) {
       drop(request, peer.value_or(-1), Status::kLocalOperationError);
     } else if (!meta.is_stream_write() && !memory_.core_may_use(meta.laddr, meta.len)) {

@@ -6,6 +6,7 @@
 #include "models/base/fifo.hpp"
 #include "models/roce/requester.hpp"
 #include "models/roce/responder.hpp"
+#include "models/roce/topology.hpp"
 
 namespace ubft {
 
@@ -15,7 +16,8 @@ namespace ubft {
 /// needs. A request that cannot be carried out is dropped; saying so is the checkers' job.
 class RoceStack {
  public:
-  RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes, Memory memory);
+  RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes, Memory memory,
+            const QueuePairTable& queue_pairs);
   RoceStack(const RoceStack&) = delete;
   RoceStack& operator=(const RoceStack&) = delete;
 
@@ -66,7 +68,7 @@ class RoceStack {
 
   roce::Fabric* fabric_;
   int node_;
-  int nodes_;
+  QueuePairNumbers numbers_;
   Memory memory_;
   Picoseconds next_event_ = kNever;
   Picoseconds next_reconnection_ = kNever;

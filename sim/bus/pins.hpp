@@ -19,6 +19,9 @@ class Pin {
   requires std::is_unsigned_v<Storage> Pin(Storage& storage, unsigned width)
       : storage_(&storage), bytes_(sizeof(Storage)), mask_(low_bits(width)) {}
 
+  Pin(MutableBytes storage, unsigned width)
+      : storage_(storage.data()), bytes_(storage.size()), mask_(low_bits(width)) {}
+
   [[nodiscard]] MutableBytes storage() const {
     return {static_cast<std::uint8_t*>(storage_), bytes_};
   }

@@ -1,6 +1,6 @@
 #include "sim/checkers/request_checker.hpp"
 
-#include "models/roce/topology.hpp"
+#include <fmt/format.h>
 
 namespace ubft {
 namespace {
@@ -12,10 +12,12 @@ std::uint64_t beats_for(const Meta& meta) { return (meta.len + kBeatBytes - 1) /
 }  // namespace
 
 RequestChecker::RequestChecker(Context& context, int replica, const Profile& profile,
-                               std::vector<const Memory*> memories)
+                               std::vector<const Memory*> memories,
+                               const QueuePairTable& queue_pairs)
     : replica_(replica),
       profile_(&profile),
       memories_(std::move(memories)),
+      numbers_(static_cast<int>(memories_.size()), replica, queue_pairs),
       meta_scope_(context, name_of(Port::kTxMeta), replica),
       data_scope_(context, name_of(Port::kTxData), replica) {}
 
@@ -56,11 +58,10 @@ void RequestChecker::check_addresses(const Meta& meta) const {
     meta_scope_.fail("meta.laddr_in_range", "the local buffer of {} bytes at {:#x} is {}", meta.len,
                      meta.laddr, local.why_out_of_range(meta.laddr, meta.len));
   }
-  const auto nodes = static_cast<int>(memories_.size());
-  const std::optional<int> peer = peer_of(nodes, replica_, meta.qpn);
+  const std::optional<int> peer = numbers_.peer_of(meta.qpn);
   if (!peer) {
-    meta_scope_.fail("meta.qpn_legal", "qpn is {}, but this node's are {} to {}", meta.qpn,
-                     replica_ * (nodes - 1), (replica_ + 1) * (nodes - 1) - 1);
+    meta_scope_.fail("meta.qpn_legal", "qpn is {}, but this node's are {}", meta.qpn,
+                     fmt::to_string(fmt::join(numbers_.all(), ", ")));
     return;
   }
   const Memory& remote = *memories_[static_cast<std::size_t>(*peer)];

@@ -5,6 +5,7 @@
 #include "models/base/context.hpp"
 #include "models/base/fifo.hpp"
 #include "models/profile.hpp"
+#include "models/roce/topology.hpp"
 #include "sim/checkers/observer.hpp"
 
 namespace ubft {
@@ -14,7 +15,7 @@ class RequestChecker : public Observer {
  public:
   /// `memories` has an entry per node.
   RequestChecker(Context& context, int replica, const Profile& profile,
-                 std::vector<const Memory*> memories);
+                 std::vector<const Memory*> memories, const QueuePairTable& queue_pairs = {});
 
   [[nodiscard]] bool watches(Port port) const override {
     return port == Port::kTxMeta || port == Port::kTxData;
@@ -44,6 +45,7 @@ class RequestChecker : public Observer {
   int replica_;
   const Profile* profile_;
   std::vector<const Memory*> memories_;
+  QueuePairNumbers numbers_;
   Scope meta_scope_;
   Scope data_scope_;
   Fifo<Write> writes_;

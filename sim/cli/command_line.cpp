@@ -25,8 +25,10 @@ void add_run(CLI::App& app, ExitCode& code) {
       ->type_name("FILE");
   command.add_option("--power-up", arguments->power_up, "State before reset (default: random)")
       ->type_name("zero|one|random");
+  command.add_option("--engine", arguments->engine, "What runs the core (default: native)")
+      ->type_name("native|systemc");
   // Internal: tells ./dev which core to build.
-  command.add_flag("--print-replicas", arguments->print_replicas)->group("");
+  command.add_flag("--print-model", arguments->print_model)->group("");
   command.callback([&code, arguments] { code = run_scenario(*arguments); });
 }
 

@@ -22,7 +22,8 @@ struct RunArguments {
   std::string waves;
   std::string pcap;
   std::string power_up = "random";
-  bool print_replicas = false;
+  std::string engine = "native";
+  bool print_model = false;
 };
 
 struct SweepArguments {

@@ -19,11 +19,13 @@ ExitCode run_scenario(const RunArguments& arguments) {
       read_option("--seed", arguments.seed, seed).value_or(scenario.cluster.seed);
   scenario.cluster.power_up =
       static_cast<PowerUp>(choose("--power-up", arguments.power_up, {"zero", "one", "random"}));
+  scenario.cluster.engine =
+      static_cast<Engine>(choose("--engine", arguments.engine, {"native", "systemc"}));
   scenario.cluster.waves = arguments.waves;
   require_different_files({arguments.scenario.value_or(""), arguments.json, arguments.log,
                            arguments.waves, arguments.pcap});
-  if (arguments.print_replicas) {
-    fmt::print("{}\n", scenario.cluster.replicas);
+  if (arguments.print_model) {
+    fmt::print("{}_{}\n", arguments.engine, scenario.cluster.replicas);
     return kPassed;
   }
 
@@ -39,6 +41,7 @@ ExitCode run_scenario(const RunArguments& arguments) {
     json->write(to_json(scenario, result));
     json->commit();
   }
+  if (result.skipped) return kSkipped;
   return result.passed() ? kPassed : kCheckFailed;
 }
 

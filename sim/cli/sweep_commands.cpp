@@ -6,6 +6,7 @@
 
 #include "models/base/size.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/core/design.hpp"
 #include "sim/sweep/csv.hpp"
 #include "sim/sweep/plot.hpp"
 #include "sim/sweep/sweeps.hpp"
@@ -114,9 +115,12 @@ ExitCode sweep_rdma(const RdmaSweepArguments& arguments) {
 }
 
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
-  ConsensusSweep sweep{.profile = Profile::load(arguments.profile), .sizes = {3, 5, 7}};
+  ConsensusSweep sweep{
+      .profile = Profile::load(arguments.profile),
+      .sizes = {linked_design().traits().sizes.begin(), linked_design().traits().sizes.end()}};
   if (arguments.replicas)
-    sweep.sizes = {sweep.sizes[choose("--replicas", *arguments.replicas, {"3", "5", "7"})]};
+    sweep.sizes = {
+        3 + 2 * static_cast<int>(choose("--replicas", *arguments.replicas, {"3", "5", "7"}))};
   Reports reports(arguments, ConsensusSweep::columns());
   return reports.finish(sweep.run(print_line),
                         {fmt::format("Consensus on {} (simulated time)", sweep.profile.name),

@@ -2,23 +2,23 @@
 
 #include <verilated.h>
 
+#include <algorithm>
+
 #include "models/base/error.hpp"
 #include "sim/trace/waves.hpp"
 
 namespace ubft {
 namespace {
 
-constexpr int kMostReplicas = 31;  // sets of nodes are bits of a word
-
 CoreSetup setup_of(const ClusterOptions& options, int replica) {
-  return {.replica = replica, .replicas = options.replicas, .first_k = options.first_k};
+  return {.replica = replica,
+          .replicas = options.replicas,
+          .first_k = *options.first_k,
+          .engine = options.engine};
 }
 
 std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
                                             const CoreDesign& design) {
-  if (options.replicas < 1 || options.replicas > kMostReplicas) {
-    throw InputError(fmt::format("a cluster cannot have {} replicas", options.replicas));
-  }
   std::vector<std::vector<Region>> regions(static_cast<std::size_t>(options.replicas));
   int replica = 0;
   for (std::vector<Region>& own : regions) own = design.regions(setup_of(options, replica++));
@@ -41,39 +41,64 @@ Cycle progress_timeout_of(const ClusterOptions& options) {
   return options.progress_timeout.value_or(allowance);
 }
 
+ClusterOptions resolved(ClusterOptions options, const CoreTraits& core) {
+  if (const std::optional<std::string> lack = unsupported(options, core)) throw InputError(*lack);
+  options.first_k = options.first_k.value_or(core.first_k);
+  options.progress_timeout = progress_timeout_of(options);
+  options.waivers.insert(options.waivers.begin(), core.waivers.begin(), core.waivers.end());
+  return options;
+}
+
 }  // namespace
 
+std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core) {
+  if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(options.replicas)) == 0) {
+    return fmt::format("the core does not run with {} replicas", options.replicas);
+  }
+  if (!core.takes_first_k && options.first_k.value_or(core.first_k) != core.first_k) {
+    return fmt::format("the core always starts at k={}", core.first_k);
+  }
+  return {};
+}
+
 Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
-    : clock_(options.profile.clock),
+    : Cluster(options, design, kHeldInReset) {
+  reset();
+}
+
+Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldInReset /*tag*/)
+    : options_(resolved(options, design.traits())),
+      clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
-      network_(context_, options.profile, regions_of(options, design), options.faults),
-      progress_(context_, options.replicas, progress_timeout_of(options)),
-      consensus_(context_, options.replicas, options.first_k),
+      network_(context_, options.profile, regions_of(options_, design), options.faults,
+               design.traits().queue_pairs),
+      progress_(context_, options.replicas, *options_.progress_timeout),
+      consensus_(context_, options.replicas, *options_.first_k),
       statistics_(options.replicas) {
-  for (const Waiver& waiver : options.waivers) context_.waive(waiver.check);
+  for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
   if (!options.waves.empty()) waves_ = std::make_unique<Waves>(options.waves);
+  session_.find_data_file = [&design](const std::string& name) {
+    return design.find_data_file(name);
+  };
 
   std::vector<const Memory*> memories;
   for (int id = 0; id < options.replicas; ++id) {
-    std::unique_ptr<Core> core = design.instantiate(session_.context(), setup_of(options, id));
-    if (waves_) core->trace(waves_->tracer());
-    replicas_.push_back(std::make_unique<Replica>(context_, options, id, std::move(core),
-                                                  network_.stack(id), progress_));
+    replicas_.push_back(
+        std::make_unique<Replica>(context_, options_, design.traits(), id,
+                                  design.instantiate(session_.context(), setup_of(options_, id)),
+                                  network_.stack(id), progress_));
     memories.push_back(&network_.stack(id).memory());
   }
   for (const auto& replica : replicas_) {
-    request_checkers_.push_back(
-        std::make_unique<RequestChecker>(context_, replica->id_, network_.profile(), memories));
+    request_checkers_.push_back(std::make_unique<RequestChecker>(
+        context_, replica->id_, network_.profile(), memories, design.traits().queue_pairs));
     replica->feed_.subscribe(*request_checkers_.back());
   }
   subscribe(consensus_);
   subscribe(progress_);
   subscribe(statistics_);
   subscribe(digest_);
-
-  if (waves_) waves_->open();
-  reset();
 }
 
 Cluster::~Cluster() { session_.activate(); }
@@ -83,7 +108,12 @@ void Cluster::subscribe(Observer& observer) {
 }
 
 void Cluster::reset() {
+  session_.activate();
   for (const auto& replica : replicas_) replica->set_reset(true);
+  if (waves_) {
+    for (const auto& replica : replicas_) replica->core_->trace(waves_->tracer());
+    waves_->open();
+  }
   while (now() < kResetCycles) {
     for (const auto& replica : replicas_) replica->set_clock(false, session_);
     clock();

@@ -15,6 +15,9 @@ namespace ubft {
 
 class Waves;
 
+/// What the core lacks for these options, if anything.
+std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
+
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {
  public:
@@ -22,6 +25,11 @@ class Cluster {
   static constexpr Cycle kResetCycles = 8;
 
   explicit Cluster(const ClusterOptions& options, const CoreDesign& design = linked_design());
+  /// Internal, for where nothing may run yet: call reset() later.
+  enum HeldInReset { kHeldInReset };
+  Cluster(const ClusterOptions& options, const CoreDesign& design, HeldInReset);
+  void reset();
+
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();
@@ -29,6 +37,8 @@ class Cluster {
   [[nodiscard]] Replica& replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
   [[nodiscard]] RoceNetwork& network() { return network_; }
   [[nodiscard]] Context& context() { return context_; }
+  /// With the core's waivers and every default filled in.
+  [[nodiscard]] const ClusterOptions& options() const { return options_; }
   [[nodiscard]] Cycle now() const { return context_.now(); }
 
   /// The observer must outlive the run.
@@ -57,12 +67,11 @@ class Cluster {
   [[nodiscard]] std::uint64_t handshakes() const { return digest_.handshakes(); }
 
  private:
-  void reset();
-
   void clock();
   [[nodiscard]] std::uint64_t proposals_left() const;
   void throw_if_stopped();
 
+  ClusterOptions options_;
   Clock clock_;
   Context context_;
   VerilatorSession session_;

@@ -9,6 +9,7 @@
 #include "models/roce/faults.hpp"
 #include "sim/bus/stalls.hpp"
 #include "sim/checkers/observer.hpp"
+#include "sim/core/design.hpp"
 #include "sim/core/verilator_session.hpp"
 
 namespace ubft {
@@ -20,17 +21,13 @@ struct Stall {
   StallRule rule;
 };
 
-struct Waiver {
-  std::string check;
-  std::string reason;
-};
-
 struct ClusterOptions {
   int replicas = 3;
   std::uint64_t seed = 1;
   Profile profile = Profile::load();
   PowerUp power_up = PowerUp::kRandom;
-  std::uint32_t first_k = 0;
+  /// By default the core's own.
+  std::optional<std::uint32_t> first_k;
   std::vector<Stall> stalls;
   std::vector<LinkFault> faults;
   std::vector<Waiver> waivers;
@@ -40,6 +37,8 @@ struct ClusterOptions {
   bool keep_history = true;
   /// An .fst or .vcd file, which finish() completes.
   std::filesystem::path waves;
+  /// SystemC can run one cluster in a process.
+  Engine engine = Engine::kNative;
 };
 
 }  // namespace ubft

@@ -21,7 +21,7 @@ Transactor attach(const StreamPins& pins, Port port, Context& context,
 
 }  // namespace
 
-Replica::Replica(Context& context, const ClusterOptions& options, int id,
+Replica::Replica(Context& context, const ClusterOptions& options, const CoreTraits& traits, int id,
                  std::unique_ptr<Core> core, RoceStack& stack, ProgressChecker& progress)
     : id_(id),
       keep_history_(options.keep_history),
@@ -30,7 +30,7 @@ Replica::Replica(Context& context, const ClusterOptions& options, int id,
       pins_(core_->pins()),
       stack_(&stack),
       progress_(&progress),
-      kvstore_(Scope(context, "kvstore", id), options.first_k),
+      kvstore_(Scope(context, "kvstore", id), *options.first_k),
       input_(attach<StreamSource<Proposal>>(pins_.input, Port::kInput, context, options, id)),
       output_(attach<StreamSink<Decision>>(pins_.output, Port::kOutput, context, options, id)),
       remote_update_(attach<StreamSink<Decision>>(pins_.remote_update, Port::kRemoteUpdate, context,
@@ -39,10 +39,15 @@ Replica::Replica(Context& context, const ClusterOptions& options, int id,
       tx_data_(attach<StreamSink<Payload>>(pins_.tx_data, Port::kTxData, context, options, id)),
       tx_status_(
           attach<StreamSource<Status>>(pins_.tx_status, Port::kTxStatus, context, options, id)),
-      memory_port_(pins_.memory, stack.memory(), Scope(context, name_of(Port::kMemory), id),
-                   {.latency = options.profile.memory_latency,
-                    .error_probability = options.profile.memory_error_probability,
-                    .stalls = stalls_of(options, id, Port::kMemory)}) {}
+      starter_(pins_, Scope(context, {}, id), *options.progress_timeout) {
+  for (const AxiPins& master : pins_.memory) {
+    memory_ports_.emplace_back(
+        master, stack.memory(), Scope(context, traits.masters[memory_ports_.size()], id),
+        AxiMemoryOptions{.latency = options.profile.memory_latency,
+                         .error_probability = options.profile.memory_error_probability,
+                         .stalls = stalls_of(options, id, Port::kMemory)});
+  }
+}
 
 // One flat function, since a call costs more than an idle transactor does.
 [[gnu::flatten]] void Replica::drive_settle_sample(VerilatorSession& session) {
@@ -52,7 +57,9 @@ Replica::Replica(Context& context, const ClusterOptions& options, int id,
 }
 
 inline void Replica::drive() {
-  if (kvstore_.may_propose() && input_.idle()) {
+  if (!starter_.done()) [[unlikely]] {
+    starter_.drive();
+  } else if (kvstore_.may_propose() && input_.idle()) {
     if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
       input_.send(*proposal);
       progress_->on_offer();
@@ -66,7 +73,7 @@ inline void Replica::drive() {
   tx_meta_.drive(stack_->takes_request());
   tx_data_.drive(stack_->takes_data());
   tx_status_.drive();
-  memory_port_.drive();
+  for (AxiMemory& port : memory_ports_) port.drive();
 }
 
 template <typename Word>
@@ -97,9 +104,12 @@ inline void Replica::sample() {
     stack_->post(beat->kept_data());
   }
   if (const auto* beat = tx_status_.sample()) publish(Port::kTxStatus, *beat);
-  if (const AxiTransfers moved = memory_port_.sample(); moved.any()) {
-    feed_.publish(scope_.now(), id_, moved);
+  for (AxiMemory& port : memory_ports_) {
+    if (const AxiTransfers moved = port.sample(); moved.any())
+      feed_.publish(scope_.now(), id_, moved);
   }
+  if (!starter_.done()) [[unlikely]]
+    starter_.sample();
 }
 
 }  // namespace ubft

@@ -9,6 +9,7 @@
 #include "sim/bus/stream.hpp"
 #include "sim/checkers/progress_checker.hpp"
 #include "sim/cluster/options.hpp"
+#include "sim/cluster/starter.hpp"
 #include "sim/core/design.hpp"
 
 namespace ubft {
@@ -16,8 +17,9 @@ namespace ubft {
 /// One core, with a transactor on each port that joins it to its kvstore, RoCE stack and memory.
 class Replica {
  public:
-  Replica(Context& context, const ClusterOptions& options, int id, std::unique_ptr<Core> core,
-          RoceStack& stack, ProgressChecker& progress);
+  /// Internal. The options have their defaults filled in.
+  Replica(Context& context, const ClusterOptions& options, const CoreTraits& traits, int id,
+          std::unique_ptr<Core> core, RoceStack& stack, ProgressChecker& progress);
 
   void propose(std::uint32_t value, std::uint32_t group = 0) { kvstore_.propose({value, group}); }
 
@@ -30,7 +32,7 @@ class Replica {
  private:
   friend class Cluster;
 
-  void set_reset(bool active) const { *pins_.rst_n = active ? 0 : 1; }
+  void set_reset(bool active) const { *pins_.reset = active == pins_.reset_is_high ? 1 : 0; }
   void drive_settle_sample(VerilatorSession& session);
   void drive();
   void sample();
@@ -60,7 +62,8 @@ class Replica {
   StreamSink<Meta> tx_meta_;
   StreamSink<Payload> tx_data_;
   StreamSource<Status> tx_status_;
-  AxiMemory memory_port_;
+  std::vector<AxiMemory> memory_ports_;
+  Starter starter_;
 
   std::vector<Decision> outputs_;
   std::vector<Decision> remote_updates_;

@@ -1,11 +1,14 @@
-// All that the framework knows of a core. The rest of it sees only pins.
+// Internal. All that the framework knows of a core. The rest of it sees only pins.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "models/memory.hpp"
+#include "models/roce/topology.hpp"
+#include "sim/bus/axi_lite.hpp"
 #include "sim/bus/pins.hpp"
 
 class VerilatedContext;
@@ -13,11 +16,36 @@ class VerilatedFstC;
 
 namespace ubft {
 
+enum class Engine { kNative, kSystemC };
+
+struct Waiver {
+  std::string check;
+  std::string reason;
+};
+
+/// What a scenario may need that the interface does not promise.
+inline const std::vector<std::string_view> kFeatures{"line_rate", "memory_errors", "no_status",
+                                                     "torn_writes"};
+
+/// One thing that the host does after reset.
+struct StartStep {
+  enum class Kind { kWrite, kPoll, kSetPin };
+
+  Kind kind = Kind::kWrite;
+  std::uint64_t address = 0;
+  Pin pin;
+  std::uint64_t value = 0;
+  std::uint32_t mask = ~0U;  // of a poll
+};
+
 struct CorePins {
   Wire* clk = nullptr;
-  Wire* rst_n = nullptr;
+  Wire* reset = nullptr;
+  bool reset_is_high = false;
   StreamPins input, output, remote_update, tx_meta, tx_data, tx_status;
-  AxiPins memory;
+  std::vector<AxiPins> memory;
+  std::optional<AxiLitePins> control;
+  std::vector<StartStep> start;
 };
 
 /// One verilated instance.
@@ -37,6 +65,19 @@ struct CoreSetup {
   int replica = 0;
   int replicas = 0;
   std::uint32_t first_k = 0;
+  Engine engine = Engine::kNative;
+};
+
+/// Where a core differs from another.
+struct CoreTraits {
+  std::vector<std::uint32_t> sizes{3};
+  std::vector<std::string> features;
+  std::uint32_t first_k = 0;
+  bool takes_first_k = false;
+  QueuePairTable queue_pairs;
+  std::vector<Waiver> waivers;
+  /// The prefix of each AXI4 master's pins.
+  std::vector<std::string> masters{"m_axi"};
 };
 
 class CoreDesign {
@@ -46,7 +87,9 @@ class CoreDesign {
   CoreDesign& operator=(const CoreDesign&) = delete;
   virtual ~CoreDesign() = default;
 
-  /// Throws InputError for a cluster size that was not verilated.
+  [[nodiscard]] virtual const CoreTraits& traits() const = 0;
+
+  /// Throws InputError for a cluster size that was not verilated, or a port that is wrong.
   [[nodiscard]] virtual std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                           const CoreSetup& setup) const = 0;
 
@@ -54,6 +97,9 @@ class CoreDesign {
   [[nodiscard]] virtual std::vector<Region> regions(const CoreSetup& setup) const = 0;
 
   [[nodiscard]] virtual std::string rtl_hash() const = 0;
+
+  /// Where to find a file that the RTL names in `$readmemh`.
+  [[nodiscard]] virtual std::string find_data_file(const std::string& name) const { return name; }
 
   /// A beat of `m_axis_tx_data` in words, or nothing if the design does not know it.
   [[nodiscard]] virtual std::string describe_message(Bytes /*beat*/) const { return {}; }

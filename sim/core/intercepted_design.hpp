@@ -15,6 +15,7 @@ class InterceptedDesign : public CoreDesign {
   InterceptedDesign(const CoreDesign& inner, Interceptor interceptor)
       : inner_(&inner), interceptor_(std::move(interceptor)) {}
 
+  [[nodiscard]] const CoreTraits& traits() const override { return inner_->traits(); }
   [[nodiscard]] std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                   const CoreSetup& setup) const override {
     return std::make_unique<InterceptedCore>(inner_->instantiate(context, setup), setup.replica,
@@ -24,6 +25,9 @@ class InterceptedDesign : public CoreDesign {
     return inner_->regions(setup);
   }
   [[nodiscard]] std::string rtl_hash() const override { return inner_->rtl_hash(); }
+  [[nodiscard]] std::string find_data_file(const std::string& name) const override {
+    return inner_->find_data_file(name);
+  }
 
  private:
   class InterceptedCore : public Core {

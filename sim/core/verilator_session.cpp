@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "models/base/error.hpp"
+
 namespace ubft {
 namespace {
 
@@ -77,6 +79,12 @@ void rtl_printf(const char* format, ...) {
   }
 }
 
+std::string find_data_file(const std::string& name) {
+  std::string path = active_session != nullptr ? active_session->find_data_file(name) : name;
+  if (std::filesystem::is_regular_file(path)) return path;
+  throw InputError(fmt::format("the RTL reads {}, but there is no file {}", quote(name), path));
+}
+
 namespace {
 
 void stop(std::string_view task, const char* file, int line) {
@@ -89,6 +97,12 @@ void stop(std::string_view task, const char* file, int line) {
 
 void vl_stop_maybe(const char* filename, int linenum, const char* /*hier*/, bool /*maybe*/) {
   ubft::stop("$stop", filename, linenum);
+}
+
+// Such as a malformed data file, or logic that never settles.
+void vl_fatal(const char* filename, int linenum, const char* /*hier*/, const char* msg) {
+  throw ubft::InputError(
+      fmt::format("{}:{}: {}", filename != nullptr ? filename : "", linenum, msg));
 }
 
 void vl_finish(const char* filename, int linenum, const char* /*hier*/) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ class VerilatorSession {
   void report_to(const Scope& scope) {
     if (!reports_.empty()) flush_reports(scope);
   }
+
+  /// Maps the name in a `$readmemh` to a path.
+  std::function<std::string(const std::string&)> find_data_file = std::identity();
 
   /// Internal: Verilator's hooks call these on the active session.
   void on_text(std::string_view text);

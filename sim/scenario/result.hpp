@@ -38,7 +38,10 @@ struct Result {
   double wall_s = 0;
   std::string rtl_hash;
 
-  [[nodiscard]] bool passed() const { return failures.empty(); }
+  /// What the core lacks, if the scenario was not run.
+  std::optional<std::string> skipped;
+
+  [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };
 
 struct Scenario;

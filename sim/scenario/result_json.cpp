@@ -20,8 +20,10 @@ std::string to_json(const Scenario& scenario, const Result& result) {
   const auto latency = [&](double Latency::*figure) {
     return result.latency_us ? Json(*result.latency_us.*figure) : Json();
   };
+  const char* verdict = result.passed() ? "pass" : "fail";
   return to_line({{"format", Result::kFormat},
-                  {"result", result.passed() ? "pass" : "fail"},
+                  {"result", result.skipped ? "skip" : verdict},
+                  {"skipped_because", result.skipped ? Json(*result.skipped) : Json()},
                   {"scenario", scenario.name},
                   {"replicas", scenario.cluster.replicas},
                   {"profile", scenario.cluster.profile.name},

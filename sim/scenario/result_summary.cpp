@@ -63,6 +63,7 @@ std::string to_summary(const Scenario& scenario, const Result& result, bool in_c
   const ClusterOptions& cluster = scenario.cluster;
   std::string text = fmt::format("{}: {} replicas on {}, seed {}\n\n", scenario.name,
                                  cluster.replicas, cluster.profile.name, result.seed);
+  if (result.skipped) return text + "SKIP: " + *result.skipped + '\n';
   text +=
       rounds_table(result, cluster.profile.clock) + figures(result, cluster.profile.clock) + '\n';
   for (const Failure& failure : result.failures) text += describe(failure) + '\n';

@@ -1,5 +1,6 @@
 #include "sim/scenario/run.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include "sim/cluster/cluster.hpp"
@@ -32,6 +33,15 @@ void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
     cluster.step();
   }
   for (Cycle quiet = 0; quiet < quiet_period && !cluster.stopped(); ++quiet) cluster.step();
+}
+
+std::optional<std::string> reason_to_skip(const Scenario& scenario, const CoreTraits& core) {
+  for (const std::string& feature : scenario.needs) {
+    if (std::ranges::count(core.features, feature) == 0) {
+      return fmt::format("the core does not have the feature `{}`", feature);
+    }
+  }
+  return unsupported(scenario.cluster, core);
 }
 
 Result measure(Cluster& cluster, const ClusterOptions& options) {
@@ -86,6 +96,10 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   const ClusterOptions& options = scenario.cluster;
   const Clock clock = options.profile.clock;
 
+  if (const auto reason = reason_to_skip(scenario, design.traits())) {
+    return {.seed = options.seed, .rtl_hash = design.rtl_hash(), .skipped = reason};
+  }
+
   std::optional<Log> log;
   if (!recording.log.empty()) log.emplace(recording.log, options, design, recording.log_memory);
   std::optional<Capture> capture;
@@ -111,7 +125,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   if (capture) capture->finish();
 
   result.failures = cluster.failures();
-  for (const Waiver& waiver : options.waivers) {
+  for (const Waiver& waiver : cluster.options().waivers) {
     result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});
   }
   result.rtl_hash = design.rtl_hash();

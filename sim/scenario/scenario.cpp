@@ -5,6 +5,7 @@
 
 #include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
+#include "sim/core/description.hpp"
 
 namespace ubft {
 
@@ -125,17 +126,6 @@ LinkFault read_fault(const TomlTable& table, const ClusterOptions& cluster) {
   return fault;
 }
 
-Waiver read_waiver(const TomlTable& table) {
-  table.allow_only({"check", "reason"});
-  table.require("check");
-  Waiver waiver;
-  assign(waiver.check, table.text("check"));
-  assign(waiver.reason, table.text("reason"));
-  table.at("check", [&] { return find_check(waiver.check); });
-  if (waiver.reason.empty()) table.refuse("reason", "a [[waive]] needs a `reason`");
-  return waiver;
-}
-
 Expectations read_expectations(const TomlTable& table, Clock clock) {
   table.allow_only({"order", "decisions", "max_latency_p99", "min_decisions_per_s"});
   return {.order = table.integers("order", kLargestWord),
@@ -153,7 +143,7 @@ Profile read_profile(const TomlTable& file, const std::filesystem::path& folder)
 
 Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
   file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
-                   "quiet_period", "roce", "load", "stall", "fault", "waive", "expect"});
+                   "quiet_period", "needs", "roce", "load", "stall", "fault", "waive", "expect"});
   Scenario scenario{.name = path.string(),
                     .cluster = {.replicas = read_size(file),
                                 .profile = read_profile(file, path.parent_path()),
@@ -161,7 +151,7 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   ClusterOptions& cluster = scenario.cluster;
   const Clock clock = cluster.profile.clock;
   assign(cluster.seed, file.integer("seed", 0, Scenario::kLargestSeed));
-  assign(cluster.first_k, file.integer("first_k", 0, kLargestWord));
+  cluster.first_k = file.integer("first_k", 0, kLargestWord);
   assign(scenario.max_time, read_length(file, "max_time", clock));
   cluster.progress_timeout = read_length(file, "progress_timeout", clock);
   scenario.quiet_period = file.cycles("quiet_period", clock);
@@ -175,9 +165,8 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   for (const TomlTable& table : file.tables("fault", kMostTables)) {
     cluster.faults.push_back(read_fault(table, cluster));
   }
-  for (const TomlTable& table : file.tables("waive", kMostTables)) {
-    cluster.waivers.push_back(read_waiver(table));
-  }
+  cluster.waivers = read_waivers(file);
+  scenario.needs = read_features(file, "needs");
   if (const auto table = file.table("expect")) scenario.expect = read_expectations(*table, clock);
   return scenario;
 }

@@ -28,6 +28,8 @@ struct Scenario {
   /// By default 20 us.
   std::optional<Cycle> quiet_period;
   Expectations expect;
+  /// Features without which a core skips it.
+  std::vector<std::string> needs;
 
   /// These throw InputError, with file, line and cause.
   static Scenario read(const std::filesystem::path& file);

@@ -34,6 +34,7 @@ Curve ConsensusSweep::run(const Printer& print) const {
       const Result result =
           ubft::run({.cluster = {.replicas = replicas, .profile = profile, .keep_history = false},
                      .loads = {{.count = proposals_for(in_flight), .in_flight = in_flight}}});
+      if (result.skipped) throw InputError(*result.skipped);
       if (!result.passed()) {
         throw CheckFailed(fmt::format("{} replicas, {} in flight: {}", replicas, in_flight,
                                       describe(result.failures.front())));

@@ -45,7 +45,7 @@ Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const
                        {"rtl_hash", design.rtl_hash()},
                        {"replicas", options.replicas},
                        {"seed", options.seed},
-                       {"first_k", options.first_k},
+                       {"first_k", options.first_k.value_or(design.traits().first_k)},
                        {"profile", options.profile.name},
                        {"clock_ps", clock_.period}}));
 }

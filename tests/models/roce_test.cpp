@@ -9,13 +9,13 @@ TEST(QueuePairs, AreNumberedByNodeAndThenByPeer) {
   for (int nodes = 2; nodes <= 9; ++nodes) {
     std::uint32_t qpn = 0;
     for (int from = 0; from < nodes; ++from) {
-      EXPECT_FALSE(peer_of(nodes, from, qpn - 1).has_value());
+      EXPECT_FALSE(QueuePairNumbers(nodes, from, {}).peer_of(qpn - 1).has_value());
       for (int to = 0; to < nodes; ++to) {
         if (to == from) continue;
         EXPECT_EQ(queue_pair_number(nodes, from, to), qpn);
-        EXPECT_EQ(peer_of(nodes, from, qpn++).value_or(-1), to);
+        EXPECT_EQ(QueuePairNumbers(nodes, from, {}).peer_of(qpn++).value_or(-1), to);
       }
-      EXPECT_FALSE(peer_of(nodes, from, qpn).has_value());
+      EXPECT_FALSE(QueuePairNumbers(nodes, from, {}).peer_of(qpn).has_value());
     }
   }
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/words.hpp"
-#include "sim/core/ubft/ubft_design.hpp"
+#include "sim/core/description.hpp"
 #include "tests/rtl/lines.hpp"
 
 namespace ubft {
@@ -86,9 +86,11 @@ TEST_F(RtlLayouts, KindsAgreeAndEmptyMemoryIsNone) {
 }
 
 TEST_F(RtlLayouts, EachSendersRegionStartsWhereTheDesignSaysItDoes) {
-  EXPECT_EQ(dut.regions_base_o, UbftDesign::kRegionsBase);
+  const CoreDescription core(TomlTable::read(UBFT_TESTS_DIR "/../rtl/core.toml"), "core.toml");
+  const CoreDescription::NamedRegion& region = core.regions.at(0);
+  EXPECT_EQ(dut.regions_base_o, region.base);
   for (std::size_t sender = 0; sender < sizeof dut.cells_o / sizeof dut.cells_o[0]; ++sender) {
-    EXPECT_EQ(dut.cells_o[sender], UbftDesign::kRegionsBase + sender * UbftDesign::kRegionBytes);
+    EXPECT_EQ(dut.cells_o[sender], region.base + sender * region.size);
   }
 }
 

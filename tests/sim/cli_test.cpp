@@ -103,6 +103,12 @@ TEST_F(CommandLine, AFailedCheckGivesExitCodeOneAndItsReports) {
   EXPECT_EQ(result["waivers"][0]["reason"], "a \"quote\" and \x1b[31m");
 }
 
+TEST_F(CommandLine, SystemCWritesWavesToo) {
+  const Outcome outcome = run(
+      "ubft-sim run --engine systemc --waves run.vcd && grep -c 'module replica[012] ' run.vcd");
+  EXPECT_TRUE(outcome.out.ends_with("PASS\n3\n")) << outcome.out << outcome.err;
+}
+
 TEST_F(CommandLine, BadInputLeavesEarlierResultsAlone) {
   create("result.json", "good");
   create("run.jsonl", "good");

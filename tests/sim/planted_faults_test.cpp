@@ -21,7 +21,7 @@ struct Planted {
 Result run_with(const Planted& fault) {
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
     core.eval();
-    const bool settled = *pins.clk == 0 && *pins.rst_n != 0;
+    const bool settled = *pins.clk == 0 && *pins.reset != 0;
     if (fault.tamper != nullptr && replica == 1 && settled) fault.tamper(pins);
   });
   return run(Scenario::parse(fmt::format("{}\n{}", fault.settings, kLoad)), {}, design);
@@ -40,9 +40,9 @@ const std::vector<Planted> kFaults{
   {"DataChangesDuringAStall", "axis.tdata_stable", "during a stall", "stall = [{probability = 0.8}]",
    [](CorePins& pins) { pins.tx_data.data[9] = *pins.tx_data.ready; }},
   {"APollLeavesTheRegions", "axi.address_in_range", "at 0x40 is in no region", "",
-   [](CorePins& pins) { pins.memory.ar.address.set(0x40); }},
+   [](CorePins& pins) { pins.memory[0].ar.address.set(0x40); }},
   {"ReadDataComesUnasked", "rtl.assertion", "replica1.ubft_core.u_replica.u_reader.answer_has_a_read", "",
-   [](CorePins& pins) { *pins.memory.r.valid = 1; }},
+   [](CorePins& pins) { *pins.memory[0].r.valid = 1; }},
   {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
    "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
    [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
@@ -79,7 +79,7 @@ TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
 
 TEST(PlantedFaults, EveryCheckIsInAGroupWithSuchATest) {
   EXPECT_EQ(checks_in({"axis.", "axi.", "meta.", "data.", "roce.", "decision.", "consensus.",
-                       "progress.", "rtl.", "expect.", "transfer."})
+                       "progress.", "rtl.", "expect.", "start.", "transfer."})
                 .size(),
             kChecks.size());
 }

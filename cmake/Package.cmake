@@ -1,0 +1,42 @@
+# `cmake --install` and CPack.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ubft-sim)
+set(data_dir ${CMAKE_INSTALL_DATADIR}/ubft-sim)
+
+get_property(exported GLOBAL PROPERTY UBFT_EXPORTED_TARGETS)
+install(TARGETS ubft-sim)
+install(TARGETS ${exported} EXPORT ubft-sim-targets
+  ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/ubft-sim
+  OBJECTS DESTINATION ${CMAKE_INSTALL_LIBDIR}/ubft-sim
+  RUNTIME DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ubft-sim
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim)
+install(EXPORT ubft-sim-targets NAMESPACE ubft:: DESTINATION ${package_dir})
+
+configure_file(cmake/ubft-sim-config.cmake.in package/ubft-sim-config.cmake @ONLY)
+write_basic_package_version_file(package/ubft-sim-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+install(FILES cmake/Dependencies.cmake cmake/RunVerilator.cmake cmake/Simulator.cmake
+              cmake/Verilate.cmake cmake/design.cpp.in
+        DESTINATION ${package_dir})
+
+install(DIRECTORY models sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim
+        FILES_MATCHING PATTERN *.hpp PATTERN bench EXCLUDE PATTERN profiles EXCLUDE)
+install(DIRECTORY examples models/profiles tests/scenarios DESTINATION ${data_dir}
+        PATTERN build EXCLUDE)
+install(DIRECTORY rtl DESTINATION ${data_dir} PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY waves DESTINATION ${data_dir} FILES_MATCHING PATTERN *.gtkw)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The ubft-sim maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Cycle-accurate simulation of uBFT cores")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "cmake, g++, make, pkg-config, verilator, libfmt-dev, liblz4-dev, libpcap-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, gtkwave, libgmock-dev")
+include(CPack)

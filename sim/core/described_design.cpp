@@ -1,0 +1,72 @@
+#include "sim/core/described_design.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/core/port_binder.hpp"
+
+namespace ubft {
+
+DescribedDesign::DescribedDesign(std::string_view text, const std::filesystem::path& file,
+                                 std::vector<ModelMaker> makers)
+    : description_(TomlTable::parse(text, file), file),
+      folder_(file.parent_path()),
+      makers_(std::move(makers)) {
+  std::erase_if(makers_, [](const ModelMaker& maker) { return maker.make == nullptr; });
+}
+
+std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
+                                                   const CoreSetup& setup) const {
+  for (const std::string& file : description_.data_files) {
+    if (std::filesystem::is_regular_file(folder_ / file)) continue;
+    throw InputError(fmt::format("{}: its data file {} is missing", description_.file_name,
+                                 (folder_ / file).string()));
+  }
+  const auto maker = std::ranges::find_if(makers_, [&](const ModelMaker& it) {
+    return it.engine == setup.engine && it.replicas == description_.model_for(setup.replicas);
+  });
+  if (maker == makers_.end()) {
+    throw InputError(fmt::format("this program has no {}core for {} replicas",
+                                 setup.engine == Engine::kSystemC ? "SystemC " : "",
+                                 setup.replicas));
+  }
+  std::unique_ptr<Model> model = maker->make(context, fmt::format("replica{}", setup.replica));
+  model->set_pins(bind_ports(*model, description_, setup));
+  return model;
+}
+
+std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
+  using Access = CoreDescription::NamedRegion::Access;
+  // A core that names no region gets what a stack without protection would give it.
+  if (description_.regions.empty()) return {{0, Memory::kAddressSpace, ~0U, ~0U}};
+
+  std::vector<Region> regions;
+  for (const CoreDescription::NamedRegion& named : description_.regions) {
+    const bool writable = named.access == Access::kWrite || named.access == Access::kReadWrite;
+    const bool readable = named.access == Access::kRead || named.access == Access::kReadWrite;
+    const auto add = [&](std::uint64_t base, std::uint64_t size, std::uint32_t peers) {
+      regions.push_back({base, size, writable ? peers : 0, readable ? peers : 0});
+    };
+    // The core itself may cross from one peer's part to the next.
+    const auto parts = static_cast<unsigned>(named.per_peer ? setup.replicas : 0);
+    add(named.base, named.size * std::max(parts, 1U), named.per_peer ? 0 : ~0U);
+    for (unsigned peer = 0; peer < parts; ++peer)
+      add(named.base + peer * named.size, named.size, 1U << peer);
+  }
+  return regions;
+}
+
+std::string DescribedDesign::rtl_hash() const {
+  return makers_.empty() ? "" : std::string(makers_.front().rtl_hash);
+}
+
+std::string DescribedDesign::find_data_file(const std::string& name) const {
+  // Generators write the path that the file had on their machine, so only its last part counts.
+  for (const std::filesystem::path file : description_.data_files) {
+    if (file.filename() == std::filesystem::path(name).filename()) return folder_ / file;
+  }
+  return folder_ / name;
+}
+
+}  // namespace ubft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/core/description.hpp"
+#include "sim/core/model.hpp"
+
+namespace ubft {
+
+/// Internal. Verilated models, and the TOML that says what their ports are for.
+class DescribedDesign : public CoreDesign {
+ public:
+  /// Data files are looked for from the folder of `file`.
+  DescribedDesign(std::string_view text, const std::filesystem::path& file,
+                  std::vector<ModelMaker> makers);
+
+  [[nodiscard]] const CoreTraits& traits() const override { return description_.traits; }
+  [[nodiscard]] std::unique_ptr<Core> instantiate(VerilatedContext& context,
+                                                  const CoreSetup& setup) const override;
+  [[nodiscard]] std::vector<Region> regions(const CoreSetup& setup) const override;
+  [[nodiscard]] std::string rtl_hash() const override;
+  [[nodiscard]] std::string find_data_file(const std::string& name) const override;
+
+ private:
+  CoreDescription description_;
+  std::filesystem::path folder_;
+  std::vector<ModelMaker> makers_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,209 @@
+#include "sim/core/description.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "models/base/context.hpp"
+
+namespace ubft {
+namespace {
+
+using Value = CoreDescription::Value;
+using NamedRegion = CoreDescription::NamedRegion;
+
+constexpr std::size_t kMostTables = 256;
+constexpr std::uint32_t kLargestWord = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::int64_t>::max();
+const std::vector<std::string_view> kVariables{"replica", "replicas", "first_k"};
+
+std::vector<std::uint32_t> read_sizes(const TomlTable& file) {
+  std::vector<std::uint32_t> sizes =
+      file.integers("replicas", kLargestWord).value_or(CoreTraits().sizes);
+  const auto is_size = [](std::uint32_t size) { return size == 3 || size == 5 || size == 7; };
+  if (sizes.empty() || !std::ranges::all_of(sizes, is_size)) {
+    file.refuse("replicas", "`replicas` must list some of 3, 5 and 7");
+  }
+  return sizes;
+}
+
+QueuePairTable read_queue_pairs(const TomlTable& table, std::uint32_t nodes) {
+  std::vector<std::string> keys;
+  for (std::uint32_t node = 0; node < nodes; ++node) keys.push_back(fmt::format("from_{}", node));
+  table.allow_only({keys.begin(), keys.end()});
+  QueuePairTable rows;
+  for (const std::string& key : keys) {
+    table.require(key);
+    const std::vector<std::uint32_t> row = *table.integers(key, 0xff'ffff);
+    std::set<std::uint32_t> to_peers;
+    for (std::size_t peer = 0; peer < row.size(); ++peer) {
+      if (peer != rows.size()) to_peers.insert(row[peer]);
+    }
+    if (row.size() != nodes || to_peers.size() != nodes - 1) {
+      table.refuse(
+          key, fmt::format("`{}` needs {} numbers, and a different one for each peer", key, nodes));
+    }
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+NamedRegion read_region(const TomlTable& table, std::uint32_t nodes) {
+  table.allow_only({"name", "base", "size", "peers", "per_peer"});
+  table.require("base");
+  table.require("size");
+  NamedRegion region;
+  assign(region.name, table.text("name"));
+  assign(region.access, table.choice("peers", {"none", "read", "write", "read-write"}));
+  assign(region.per_peer, table.flag("per_peer"));
+  assign(region.base, table.integer("base", 0, Memory::kAddressSpace - 1));
+  const std::uint64_t room = (Memory::kAddressSpace - region.base) / (region.per_peer ? nodes : 1);
+  assign(region.size, table.integer("size", 1, room));
+  return region;
+}
+
+Value read_value(const TomlTable& table, std::string_view key,
+                 const std::vector<NamedRegion>& regions) {
+  table.require(key);
+  if (!table.is_text(key)) return {.number = *table.integer(key, 0, kLargestNumber)};
+  std::vector<std::string_view> names = kVariables;
+  for (const NamedRegion& region : regions) {
+    if (!region.name.empty()) names.push_back(region.name);
+  }
+  return {.name = std::string(
+              names[table.at(key, [&] { return choose("value", *table.text(key), names); })])};
+}
+
+void read_step(const TomlTable& table, CoreDescription& core) {
+  using Kind = StartStep::Kind;
+  CoreDescription::Step step;
+  if (table.has("pin")) {
+    table.allow_only({"pin", "value"});
+    step = {.step = {.kind = Kind::kSetPin}, .pin = *table.text("pin")};
+  } else if (table.has("poll")) {
+    table.allow_only({"poll", "mask", "value"});
+    step.step = {.kind = Kind::kPoll, .address = *table.integer("poll", 0, kLargestWord)};
+    assign(step.step.mask, table.integer("mask", 1, kLargestWord));
+  } else {
+    table.allow_only({"write", "poll", "pin", "value", "bits"});
+    if (!table.has("write")) table.refuse("write", "a [[start]] needs `write`, `poll` or `pin`");
+    step.step.address = *table.integer("write", 0, kLargestWord);
+  }
+  if (step.step.kind != Kind::kSetPin && !core.ports.contains("control")) {
+    table.refuse("value",
+                 "this step needs `control` in [ports], the prefix of the AXI4-Lite slave");
+  }
+  step.value = read_value(table, "value", core.regions);
+  core.start.push_back(step);
+
+  const std::uint64_t bits = table.integer("bits", 32, 64).value_or(32);
+  if (bits % 32 != 0) table.refuse("bits", "`bits` must be 32 or 64");
+  if (bits == 64) {
+    step.step.address += 4;
+    step.shift = 32;
+    core.start.push_back(step);
+  } else if (step.step.kind != Kind::kSetPin && core.resolve(step.value, {}) > kLargestWord) {
+    table.refuse("value", "the value needs more than 32 bits; a write can say `bits = 64`");
+  }
+}
+
+void read_ports(const std::optional<TomlTable>& table, CoreDescription& core) {
+  core.ports = {{"clock", "clk"}, {"reset", "rst_n"}};
+  std::vector<std::string_view> roles{"clock", "reset", "control"};
+  for (const char* stream : {"input", "output", "remoteUpdate", "m_axis_tx_meta", "m_axis_tx_data",
+                             "s_axis_tx_status"}) {
+    core.ports.emplace(stream, stream);
+    roles.emplace_back(stream);
+  }
+  if (!table) return;
+  for (const std::string_view role : roles) {
+    if (const auto name = table->text(role)) core.ports[std::string(role)] = *name;
+  }
+  assign(core.reset_is_high, table->choice("reset_active", {"low", "high"}));
+  assign(core.traits.masters, table->texts("m_axi"));
+  roles.insert(roles.end(), {"reset_active", "m_axi"});
+  table->allow_only(roles);
+}
+
+}  // namespace
+
+CoreDescription::CoreDescription(const TomlTable& file, std::string name)
+    : file_name(std::move(name)) {
+  file.allow_only({"top", "replicas", "replicas_parameter", "defines", "verilator_options",
+                   "data_files", "features", "first_k", "ports", "pins", "start", "region", "qpn",
+                   "waive"});
+  file.require("top");
+  assign(top, file.text("top"));
+  assign(replicas_parameter, file.text("replicas_parameter"));
+  assign(verilator_options, file.texts("verilator_options"));
+  for (const std::string& define : file.texts("defines").value_or(std::vector<std::string>())) {
+    verilator_options.push_back("-D" + define);
+  }
+  assign(data_files, file.texts("data_files"));
+
+  traits.sizes = read_sizes(file);
+  const std::uint32_t nodes = std::ranges::max(traits.sizes);
+  traits.features = read_features(file, "features");
+  traits.waivers = read_waivers(file);
+  assign(traits.first_k, file.integer("first_k", 0, kLargestWord));
+  if (const auto table = file.table("qpn")) traits.queue_pairs = read_queue_pairs(*table, nodes);
+
+  read_ports(file.table("ports"), *this);
+  for (const TomlTable& table : file.tables("region", kMostTables)) {
+    const NamedRegion region = read_region(table, nodes);
+    if (!region.name.empty() && std::ranges::count(regions, region.name, &NamedRegion::name) +
+                                        std::ranges::count(kVariables, region.name) >
+                                    0) {
+      table.refuse("name", fmt::format("the name {} is taken", quote(region.name)));
+    }
+    regions.push_back(region);
+  }
+  if (const auto table = file.table("pins")) {
+    for (const std::string& pin : table->keys())
+      pins.emplace_back(pin, read_value(*table, pin, regions));
+  }
+  for (const TomlTable& table : file.tables("start", kMostTables)) read_step(table, *this);
+
+  const auto is_first_k = [](const Value& value) { return value.name == "first_k"; };
+  traits.takes_first_k =
+      std::ranges::any_of(pins, is_first_k, &std::pair<std::string, Value>::second) ||
+      std::ranges::any_of(start, is_first_k, &Step::value);
+}
+
+std::uint64_t CoreDescription::resolve(const Value& value, const CoreSetup& setup) const {
+  if (value.name.empty()) return value.number;
+  if (value.name == "replica") return static_cast<std::uint64_t>(setup.replica);
+  if (value.name == "replicas") return static_cast<std::uint64_t>(setup.replicas);
+  if (value.name == "first_k") return setup.first_k;
+  return std::ranges::find(regions, value.name, &NamedRegion::name)->base;
+}
+
+std::optional<int> CoreDescription::model_for(int replicas) const {
+  if (std::ranges::count(traits.sizes, static_cast<std::uint32_t>(replicas)) == 0) return {};
+  return replicas_parameter.empty() ? static_cast<int>(traits.sizes.front()) : replicas;
+}
+
+std::vector<Waiver> read_waivers(const TomlTable& file) {
+  std::vector<Waiver> waivers;
+  for (const TomlTable& table : file.tables("waive", kMostTables)) {
+    table.allow_only({"check", "reason"});
+    table.require("check");
+    Waiver& waiver = waivers.emplace_back();
+    assign(waiver.check, table.text("check"));
+    assign(waiver.reason, table.text("reason"));
+    table.at("check", [&] { return find_check(waiver.check); });
+    if (waiver.reason.empty()) table.refuse("reason", "a [[waive]] needs a `reason`");
+  }
+  return waivers;
+}
+
+std::vector<std::string> read_features(const TomlTable& file, std::string_view key) {
+  std::vector<std::string> features;
+  assign(features, file.texts(key));
+  for (const std::string& feature : features) {
+    file.at(key, [&] { return choose("feature", feature, kFeatures); });
+  }
+  return features;
+}
+
+}  // namespace ubft

@@ -1,0 +1,32 @@
+# Our own core, built from the parts of ubft_add_simulator().
+set(design CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml CLASS UbftDesign HEADER sim/core/ubft/ubft_design.hpp)
+set(engines Native)
+if(TARGET ubft::systemc)
+  list(APPEND engines SystemC)
+endif()
+
+# `./dev run` reads its scenario with a program that has no core, then builds one with that model.
+function(ubft_partial_simulator name)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)
+  _ubft_design(ubft_only_${name} ${design} MODELS ${ARGN})
+  _ubft_program(ubft-sim-${name} ubft_only_${name})
+  set_target_properties(ubft-sim-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+endfunction()
+ubft_partial_simulator(none)
+
+foreach(engine IN LISTS engines)
+  foreach(size IN LISTS UBFT_CLUSTER_SIZES)
+    string(TOLOWER ${engine}_${size} model)
+    _ubft_model(ubft_${model} ${engine} ${size}
+      SOURCES ${UBFT_RTL_SOURCES} OPTIONS --top-module ubft_core -GReplicas=${size})
+    ubft_export(ubft_${model})
+    ubft_partial_simulator(${model} ubft_${model})
+    list(APPEND ${engine}_models ubft_${model})
+  endforeach()
+endforeach()
+
+_ubft_design(ubft_core ${design} MODELS ${Native_models})
+_ubft_design(ubft_core_systemc ${design} MODELS ${Native_models} ${SystemC_models})
+ubft_export(ubft_core)
+ubft_export(ubft_core_systemc)
+_ubft_program(ubft-sim ubft_core_systemc)

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Builds and runs the examples as a user would, away from the checkout.
+# usage: examples.sh installed|fetched SOURCE_DIR BUILD_DIR
+set -euo pipefail
+way=$1 source=$2 build=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# expect CODE TEXT COMMAND...
+expect() {
+  local code=0 output
+  output=$("${@:3}" 2>&1) || code=$?
+  [[ $code == "$1" && $output == *"$2"* ]] && return
+  printf '%s\n\n%s gave %s; expected %s and "%s"\n' "$output" "${*:3}" "$code" "$1" "$2" >&2
+  exit 1
+}
+
+make_project() {
+  cmake -S "$1" -B "out/$1" -G Ninja "${@:2}"
+  cmake --build "out/$1" --parallel "$(nproc)"
+  ctest --test-dir "out/$1" --output-on-failure --no-tests=error
+}
+
+installed() {
+  cpack --config "$build/CPackConfig.cmake" -B packages
+  expect 0 ./usr/bin/ubft-sim dpkg-deb --contents packages/*.deb
+  mkdir prefix
+  tar -xf packages/*.tar.gz -C prefix --strip-components 1
+  # Nothing that a user's build reads may lead back here.
+  expect 1 "" grep -rlF --include '*.cmake' --include '*.hpp' -e "$source/" -e "$build/" prefix
+
+  local scenarios=prefix/share/ubft-sim/scenarios example
+  expect 0 PASS prefix/bin/ubft-sim run $scenarios/three_rounds.toml
+  cp -r prefix/share/ubft-sim/examples/* .
+  for example in fifo platform own-core; do
+    make_project $example -DCMAKE_PREFIX_PATH="$work/prefix"
+  done
+
+  local simulator=out/own-core/sequencer-sim digest
+  expect 0 PASS $simulator run $scenarios/everyone_under_backpressure.toml
+  expect 0 PASS $simulator run $scenarios/lossy_links.toml
+  expect 77 SKIP $simulator run $scenarios/torn_writes.toml
+  digest=$($simulator run --power-up zero | grep '^digest')
+  expect 0 "$digest" $simulator run --engine systemc
+
+  mv own-core/sequencer_qpn_rom.dat .
+  expect 2 "sequencer_qpn_rom.dat is missing" $simulator run
+  echo "not hex" >own-core/sequencer_qpn_rom.dat
+  expect 2 "sequencer_qpn_rom.dat:" $simulator run
+  mv sequencer_qpn_rom.dat own-core
+
+  sed -i 's/remoteUpdate_TDATA = {192.d0, k, value/& ^ {29'"'"'d0, replica}/' own-core/sequencer_kernel.v
+  cmake --build out/own-core --parallel "$(nproc)" --target sequencer-sim
+  expect 1 consensus.agreement $simulator run
+}
+
+fetched() {
+  mkdir repository project
+  (cd "$source" && cp -r CMakeLists.txt LICENSE cmake examples models rtl sim "$work/repository")
+  git -C repository init -q -b main
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@example.org commit -q -m "A copy to fetch"
+  cp -r "$source"/examples/* project
+  cat >project/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.22)
+project(fetching LANGUAGES CXX)
+include(FetchContent)
+FetchContent_Declare(ubft-sim GIT_REPOSITORY file://$work/repository GIT_TAG main)
+FetchContent_MakeAvailable(ubft-sim)
+enable_testing()
+add_test(NAME rounds COMMAND ubft-sim run)
+add_subdirectory(fifo)
+add_subdirectory(own-core)
+add_subdirectory(platform)
+END
+  make_project project
+}
+
+if [[ $way == installed ]]; then installed; else fetched; fi
