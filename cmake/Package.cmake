@@ -6,6 +6,8 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ubft-sim)
 set(data_dir ${CMAKE_INSTALL_DATADIR}/ubft-sim)
 
 get_property(exported GLOBAL PROPERTY UBFT_EXPORTED_TARGETS)
+# So that building the simulator is enough to install.
+add_dependencies(ubft-sim ${exported})
 install(TARGETS ubft-sim)
 install(TARGETS ${exported} EXPORT ubft-sim-targets
   ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/ubft-sim
