@@ -89,8 +89,9 @@ void ReplicaModule::deliver() {
   }
 }
 
-ClusterModule::ClusterModule(const sc_core::sc_module_name& name, ClusterOptions options)
-    : sc_module(name), cluster_(under_systemc(options), linked_design(), Cluster::kHeldInReset) {
+ClusterModule::ClusterModule(const sc_core::sc_module_name& name, const ClusterOptions& options,
+                             const CoreDesign& design)
+    : sc_module(name), cluster_(under_systemc(options), design, Cluster::kHeldInReset) {
   for (int id = 0; id < options.replicas; ++id) {
     replicas_.push_back(std::make_unique<ReplicaModule>(fmt::format("sockets{}", id).c_str(),
                                                         cluster_.replica(id)));

@@ -41,7 +41,8 @@ class ReplicaModule : public sc_core::sc_module {
 /// as the simulation runs, and reports a failed check with SC_REPORT_ERROR.
 class ClusterModule : public sc_core::sc_module {
  public:
-  explicit ClusterModule(const sc_core::sc_module_name& name, ClusterOptions options = {});
+  explicit ClusterModule(const sc_core::sc_module_name& name, const ClusterOptions& options = {},
+                         const CoreDesign& design = linked_design());
 
   [[nodiscard]] ReplicaModule& replica(int id) {
     return *replicas_.at(static_cast<std::size_t>(id));
