@@ -81,3 +81,7 @@ if(ubft_systemc_FOUND)
   add_subdirectory(systemc)
 endif()
 add_subdirectory(core/ubft)
+
+if(UBFT_TESTS)
+  add_subdirectory(bench)
+endif()

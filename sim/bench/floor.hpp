@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <vector>
 
 #include "sim/core/design.hpp"
@@ -15,13 +16,18 @@ class Floor {
   /// outputs in every cycle. Throws std::runtime_error if not.
   explicit Floor(const Scenario& scenario);
 
-  void replay() const { play<false>(); }
+  /// Returns the cycles that it ran.
+  [[nodiscard]] Cycle replay() const;
   [[nodiscard]] Cycle cycles() const { return cycles_; }
 
+  /// Writes the first `cycles` to the files `inputs` and `outputs`: a line for each cycle, with
+  /// `replica:pin:hex` for each change. The cores power up at zero, which any simulator can repeat.
+  void write_pins(const std::filesystem::path& folder, Cycle cycles) const;
+
  private:
-  /// Returns the hash of the outputs, if it is asked for.
-  template <bool HashOutputs>
-  std::uint64_t play() const;
+  /// Calls `watch(replica, pins)` whenever a core has settled before an edge.
+  template <typename Watch>
+  void play(PowerUp power_up, Cycle cycles, Watch watch) const;
 
   ClusterOptions options_;
   Cycle cycles_ = 0;

@@ -1,78 +1,112 @@
-// Measures what the framework costs beside the RTL. docs/performance.md gives the method.
+// Measures what the framework costs beside the RTL, and beside cocotb. docs/performance.md gives
+// the method.
 #include <fmt/core.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <verilated_config.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <ctime>
-#include <functional>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "sim/bench/cocotb.hpp"
+#include "sim/bench/fifo_traffic.hpp"
 #include "sim/bench/floor.hpp"
+#include "sim/bench/measure.hpp"
+#include "sim/bench/scratch_folder.hpp"
 #include "sim/scenario/run.hpp"
 #include "sim/trace/json.hpp"
 
 namespace ubft::bench {
 namespace {
 
-constexpr std::size_t kRuns = 5;
 constexpr std::uint64_t kSaturating = 4096;
+constexpr std::uint64_t kDecisions = 50'000;
+constexpr std::uint64_t kTimesLonger = 4;
 
-Scenario leader_load(std::uint64_t count, std::uint64_t in_flight) {
+Scenario leader_load(std::uint64_t count, std::uint64_t in_flight = kSaturating) {
   return {.cluster = {.keep_history = false}, .loads = {{.count = count, .in_flight = in_flight}}};
 }
 
-/// Runs each job in turn, so that a noisy spell hits them alike, and gives their median CPU times.
-std::vector<double> median_seconds(const std::vector<std::function<void()>>& jobs) {
-  std::vector<std::array<double, kRuns>> seconds(jobs.size());
-  for (std::size_t round = 0; round < kRuns; ++round) {
-    for (std::size_t job = 0; job < jobs.size(); ++job) {
-      const std::clock_t start = std::clock();
-      jobs[job]();
-      seconds[job][round] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    }
-  }
-  std::vector<double> medians;
-  for (auto& runs : seconds) {
-    std::ranges::sort(runs);
-    medians.push_back(runs[kRuns / 2]);
-  }
-  return medians;
+Cycle run_to_pass(const Scenario& scenario) {
+  const Result result = run(scenario);
+  if (!result.passed()) throw CheckFailed(describe(result.failures.front()));
+  return result.cycles;
 }
 
-Json measure_speed(std::string_view name, const Scenario& scenario) {
+/// Each run has a process of its own, so none can disturb the next.
+Job framework(const Scenario& scenario) {
+  return forked(timed([=] { return run_to_pass(scenario); }));
+}
+
+/// Prints the rows' speeds, and gives each as `<name>_cycles_per_s`. The first row is the one that
+/// the others are compared with: `<name>_ratio` is a row's time per cycle over the first's.
+Json compare(std::string_view title, Cycle cycles, const std::vector<Row>& rows) {
+  const std::map<std::string, double> speeds = medians(rows);
+  const double first = speeds.at(rows.front().name);
+  Json figures{{"cycles", cycles}, {"cycles_per_s", first}};
+  fmt::print("\n{:<32} {:>12} {:>14}\n", title, "cycles/s", "time per cycle");
+  for (const Row& row : rows) {
+    const double speed = speeds.at(row.name);
+    fmt::print("  {:<30} {:>12.0f} {:>13.2f}x\n", row.name, speed, first / speed);
+    if (&row == &rows.front()) continue;
+    figures[row.name + "_cycles_per_s"] = speed;
+    figures[row.name + "_ratio"] = first / speed;
+  }
+  return figures;
+}
+
+Json measure_saturated(const std::filesystem::path& folder) {
+  const Scenario scenario = leader_load(kDecisions);
+  Scenario traced = scenario;
+  traced.cluster.waves = folder / "waves.fst";
   const Floor floor(scenario);
-  const std::vector<double> seconds =
-      median_seconds({[&] { run(scenario); }, [&] { floor.replay(); }});
-  const auto cycles = static_cast<double>(floor.cycles());
-  fmt::print("{:<10} {:>10} {:>12.0f} {:>12.0f} {:>7.2f}\n", name, floor.cycles(),
-             cycles / seconds[0], cycles / seconds[1], seconds[1] / seconds[0]);
-  return {{"cycles", floor.cycles()},
-          {"cycles_per_s", cycles / seconds[0]},
-          {"floor_cycles_per_s", cycles / seconds[1]},
-          {"floor_ratio", seconds[1] / seconds[0]}};
+  std::vector<Row> rows{
+      {"framework", framework(scenario)},
+      {"floor", timed([&] { return floor.replay(); })},
+      {"longer_run", framework(leader_load(kTimesLonger * kDecisions))},
+      {"traced", framework(traced)},
+  };
+  if (has_cocotb()) rows.push_back({"cocotb", cocotb_cluster(floor, folder)});
+  return compare("3 replicas, saturated", floor.cycles(), rows);
+}
+
+Json measure_light() {
+  const Scenario scenario = leader_load(200, 1);
+  const Floor floor(scenario);
+  return compare(
+      "3 replicas, one round at a time", floor.cycles(),
+      {{"framework", framework(scenario)}, {"floor", timed([&] { return floor.replay(); })}});
+}
+
+Json measure_fifo(const std::filesystem::path& folder) {
+  const FifoTraffic traffic;
+  const auto repeat = [&] {
+    constexpr int kRepeats = 100;  // one run is over too soon to time
+    Cycle cycles = 0;
+    for (int i = 0; i < kRepeats; ++i) cycles += traffic.run();
+    return cycles;
+  };
+  std::vector<Row> rows{{"transactors", timed(repeat)}};
+  if (has_cocotb()) rows.push_back({"cocotb", cocotb_fifo(traffic, folder)});
+  return compare("512-bit FIFO", traffic.run(), rows);
 }
 
 /// A peak never falls, so each run gets a process of its own.
 long peak_kib(std::uint64_t decisions) {
-  const pid_t child = fork();
-  if (child == 0) _exit(run(leader_load(decisions, kSaturating)).passed() ? 0 : 1);
-  int status = 0;
-  rusage usage{};
-  if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-    throw std::runtime_error(fmt::format("the run of {} decisions failed", decisions));
-  }
-  return usage.ru_maxrss;
+  const Job peak = forked([=] {
+    run_to_pass(leader_load(decisions));
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss);
+  });
+  return static_cast<long>(peak());
 }
 
 Json measure_memory() {
   const long smaller = peak_kib(200'000);
   const long larger = peak_kib(1'000'000);
   const double ratio = static_cast<double>(larger) / static_cast<double>(smaller);
-  fmt::print("peak memory: {} KiB at 200,000 decisions, {} KiB at 1,000,000, ratio {:.3f}\n\n",
+  fmt::print("peak memory: {} KiB at 200,000 decisions, {} KiB at 1,000,000, ratio {:.3f}\n",
              smaller, larger, ratio);
   return {{"peak_kib_200k", smaller}, {"peak_kib_1m", larger}, {"ratio", ratio}};
 }
@@ -80,15 +114,22 @@ Json measure_memory() {
 void measure(const std::string& json_file) {
   std::optional<OutputFile> file;
   if (!json_file.empty()) file.emplace(json_file);
+  const ScratchFolder scratch;
 
-  Json report{{"format", 1}, {"version", UBFT_VERSION}, {"rtl_hash", linked_design().rtl_hash()}};
+  Json report{{"format", 1},
+              {"version", UBFT_VERSION},
+              {"verilator", VERILATOR_VERSION},
+              {"rtl_hash", linked_design().rtl_hash()}};
+  fmt::print("Verilator {}; all checks on; CPU time, median of {}\n", VERILATOR_VERSION, kRuns);
   report["memory"] = measure_memory();  // first, while this process is still small
-  fmt::print("3 replicas, all checks on; cycles per second of CPU time, median of {}\n", kRuns);
-  fmt::print("{:<10} {:>10} {:>12} {:>12} {:>7}\n", "load", "cycles", "framework", "floor",
-             "ratio");
-  report["saturated"] = measure_speed("saturated", leader_load(50'000, kSaturating));
-  report["light"] = measure_speed("light", leader_load(200, 1));
+  report["saturated"] = measure_saturated(scratch.path());
+  report["light"] = measure_light();
+  report["fifo"] = measure_fifo(scratch.path());
   report["floor_ratio"] = report["saturated"]["floor_ratio"];
+  report["longer_run_ratio"] = report["saturated"]["longer_run_ratio"];
+  report["cocotb_ratio"] = report["saturated"].value("cocotb_ratio", Json());
+  report["cocotb_fifo_ratio"] = report["fifo"].value("cocotb_ratio", Json());
+  if (!has_cocotb()) fmt::print("\nThis build has no cocotb; see docs/performance.md.\n");
 
   if (file) {
     file->write(to_line(report, 2));

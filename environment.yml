@@ -1,0 +1,11 @@
+# The tools that `./dev bench` and `./dev lint` install in .tools/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cocotb=2.0.1
+  - make
+  - mypy=1.20.0
+  - python=3.13
+  - ruff=0.16.9
+  - verilator=5.052  # cocotb needs 5.036 or later

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/base/time.hpp"
+
+namespace ubft::bench {
+
+/// Takes one measurement.
+using Job = std::function<double()>;
+
+/// A job that gives cycles per second of CPU time. `simulate` returns the cycles that it ran.
+Job timed(std::function<Cycle()> simulate);
+
+/// The same job in a new process each time, for one that leaves something behind.
+Job forked(Job job);
+
+struct Row {
+  std::string name;
+  Job job;
+};
+
+constexpr std::size_t kRuns = 5;
+
+/// Runs the rows in turn, so that a noisy spell hits them alike, and gives each one's median.
+std::map<std::string, double> medians(const std::vector<Row>& rows);
+
+}  // namespace ubft::bench

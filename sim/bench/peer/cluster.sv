@@ -1,0 +1,10 @@
+// Three cores on one clock. cocotb reaches their other ports through the hierarchy.
+module cluster (
+    input logic clk
+);
+  // verilator lint_off PINMISSING
+  ubft_core replica0 (.clk, .replica_id(3'd0), .first_k('0));
+  ubft_core replica1 (.clk, .replica_id(3'd1), .first_k('0));
+  ubft_core replica2 (.clk, .replica_id(3'd2), .first_k('0));
+  // verilator lint_on PINMISSING
+endmodule
