@@ -27,19 +27,21 @@ foreach(target IN LISTS targets)
   get_target_property(objects ${target} BINARY_DIR)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE place)
-    set(stamp ${PROJECT_BINARY_DIR}/tidy/${place}/${source}.ok)
-    if(NOT "${folder}/${source}" IN_LIST cxx_files OR stamp IN_LIST stamps)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder} NORMALIZE OUTPUT_VARIABLE file)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    set(stamp ${PROJECT_BINARY_DIR}/tidy/${name}.ok)
+    if(NOT file IN_LIST cxx_files)
       continue()
     endif()
+    string(REPLACE "../" "__/" object ${objects}/CMakeFiles/${target}.dir/${source}.o)
     cmake_path(GET stamp PARENT_PATH stamp_folder)
     file(MAKE_DIRECTORY ${stamp_folder})
     add_custom_command(OUTPUT ${stamp}
       COMMAND clang-tidy --quiet -p ${PROJECT_BINARY_DIR} --extra-arg=-fno-caret-diagnostics
-              --extra-arg=-Wno-everything ${folder}/${source}
+              --extra-arg=-Wno-everything ${file}
       COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
-      DEPENDS ${objects}/CMakeFiles/${target}.dir/${source}.o ${PROJECT_SOURCE_DIR}/.clang-tidy
-      COMMENT "clang-tidy ${place}/${source}" VERBATIM)
+      DEPENDS ${object} ${PROJECT_SOURCE_DIR}/.clang-tidy
+      COMMENT "clang-tidy ${name}" VERBATIM)
     list(APPEND stamps ${stamp})
   endforeach()
 endforeach()

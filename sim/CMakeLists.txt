@@ -82,6 +82,6 @@ if(ubft_systemc_FOUND)
 endif()
 add_subdirectory(core/ubft)
 
-if(UBFT_TESTS)
+if(UBFT_TESTS AND TARGET ubft::systemc)
   add_subdirectory(bench)
 endif()

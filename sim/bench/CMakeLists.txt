@@ -3,14 +3,17 @@ set(UBFT_COCOTB_PREFIX "" CACHE PATH "Where environment.yml is installed, to mea
 set(fifo_source ${PROJECT_SOURCE_DIR}/examples/fifo/axis_fifo.v)
 ubft_verilate(ubft_bench_fifo TOP axis_fifo SOURCES ${fifo_source})
 
+_ubft_design(ubft_bench_core CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml
+             MODELS ubft_native_3 ubft_systemc_3)
+
 add_executable(ubft-bench
   cocotb.cpp fifo_traffic.cpp floor.cpp main.cpp measure.cpp pin_lists.cpp)
 ubft_own_code(ubft-bench)
 # Nothing in these is timed.
 set_source_files_properties(cocotb.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(ubft-bench PRIVATE
-  ubft_scenario ubft_only_n3 ubft_bench_fifo
-  CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  ubft_bench_core ubft_bench_fifo
+  CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::ubft_xxhash)
 
 set(python "")
 if(UBFT_COCOTB_PREFIX)

@@ -65,8 +65,8 @@ void Floor::play(PowerUp power_up, Cycle cycles, Watch watch) const {
   VerilatorSession session(power_up, options_.seed);
   std::vector<Driven> replicas;
   for (int id = 0; id < options_.replicas; ++id) {
-    auto core =
-        linked_design().instantiate(session.context(), {id, options_.replicas, options_.first_k});
+    auto core = linked_design().instantiate(session.context(),
+                                            {id, options_.replicas, options_.first_k.value_or(0)});
     const CorePins pins = core->pins();
     replicas.push_back({replicas.size(), std::move(core), pins.clk, PinLists(pins)});
   }

@@ -59,12 +59,15 @@ Json measure_saturated(const std::filesystem::path& folder) {
   const Scenario scenario = leader_load(kDecisions);
   Scenario traced = scenario;
   traced.cluster.waves = folder / "waves.fst";
+  Scenario under_systemc = leader_load(kDecisions / 5);
+  under_systemc.cluster.engine = Engine::kSystemC;
   const Floor floor(scenario);
   std::vector<Row> rows{
       {"framework", framework(scenario)},
       {"floor", timed([&] { return floor.replay(); })},
       {"longer_run", framework(leader_load(kTimesLonger * kDecisions))},
       {"traced", framework(traced)},
+      {"systemc", framework(under_systemc)},
   };
   if (has_cocotb()) rows.push_back({"cocotb", cocotb_cluster(floor, folder)});
   return compare("3 replicas, saturated", floor.cycles(), rows);

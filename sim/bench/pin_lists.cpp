@@ -39,7 +39,7 @@ void add_address(PinList& forward, const std::string& name, const AxiPins::Addre
 }  // namespace
 
 PinLists::PinLists(const CorePins& pins) {
-  add(inputs, "", {{"rst_n", byte(pins.rst_n)}});
+  add(inputs, "", {{"rst_n", byte(pins.reset)}});
   add_stream(inputs, outputs, "input", pins.input);
   add_stream(outputs, inputs, "output", pins.output);
   add_stream(outputs, inputs, "remoteUpdate", pins.remote_update);
@@ -47,7 +47,7 @@ PinLists::PinLists(const CorePins& pins) {
   add_stream(outputs, inputs, "m_axis_tx_data", pins.tx_data);
   add_stream(inputs, outputs, "s_axis_tx_status", pins.tx_status);
 
-  const auto& [ar, r, aw, w, b] = pins.memory;
+  const auto& [ar, r, aw, w, b] = pins.memory.at(0);
   add_address(outputs, "m_axi_ar", ar);
   add_address(outputs, "m_axi_aw", aw);
   add(outputs, "m_axi_",
