@@ -20,8 +20,8 @@ function(ubft_cocotb_model top)
   add_custom_command(
     OUTPUT ${folder}/${top}
     COMMAND ${VERILATOR_BIN} --cc --exe --vpi --quiet -O3 --assert --x-initial unique
-            --x-assign unique --timescale 1ps/1ps -Wno-fatal --top-module ${top} --prefix Vtop
-            --Mdir ${folder} -o ${top} -LDFLAGS ${link_flags}
+            --x-assign unique --no-timing --timescale-override 1ps/1ps -Wno-fatal
+            --top-module ${top} --prefix Vtop --Mdir ${folder} -o ${top} -LDFLAGS ${link_flags}
             ${sources} ${cocotb_share}/lib/verilator/verilator.cpp
     COMMAND ${UBFT_COCOTB_PREFIX}/bin/make --silent -C ${folder} -f Vtop.mk VM_PARALLEL_BUILDS=0
             CXX=${CMAKE_CXX_COMPILER} LINK=${CMAKE_CXX_COMPILER} AR=${CMAKE_AR} PYTHON3=${python}
