@@ -86,6 +86,9 @@ namespace ubft { ModelMaker make_${NAME}() { return {}; } }\n" "" "${CORE}")
   string(REPLACE "\n" ";" described "${described}")
 endif()
 
+# Verilator insists on these, but needs them only for its own makefile, which we do not use.
+set(ENV{SYSTEMC_INCLUDE} unused)
+set(ENV{SYSTEMC_LIBDIR} unused)
 execute_process(COMMAND ${VERILATOR} --Mdir ${FOLDER} ${OPTIONS} ${described} ${SOURCES}
                 WORKING_DIRECTORY ${base} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 

@@ -15,8 +15,7 @@ TEST_F(Sweep, PrintsTablesComparisonsAndRefusals) {
       transcript({
           "ubft-sim sweep rdma --profile hermon --max-size 512 --inline 128 --csv own.csv",
           "cat own.csv",
-          "ubft-sim sweep rdma --profile hermon --max-size 512 --inline 128 --against own.csv "
-          "--tolerance 0 | tail -2",
+          R"(ubft-sim sweep rdma --profile hermon --max-size 512 --inline 128 --against own.csv --tolerance 0 | tail -2)",
           "ubft-sim sweep rdma --profile hermon --max-size 128 --against board.csv --tolerance 8%",
           "ubft-sim sweep rdma --max-size 32 --against board.csv >/dev/null",
           "ubft-sim sweep rdma --profile coyote --min-size 134217729 --csv own.csv",
