@@ -22,8 +22,7 @@ TEST_F(Sweep, PrintsTablesComparisonsAndRefusals) {
           "ubft-sim sweep rdma --max-size 8MiB",
           "ubft-sim sweep rdma --min-size 6",
           "ubft-sim sweep rdma --profile hermon --inline 401",
-          "echo memory_bytes = 8192 >tiny.toml; ubft-sim sweep rdma --profile tiny.toml --max-size "
-          "8K",
+          R"(echo memory_bytes = 8192 >tiny.toml; ubft-sim sweep rdma --profile tiny.toml --max-size 8K)",
           "echo 'timeout = 1' >hasty.toml; ubft-sim sweep rdma --profile hasty.toml >/dev/null",
           "ubft-sim sweep rdma --min-size 1MB",
           "ubft-sim sweep rdma --max-size 3GiB",
