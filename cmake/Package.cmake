@@ -28,7 +28,7 @@ install(DIRECTORY models sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim
 install(DIRECTORY examples models/profiles tests/scenarios DESTINATION ${data_dir}
         PATTERN build EXCLUDE)
 install(DIRECTORY rtl DESTINATION ${data_dir} PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY waves DESTINATION ${data_dir} FILES_MATCHING PATTERN *.gtkw)
+install(FILES waves/cluster.gtkw waves/replica.gtkw DESTINATION ${data_dir}/waves)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

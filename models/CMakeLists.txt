@@ -1,11 +1,15 @@
 ubft_library(ubft_base
   SOURCES base/bits.cpp base/context.cpp base/error.cpp base/files.cpp base/random.cpp
-          base/size.cpp base/time.cpp base/toml_table.cpp
+          base/size.cpp base/text.cpp base/time.cpp base/toml_table.cpp
   PUBLIC fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_xxhash)
+  PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_xxhash
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# These run once, and optimising their libraries' templates takes long.
+set_source_files_properties(base/text.cpp base/toml_table.cpp profile_toml.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
 
 ubft_library(ubft_models
-  SOURCES kvstore.cpp memory.cpp profile.cpp words.cpp
+  SOURCES kvstore.cpp memory.cpp profile.cpp profile_toml.cpp words.cpp
           roce/fabric.cpp roce/faults.cpp roce/network.cpp roce/requester.cpp roce/responder.cpp
           roce/stack.cpp
   PUBLIC ubft_base)

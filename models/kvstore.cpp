@@ -5,24 +5,32 @@
 namespace ubft {
 
 void KvStore::add(Load load) {
+  if (journal_) {
+    Load& noted = journal_->loads.emplace_back(load);
+    noted.replica = journal_->replica;
+    noted.at = std::max(load.at, scope_.now());
+  }
   proposals_left_ += load.size();
   clients_.push_back({std::move(load), scope_.random(fmt::format("load{}", clients_.size()))});
   wake_at_ = 0;
 }
 
-void KvStore::propose(Proposal proposal) {
+void KvStore::propose(Proposal proposal, Cycle at) {
+  if (journal_)
+    journal_->proposals.push_back({journal_->replica, std::max(at, scope_.now()), proposal});
   ++proposals_left_;
-  direct_.push(proposal);
+  direct_.push({.at = at, .proposal = proposal});
   wake_at_ = 0;
 }
 
 std::optional<Proposal> KvStore::next_proposal() {
-  if (!direct_.empty()) {
-    const Proposal proposal = direct_.front();
+  Cycle next_start = direct_.empty() ? kNever : direct_.front().at;
+  if (next_start <= scope_.now()) {
+    const Proposal proposal = direct_.front().proposal;
     direct_.pop();
     return issue(proposal, kNoLoad);
   }
-  Cycle next_start = kNever;
+
   for (std::size_t tried = 0; tried < clients_.size(); ++tried) {
     const std::size_t index = turn_;
     turn_ = index + 1 == clients_.size() ? 0 : index + 1;

@@ -22,6 +22,13 @@ struct Load {
   [[nodiscard]] std::uint64_t size() const { return values.empty() ? count : values.size(); }
 };
 
+/// One proposal, handed to a replica at a set time.
+struct ScheduledProposal {
+  int replica = 0;
+  Cycle at = 0;
+  Proposal proposal;
+};
+
 /// The application above one replica. It proposes, merges the two decision ports by `k`, and
 /// applies each decision once all earlier ones have been applied.
 class KvStore {
@@ -29,8 +36,18 @@ class KvStore {
   KvStore(Scope scope, std::uint32_t first_k) : scope_(std::move(scope)), next_k_(first_k) {}
 
   void add(Load load);
-  /// Goes ahead of every load, and does not wait for earlier decisions.
-  void propose(Proposal proposal);
+  /// Goes ahead of every load, after earlier calls and no sooner than `at`. It does not wait for
+  /// earlier decisions.
+  void propose(Proposal proposal, Cycle at = 0);
+
+  /// Internal. From now on, notes down what it is asked to propose, so that a replay can ask again.
+  struct Journal {
+    int replica = 0;
+    std::vector<Load> loads;
+    std::vector<ScheduledProposal> proposals;
+  };
+  void keep_journal(int replica) { journal_ = Journal{replica}; }
+  [[nodiscard]] const std::optional<Journal>& journal() const { return journal_; }
 
   /// Whether next_proposal() is worth calling in this cycle.
   [[nodiscard]] bool may_propose() const { return scope_.now() >= wake_at_; }
@@ -61,7 +78,7 @@ class KvStore {
   Cycle wake_at_ = kNever;
   std::vector<Client> clients_;
   std::size_t turn_ = 0;
-  Fifo<Proposal> direct_;
+  Fifo<ScheduledProposal> direct_;
   Fifo<std::size_t> undecided_;  // whose each proposal is, in input order
   std::uint64_t proposals_left_ = 0;
 
@@ -70,6 +87,7 @@ class KvStore {
   std::uint32_t next_k_;
   std::uint64_t applied_ = 0;
   std::function<void(const Decision&)> apply_;
+  std::optional<Journal> journal_;
 };
 
 }  // namespace ubft

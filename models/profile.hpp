@@ -78,6 +78,9 @@ struct Profile {
   /// Internal. Replaces the values that the table gives.
   void override_with(const TomlTable& table);
 
+  /// Internal. A scenario's `profile` and `[roce]`, with every value, so that it needs no file.
+  [[nodiscard]] std::string to_toml() const;
+
   [[nodiscard]] std::optional<Refusal> refusal_of(const Meta& request) const;
 
   /// The longest write that a benchmark sends inline. Throws InputError above the maximum.

@@ -22,8 +22,7 @@ std::string Layout::describe(Bytes word) const {
   std::vector<std::string> parts;
   std::vector<std::uint8_t> reserved(word.begin(), word.end());
   for (const Field& field : fields) {
-    parts.push_back(field.shown_in_hex ? fmt::format("{}={:#x}", field.name, field.get(word))
-                                       : fmt::format("{}={}", field.name, field.get(word)));
+    parts.push_back(fmt::format("{}={}", field.name, field.text(word)));
     field.set(reserved, 0);
   }
   if (!reserved_is_zero(word)) parts.push_back("reserved=" + to_hex(reserved));

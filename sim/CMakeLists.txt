@@ -6,6 +6,7 @@ ubft_library(ubft_bus
 ubft_library(ubft_checkers
   SOURCES checkers/consensus_checker.cpp checkers/decision_merger.cpp
           checkers/progress_checker.cpp checkers/request_checker.cpp
+          checkers/request_tracker.cpp
   PUBLIC ubft_models)
 
 # Verilator's runtime and our hooks call each other, so they share one archive.
@@ -24,26 +25,40 @@ endif()
 
 ubft_library(ubft_design
   SOURCES core/described_design.cpp core/description.cpp core/port_binder.cpp core/ubft/line.cpp
+          core/ubft/ubft_design.cpp core/ubft/ubft_diagnostician.cpp
   PUBLIC ubft_models
   PRIVATE ZLIB::ZLIB)
 
+# It starts at zero, so that tracing draws none of the cores' random power-up values.
+_ubft_verilate(ubft_ports SOURCES trace/ports.sv
+               OPTIONS --cc --trace-fst --trace-structs --x-initial 0 --x-assign 0)
+ubft_export(ubft_ports)
+
 ubft_library(ubft_trace
-  SOURCES trace/capture.cpp trace/digest.cpp trace/log.cpp trace/program.cpp trace/statistics.cpp
+  SOURCES trace/capture.cpp trace/channels.cpp trace/digest.cpp trace/log.cpp trace/log_reader.cpp
+          trace/port_activity.cpp trace/program.cpp trace/round_recorder.cpp
+          trace/sequence_chart.cpp trace/statistics.cpp trace/timeline.cpp trace/transaction.cpp
           trace/waves.cpp
-  PUBLIC ubft_models ubft_verilator
+  PUBLIC ubft_checkers ubft_verilator
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ubft_pcap
-          PkgConfig::ubft_xxhash ZLIB::ZLIB)
+          PkgConfig::ubft_xxhash ubft_ports ZLIB::ZLIB)
 
 ubft_library(ubft_cluster
   SOURCES cluster/cluster.cpp cluster/replica.cpp cluster/starter.cpp
   PUBLIC ubft_bus ubft_checkers ubft_trace)
 
 ubft_library(ubft_scenario
-  SOURCES scenario/result_json.cpp scenario/result_summary.cpp scenario/run.cpp
-          scenario/scenario.cpp
+  SOURCES scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp
+          scenario/run.cpp scenario/scenario.cpp scenario/scenario_toml.cpp
   PUBLIC ubft_cluster ubft_design
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
+
+ubft_library(ubft_debug
+  SOURCES debug/bundle.cpp debug/test_runs.cpp debug/investigator.cpp debug/log_diff.cpp
+          debug/save_file.cpp
+  PUBLIC ubft_scenario)
+
 
 ubft_library(ubft_sweep
   SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/plot.cpp
@@ -53,16 +68,19 @@ file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/ref
 ubft_bundle(ubft_sweep bundled_references ${references})
 
 ubft_library(ubft_cli
-  SOURCES cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
-  PUBLIC ubft_sweep
+  SOURCES cli/command_line.cpp cli/log_commands.cpp cli/run_command.cpp cli/sweep_commands.cpp
+          cli/word_commands.cpp
+  PUBLIC ubft_debug ubft_sweep
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # These run once, and optimising their libraries' templates takes long.
+file(GLOB cli_sources cli/*.cpp)
 set_source_files_properties(
-  cli/command_line.cpp cli/run_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
-  core/described_design.cpp core/description.cpp core/port_binder.cpp
-  scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
-  sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp
+  ${cli_sources} core/described_design.cpp core/description.cpp core/port_binder.cpp
+  core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp
+  scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
+  scenario/scenario_toml.cpp sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp
+  sweep/reference.cpp trace/sequence_chart.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 # Not in an archive, or SystemC's own main() could be linked in its place.

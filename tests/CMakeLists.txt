@@ -13,6 +13,7 @@ function(ubft_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}  # so that bundles go to waves/
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
@@ -24,13 +25,15 @@ endfunction()
 
 add_subdirectory(cores)
 add_subdirectory(models)
+add_subdirectory(mutants)
 add_subdirectory(rtl)
 add_subdirectory(sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)
 foreach(scenario IN LISTS scenarios)
   cmake_path(GET scenario STEM name)
-  add_test(NAME Scenario.${name} COMMAND ubft-sim run ${scenario})
+  add_test(NAME Scenario.${name} COMMAND ubft-sim run ${scenario}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   add_test(NAME BothEngines.${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_digest.sh $<TARGET_FILE:ubft-sim> ${scenario})
 endforeach()

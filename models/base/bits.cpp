@@ -22,6 +22,10 @@ std::string digits_of(std::string_view text) {
 
 }  // namespace
 
+std::string Field::text(Bytes word) const {
+  return shown_in_hex ? fmt::format("{:#x}", get(word)) : std::to_string(get(word));
+}
+
 std::string to_hex(Bytes word) {
   return fmt::format("0x{:02x}", fmt::join(word.rbegin(), word.rend(), ""));
 }
@@ -51,6 +55,15 @@ std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max) {
     throw InputError(fmt::format("{} is not a whole number from 0 to {}", quote(text), max));
   }
   return value;
+}
+
+std::pair<std::uint64_t, std::uint64_t> parse_range(std::string_view text, std::uint64_t max) {
+  const std::size_t dots = text.find("..");
+  const std::uint64_t first = parse_unsigned(text.substr(0, dots), max);
+  const std::uint64_t last =
+      dots == std::string_view::npos ? first : parse_unsigned(text.substr(dots + 2), max);
+  if (last < first) throw InputError(fmt::format("{} ends before it starts", quote(text)));
+  return {first, last};
 }
 
 }  // namespace ubft

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace ubft {
 
@@ -55,6 +56,9 @@ struct Field {
   }
 
   [[nodiscard]] constexpr std::size_t bytes() const { return (offset % 8 + width + 7) / 8; }
+
+  /// Its value, as people read it.
+  [[nodiscard]] std::string text(Bytes word) const;
 };
 
 /// A raw word of any width. It is also the simplest typed word: it packs to itself.
@@ -99,5 +103,8 @@ void from_hex(std::string_view text, MutableBytes word);
 
 /// A decimal or "0x" number no greater than `max`. Throws InputError.
 std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max);
+
+/// "A..B", or one number for both. Throws InputError.
+std::pair<std::uint64_t, std::uint64_t> parse_range(std::string_view text, std::uint64_t max);
 
 }  // namespace ubft

@@ -19,6 +19,50 @@ std::string describe(const Failure& failure) {
   return fmt::format("{} at {}: {}", failure.check, place, failure.message);
 }
 
+std::string to_table(const std::vector<ComparedField>& fields, std::string_view expected,
+                     std::string_view actual) {
+  if (fields.empty()) return {};
+  std::size_t name_width = std::string_view("field").size();
+  std::size_t expected_width = expected.size();
+  for (const ComparedField& field : fields) {
+    name_width = std::max(name_width, field.name.size());
+    expected_width = std::max(expected_width, field.expected.size());
+  }
+  const auto row = [&](bool marked, std::string_view name, std::string_view left,
+                       std::string_view right) {
+    return fmt::format("  {} {:<{}}  {:<{}}  {}\n", marked ? '>' : ' ', name, name_width, left,
+                       expected_width, right);
+  };
+  std::string table = row(false, "field", expected, actual);
+  for (const ComparedField& field : fields) {
+    table += row(field.differs(), field.name, field.expected, field.actual);
+  }
+  return table;
+}
+
+Evidence& Evidence::word(std::span<const Field> fields, Bytes actual, Bytes expected) {
+  if (failure_ == nullptr) return *this;
+  for (const Field& it : fields)
+    field(it.name, expected.empty() ? "" : it.text(expected), it.text(actual));
+  return *this;
+}
+
+Evidence& Evidence::differing_bytes(Bytes actual, Bytes expected) {
+  for (std::size_t first = 0; failure_ != nullptr && first < actual.size(); first += 8) {
+    const std::size_t count = std::min<std::size_t>(8, actual.size() - first);
+    const std::string was = to_hex(expected.subspan(first, count));
+    const std::string is = to_hex(actual.subspan(first, count));
+    if (was != is) field(fmt::format("bytes {}-{}", first, first + count - 1), was, is);
+  }
+  return *this;
+}
+
+ComparedField& Evidence::find(std::string_view name) {
+  std::vector<ComparedField>& fields = failure_->fields;
+  const auto found = std::ranges::find(fields, name, &ComparedField::name);
+  return found != fields.end() ? *found : fields.emplace_back(ComparedField{std::string(name)});
+}
+
 std::size_t find_check(std::string_view name) {
   std::vector<std::string_view> names(kChecks.size());
   std::ranges::transform(kChecks, names.begin(), &CheckInfo::name);
@@ -29,16 +73,18 @@ Random Scope::random(std::string_view purpose) const {
   return {context_->seed(), fmt::format("{}/{}/{}", replica_.value_or(-1), port_, purpose)};
 }
 
-void Scope::report(Check check, Cycle cycle, fmt::string_view format, fmt::format_args args) const {
+Evidence Scope::report(Check check, Cycle cycle, fmt::string_view format,
+                       fmt::format_args args) const {
   ++context_->broken_[check.index()];
   std::vector<Failure>& failures = context_->failures_;
-  if (context_->waived_[check.index()]) return;
+  if (context_->waived_[check.index()]) return Evidence(nullptr);
   if (failures.size() == kFailuresKept) {
-    if (cycle >= failures.back().cycle) return;
+    if (cycle >= failures.back().cycle) return Evidence(nullptr);
     failures.pop_back();
   }
-  failures.insert(std::ranges::upper_bound(failures, cycle, {}, &Failure::cycle),
-                  {check.name(), cycle, replica_, port_, fmt::vformat(format, args)});
+  return Evidence(
+      &*failures.insert(std::ranges::upper_bound(failures, cycle, {}, &Failure::cycle),
+                        {check.name(), cycle, replica_, port_, fmt::vformat(format, args)}));
 }
 
 }  // namespace ubft

@@ -14,12 +14,55 @@
 
 namespace ubft {
 
+struct ComparedField {
+  std::string name;
+  std::string expected;  // empty if any value would do
+  std::string actual;
+
+  [[nodiscard]] bool differs() const { return !expected.empty() && expected != actual; }
+};
+
+/// A row per field, with a mark on those that differ.
+std::string to_table(const std::vector<ComparedField>& fields,
+                     std::string_view expected = "expected", std::string_view actual = "actual");
+
 struct Failure {
   std::string_view check;
   Cycle cycle = 0;
   std::optional<int> replica;
   std::string port;
   std::string message;
+  std::vector<ComparedField> fields;
+};
+
+/// Adds fields to the failure that was just reported, unless that was waived or one too many.
+class Evidence {
+ public:
+  explicit Evidence(Failure* failure) : failure_(failure) {}
+
+  /// Every field of a word.
+  Evidence& word(std::span<const Field> fields, Bytes actual, Bytes expected = {});
+
+  /// For a word without fields: each group of eight bytes that differs.
+  Evidence& differing_bytes(Bytes actual, Bytes expected);
+
+  /// What one of those should have been.
+  template <typename Expected>
+  Evidence& expect(std::string_view name, const Expected& expected) {
+    if (failure_ != nullptr) find(name).expected = fmt::format("{}", expected);
+    return *this;
+  }
+
+  template <typename Expected, typename Actual>
+  Evidence& field(std::string_view name, const Expected& expected, const Actual& actual) {
+    if (failure_ != nullptr) find(name).actual = fmt::format("{}", actual);
+    return expect(name, expected);
+  }
+
+ private:
+  ComparedField& find(std::string_view name);
+
+  Failure* failure_;
 };
 
 /// "check at cycle 12, replica 1, port: message".
@@ -69,21 +112,21 @@ class Scope {
   [[nodiscard]] Random random(std::string_view purpose) const;
 
   template <typename... Args>
-  [[gnu::cold, gnu::noinline]] void fail(Check check, fmt::format_string<const Args&...> format,
-                                         const Args&... args) const {
-    report(check, now(), format, fmt::make_format_args(args...));
+  [[gnu::cold, gnu::noinline]] Evidence fail(Check check, fmt::format_string<const Args&...> format,
+                                             const Args&... args) const {
+    return report(check, now(), format, fmt::make_format_args(args...));
   }
 
   /// For a fault that shows only after the cycle that it happened in.
   template <typename... Args>
-  [[gnu::cold, gnu::noinline]] void fail_at(Cycle cycle, Check check,
-                                            fmt::format_string<const Args&...> format,
-                                            const Args&... args) const {
-    report(check, cycle, format, fmt::make_format_args(args...));
+  [[gnu::cold, gnu::noinline]] Evidence fail_at(Cycle cycle, Check check,
+                                                fmt::format_string<const Args&...> format,
+                                                const Args&... args) const {
+    return report(check, cycle, format, fmt::make_format_args(args...));
   }
 
  private:
-  void report(Check check, Cycle cycle, fmt::string_view format, fmt::format_args args) const;
+  Evidence report(Check check, Cycle cycle, fmt::string_view format, fmt::format_args args) const;
 
   Context* context_;
   std::optional<int> replica_;

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 
 namespace ubft {
 namespace {
@@ -19,6 +20,11 @@ namespace fs = std::filesystem;
 std::string last_error(const fs::path& file, std::string_view action) {
   return fmt::format("{}: cannot {}: {}", file.string(), action,
                      std::generic_category().message(errno));
+}
+
+[[noreturn]] void refuse_to_create(const fs::path& file) {
+  if (errno == ENOSPC || errno == EDQUOT) throw EnvironmentError(last_error(file, "write"));
+  throw InputError(last_error(file, "write"));
 }
 
 }  // namespace
@@ -39,6 +45,26 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
   return text;
 }
 
+void write_file(const fs::path& file, std::string_view text) {
+  OutputFile output(file);
+  output.write(text);
+  output.commit();
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  errno = error.value();
+  if (error) refuse_to_create(folder);
+}
+
+std::string shell_path(const fs::path& file) {
+  const fs::path whole = fs::absolute(file).lexically_normal();
+  const std::string near = whole.lexically_relative(fs::current_path());
+  if (near.starts_with("..")) return shell_word(whole.string());
+  return shell_word(near.starts_with('-') ? "./" + near : near);
+}
+
 std::string extension_of(const fs::path& file) {
   std::string extension = file.extension();
   for (char& letter : extension)
@@ -46,7 +72,7 @@ std::string extension_of(const fs::path& file) {
   return extension;
 }
 
-void require_different_files(std::initializer_list<fs::path> files) {
+void require_different_files(const std::vector<fs::path>& files) {
   std::set<fs::path> seen;
   for (const fs::path& file : files) {
     std::error_code unreachable;  // opening the file reports it
@@ -66,14 +92,12 @@ OutputFile::OutputFile(const fs::path& target) : target_(target), draft_(target)
     draft_ = fmt::format("{}.{}.part", target_.string(), getpid());
   }
   stream_.open(draft_, std::ios::binary);
-  if (stream_) return;
-  if (errno == ENOSPC) throw EnvironmentError(last_error(target, "write"));
-  throw InputError(last_error(target, "write"));
+  if (!stream_) refuse_to_create(target);
 }
 
 OutputFile::~OutputFile() {
   std::error_code already_gone;
-  if (draft_ != target_) fs::remove(draft_, already_gone);
+  if (!is_direct()) fs::remove(draft_, already_gone);
 }
 
 void OutputFile::write(std::string_view text) {
@@ -89,7 +113,7 @@ void OutputFile::flush() {
 void OutputFile::commit() {
   stream_.close();
   throw_if_failed();
-  if (draft_ != target_) fs::rename(draft_, target_);
+  if (!is_direct()) fs::rename(draft_, target_);
 }
 
 void OutputFile::fail() const { throw EnvironmentError(last_error(target_, "write")); }

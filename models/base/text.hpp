@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace ubft {
@@ -15,5 +16,14 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   constexpr std::string_view kMark = "\xef\xbb\xbf";
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
+
+/// For XML or HTML, in an element or a quoted attribute. Bytes that XML forbids become U+FFFD.
+std::string xml_text(std::string_view text);
+
+/// One word to a POSIX shell, whatever it holds.
+std::string shell_word(std::string_view text);
+
+/// With control characters replaced, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
 
 }  // namespace ubft

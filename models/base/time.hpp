@@ -32,6 +32,14 @@ struct Clock {
   }
 };
 
+/// Both ends are in it.
+struct Window {
+  Cycle from = 0;
+  Cycle to = kNever;
+
+  [[nodiscard]] bool holds(Cycle cycle) const { return from <= cycle && cycle <= to; }
+};
+
 /// Reads a time with its unit, such as "20us" or "1.5 ms". Throws InputError.
 Picoseconds parse_time(std::string_view text);
 

@@ -41,6 +41,19 @@ std::uint64_t integer_in(const toml::node& value, std::string_view key, std::uin
 
 }  // namespace
 
+std::string toml_string(std::string_view text) {
+  const toml::value<std::string> value{std::string(text)};
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::string toml_time(Picoseconds time) {
+  if (time % kMicrosecond == 0) return fmt::format(R"("{}us")", time / kMicrosecond);
+  if (time % kNanosecond == 0) return fmt::format(R"("{}ns")", time / kNanosecond);
+  return fmt::format(R"("{}ps")", time);
+}
+
 struct TomlTable::Node {
   std::shared_ptr<const toml::table> table;  // shares ownership of the whole document
 

@@ -66,6 +66,12 @@ class TomlTable {
   std::shared_ptr<const Node> node_;
 };
 
+/// Any text, as a TOML string.
+std::string toml_string(std::string_view text);
+
+/// A time as a TOML string, in the largest unit that keeps it whole.
+std::string toml_time(Picoseconds time);
+
 /// Overwrites `target` if the file gave a value.
 template <typename Target, typename Value>
 void assign(Target& target, std::optional<Value> value) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
@@ -12,6 +14,8 @@ namespace ubft {
 /// Something wrong with the network from `at` until `until`.
 struct LinkFault {
   enum class Kind { kLoss, kPartition, kDelay, kCorruption };
+  static constexpr std::array<std::string_view, 4> kKindNames{"loss", "partition", "delay",
+                                                              "corruption"};
 
   Kind kind = Kind::kLoss;
   double probability = 1;     // per packet, of loss or corruption

@@ -8,12 +8,12 @@
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/scratch_folder.hpp"
 #include "sim/bench/cocotb.hpp"
 #include "sim/bench/fifo_traffic.hpp"
 #include "sim/bench/floor.hpp"
 #include "sim/bench/measure.hpp"
-#include "sim/bench/scratch_folder.hpp"
-#include "sim/scenario/run.hpp"
+#include "sim/debug/bundle.hpp"
 #include "sim/trace/json.hpp"
 
 namespace ubft::bench {
@@ -27,15 +27,9 @@ Scenario leader_load(std::uint64_t count, std::uint64_t in_flight = kSaturating)
   return {.cluster = {.keep_history = false}, .loads = {{.count = count, .in_flight = in_flight}}};
 }
 
-Cycle run_to_pass(const Scenario& scenario) {
-  const Result result = run(scenario);
-  if (!result.passed()) throw CheckFailed(describe(result.failures.front()));
-  return result.cycles;
-}
-
 /// Each run has a process of its own, so none can disturb the next.
 Job framework(const Scenario& scenario) {
-  return forked(timed([=] { return run_to_pass(scenario); }));
+  return forked(timed([=] { return run_to_pass(scenario).cycles; }));
 }
 
 /// Prints the rows' speeds, and gives each as `<name>_cycles_per_s`. The first row is the one that
@@ -79,6 +73,26 @@ Json measure_light() {
   return compare(
       "3 replicas, one round at a time", floor.cycles(),
       {{"framework", framework(scenario)}, {"floor", timed([&] { return floor.replay(); })}});
+}
+
+Json measure_failure(const std::filesystem::path& folder) {
+  Scenario scenario = leader_load(160'000);  // over a million cycles
+  scenario.expect.decisions = 0;
+  scenario.cluster.bundle = folder / "bundle";
+  const auto with_bundle = [&] {
+    Result failed = run(scenario);
+    investigate(scenario, failed);
+    return failed.cycles;
+  };
+  Json figures = compare("3 replicas, failing at the end", run(scenario).cycles,
+                         {{"alone", forked(timed([&] { return run(scenario).cycles; }))},
+                          {"with_bundle", forked(timed(with_bundle))}});
+  std::uintmax_t bytes = 0;
+  for (const auto& file : std::filesystem::directory_iterator(scenario.cluster.bundle))
+    bytes += file.file_size();
+  fmt::print("  the bundle takes {:.1f} MB\n", static_cast<double>(bytes) / 1e6);
+  figures["bundle_bytes"] = bytes;
+  return figures;
 }
 
 Json measure_fifo(const std::filesystem::path& folder) {
@@ -127,9 +141,11 @@ void measure(const std::string& json_file) {
   report["memory"] = measure_memory();  // first, while this process is still small
   report["saturated"] = measure_saturated(scratch.path());
   report["light"] = measure_light();
+  report["failure"] = measure_failure(scratch.path());
   report["fifo"] = measure_fifo(scratch.path());
   report["floor_ratio"] = report["saturated"]["floor_ratio"];
   report["longer_run_ratio"] = report["saturated"]["longer_run_ratio"];
+  report["bundle_ratio"] = report["failure"]["with_bundle_ratio"];
   report["cocotb_ratio"] = report["saturated"].value("cocotb_ratio", Json());
   report["cocotb_fifo_ratio"] = report["fifo"].value("cocotb_ratio", Json());
   if (!has_cocotb()) fmt::print("\nThis build has no cocotb; see docs/performance.md.\n");

@@ -55,8 +55,11 @@ void AxiAddressMonitor::look(bool was_stalled) {
 
 void AxiAddressMonitor::check_held(const AxiBurst& now) const {
   const auto holds = [&](Check check, std::uint64_t before, std::uint64_t after) {
-    if (before != after)
-      scope_.fail(check, "changed from {:#x} to {:#x} during a stall", before, after);
+    if (before == after) return;
+    const std::string_view name = check.name();  // "axi.<signal>_stable"
+    scope_.fail(check, "changed from {:#x} to {:#x} during a stall", before, after)
+        .field(name.substr(4, name.find('_') - 4), fmt::format("{:#x}", before),
+               fmt::format("{:#x}", after));
   };
   holds(rules_->id_stable, burst_.id, now.id);
   holds(rules_->address_stable, burst_.address, now.address);

@@ -31,9 +31,10 @@ class Handshake {
 
   [[gnu::cold, gnu::noinline]] void report(const Scope& scope) const {
     if (stalled()) {
-      scope.fail(valid_stable_, "valid fell before the word was taken");
+      scope.fail(valid_stable_, "valid fell before the word was taken").field("valid", 1, 0);
     } else {
-      scope.fail(low_after_reset_, "valid is high in the first cycle after reset");
+      scope.fail(low_after_reset_, "valid is high in the first cycle after reset")
+          .field("valid", 0, 1);
     }
   }
 

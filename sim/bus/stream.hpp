@@ -89,14 +89,23 @@ class StreamMonitor {
     Beat<Word> now;
     read(now);
     if (now.keep != beat_.keep) {
-      scope_.fail("axis.tkeep_stable", "keep changed from {} to {} during a stall",
-                  to_hex(beat_.keep.bytes), to_hex(now.keep.bytes));
+      scope_
+          .fail("axis.tkeep_stable", "keep changed from {} to {} during a stall",
+                to_hex(beat_.keep.bytes), to_hex(now.keep.bytes))
+          .field("tkeep", to_hex(beat_.keep.bytes), to_hex(now.keep.bytes));
     } else if (now.kept_data() != beat_.kept_data()) {
-      scope_.fail("axis.tdata_stable", "data changed from {} to {} during a stall",
-                  to_hex(beat_.data.bytes), to_hex(now.data.bytes));
+      Evidence evidence =
+          scope_.fail("axis.tdata_stable", "data changed from {} to {} during a stall",
+                      to_hex(beat_.data.bytes), to_hex(now.data.bytes));
+      if constexpr (requires { Word::kFields; }) {
+        evidence.word(Word::kFields, now.data.bytes, beat_.data.bytes);
+      } else {
+        evidence.differing_bytes(now.kept_data().bytes, beat_.kept_data().bytes);
+      }
     }
     if (now.last != beat_.last) {
-      scope_.fail("axis.tlast_stable", "last changed to {} during a stall", now.last);
+      scope_.fail("axis.tlast_stable", "last changed to {} during a stall", now.last)
+          .field("tlast", beat_.last, now.last);
     }
     beat_ = now;
   }

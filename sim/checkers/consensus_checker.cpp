@@ -44,9 +44,12 @@ void ConsensusChecker::collect(std::size_t replica, bool ending) {
     const auto other = std::ranges::find_if(
         members_, [&](const Member& it) { return it.decided.size() > position; });
     if (other != members_.end() && other->decided[position].word.m != seen->word.m) {
-      member.merger.scope_of(*seen).fail_at(
-          seen->cycle, "consensus.agreement", "k={} has m={} here, but m={} at replica {}",
-          seen->word.k, seen->word.m, other->decided[position].word.m, other - members_.begin());
+      member.merger.scope_of(*seen)
+          .fail_at(seen->cycle, "consensus.agreement", "k={} has m={} here, but m={} at replica {}",
+                   seen->word.k, seen->word.m, other->decided[position].word.m,
+                   other - members_.begin())
+          .word(Decision::kFields, seen->word.pack().bytes,
+                other->decided[position].word.pack().bytes);
     }
     member.decided.push(*seen);
   }
@@ -95,12 +98,19 @@ bool ConsensusChecker::judge(std::size_t replica, std::optional<std::size_t> pro
   const auto claim_from = [&](std::size_t origin, Match furthest) {
     const Match match = claim(origin, replica, seen, furthest);
     if (match == Match::kLater) {
-      scope.fail_at(seen.cycle, "consensus.input_order",
-                    "k={} has m={}, but replica {} proposed another value first", seen.word.k,
-                    seen.word.m, origin);
+      scope
+          .fail_at(seen.cycle, "consensus.input_order",
+                   "k={} has m={}, but replica {} proposed another value first", seen.word.k,
+                   seen.word.m, origin)
+          .word(Decision::kFields, seen.word.pack().bytes)
+          .expect("m", values_due(replica));
     } else if (match == Match::kNext && seen.own != (origin == replica)) {
-      scope.fail_at(seen.cycle, "decision.right_port", "k={} has m={}, which replica {} proposed",
-                    seen.word.k, seen.word.m, origin);
+      scope
+          .fail_at(seen.cycle, "decision.right_port", "k={} has m={}, which replica {} proposed",
+                   seen.word.k, seen.word.m, origin)
+          .word(Decision::kFields, seen.word.pack().bytes)
+          .field("port", name_of(seen.own ? Port::kRemoteUpdate : Port::kOutput),
+                 name_of(seen.own ? Port::kOutput : Port::kRemoteUpdate));
     }
     return match == Match::kNone ? std::optional<bool>()
                                  : match == Match::kNext && seen.own == (origin == replica);
@@ -124,13 +134,31 @@ void ConsensusChecker::diagnose(std::size_t replica, const SeenDecision& seen) {
   const Scope& scope = members_[replica].merger.scope_of(seen);
   for (std::size_t age = 1; age <= recent_values_.size(); ++age) {
     if (recent_values_[recent_values_.size() - age] != seen.word.m) continue;
-    scope.fail_at(seen.cycle, "consensus.exactly_once",
-                  "k={} repeats m={} of k={}, which was not proposed again", seen.word.k,
-                  seen.word.m, static_cast<std::uint32_t>(seen.word.k - age));
+    scope
+        .fail_at(seen.cycle, "consensus.exactly_once",
+                 "k={} repeats m={} of k={}, which was not proposed again", seen.word.k,
+                 seen.word.m, static_cast<std::uint32_t>(seen.word.k - age))
+        .word(Decision::kFields, seen.word.pack().bytes)
+        .expect("m", values_due(replica));
     return;
   }
-  scope.fail_at(seen.cycle, "consensus.no_invented_value", "k={} has m={}, which nobody proposed",
-                seen.word.k, seen.word.m);
+  scope
+      .fail_at(seen.cycle, "consensus.no_invented_value", "k={} has m={}, which nobody proposed",
+               seen.word.k, seen.word.m)
+      .word(Decision::kFields, seen.word.pack().bytes)
+      .expect("m", values_due(replica));
+}
+
+std::string ConsensusChecker::values_due(std::size_t replica) const {
+  std::string values;
+  for (const Member& origin : members_) {
+    for (std::size_t i = 0; i < origin.proposed.size(); ++i) {
+      if ((origin.proposed[i].decided_at >> replica & 1) != 0) continue;
+      values += fmt::format("{}{}", values.empty() ? "" : " or ", origin.proposed[i].value);
+      break;
+    }
+  }
+  return values.empty() ? "no decision" : values;
 }
 
 ConsensusChecker::Match ConsensusChecker::claim(std::size_t origin, std::size_t replica,

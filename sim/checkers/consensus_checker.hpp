@@ -40,6 +40,8 @@ class ConsensusChecker : public Observer {
   void judge_position();
   bool judge(std::size_t replica, std::optional<std::size_t> proposer);
   void diagnose(std::size_t replica, const SeenDecision& seen);
+  /// Each origin's next proposal that the replica has not decided, in words.
+  [[nodiscard]] std::string values_due(std::size_t replica) const;
   /// Marks the origin's first matching proposal as decided at the replica.
   Match claim(std::size_t origin, std::size_t replica, const SeenDecision& seen, Match furthest);
 

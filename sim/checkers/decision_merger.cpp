@@ -20,10 +20,16 @@ void DecisionMerger::take(const Transfer& transfer) {
                           transfer.port == Port::kOutput};
   Lane& port = ports_[seen.own ? 0 : 1];
   if (!Decision::kLayout.reserved_is_zero(transfer.data)) {
-    port.scope.fail("decision.reserved_zero", "{}", Decision::kLayout.describe(transfer.data));
+    port.scope.fail("decision.reserved_zero", "{}", Decision::kLayout.describe(transfer.data))
+        .word(Decision::kFields, transfer.data)
+        .field("reserved", 0, "not 0");
   }
   const bool rose = !port.last_k || distance(*port.last_k, seen.word.k) > 0;
-  if (!rose) port.scope.fail("decision.k_rises", "k={} follows k={}", seen.word.k, *port.last_k);
+  if (!rose) {
+    port.scope.fail("decision.k_rises", "k={} follows k={}", seen.word.k, *port.last_k)
+        .word(Decision::kFields, transfer.data)
+        .expect("k", fmt::format("after {}", *port.last_k));
+  }
   port.last_k = seen.word.k;
   port.waiting.push({seen, rose});
 }
@@ -41,12 +47,17 @@ std::optional<SeenDecision> DecisionMerger::next(bool ending) {
   const std::int32_t skipped = distance(next_k_, seen.word.k);
   if (skipped > 0) {
     if (!both && !ending) return {};
-    scope_of(seen).fail_at(seen.cycle, "decision.no_gaps", "k={} came, but k={} is on neither port",
-                           seen.word.k, next_k_);
+    scope_of(seen)
+        .fail_at(seen.cycle, "decision.no_gaps", "k={} came, but k={} is on neither port",
+                 seen.word.k, next_k_)
+        .word(Decision::kFields, seen.word.pack().bytes)
+        .expect("k", next_k_);
   } else if (skipped < 0 && rose) {
-    scope_of(seen).fail_at(seen.cycle, "decision.k_once",
-                           "k={} came, but the two ports have already reached k={}", seen.word.k,
-                           next_k_);
+    scope_of(seen)
+        .fail_at(seen.cycle, "decision.k_once",
+                 "k={} came, but the two ports have already reached k={}", seen.word.k, next_k_)
+        .word(Decision::kFields, seen.word.pack().bytes)
+        .expect("k", next_k_);
   }
   if (skipped >= 0) next_k_ = seen.word.k + 1;
   first.pop();

@@ -10,6 +10,9 @@
 
 namespace ubft {
 
+struct CorePins;
+struct RdmaEvent;
+
 enum class Port : std::uint8_t {
   kInput,
   kOutput,
@@ -34,6 +37,7 @@ struct Transfer {
   Bytes data;
   Bytes keep;  // empty on a stream without keep and last
   bool last = true;
+  Cycle waited = 0;  // on `input`: cycles since the kvstore had the proposal ready
 };
 
 class Observer {
@@ -47,6 +51,14 @@ class Observer {
   [[nodiscard]] virtual bool watches(Port port) const = 0;
   virtual void on_transfer(const Transfer& transfer) = 0;
   virtual void on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& /*moved*/) {}
+
+  /// The end of each RDMA request.
+  [[nodiscard]] virtual bool watches_network() const { return false; }
+  virtual void on_rdma(const RdmaEvent& /*event*/) {}
+
+  /// Internal. Each replica's settled pins, in every cycle, after its handshakes.
+  [[nodiscard]] virtual bool watches_pins() const { return false; }
+  virtual void on_pins(Cycle /*cycle*/, int /*replica*/, const CorePins& /*pins*/) {}
 };
 
 /// Internal. One replica's subscribers.
@@ -56,6 +68,7 @@ class Feed {
     for (std::size_t port = 0; port < kPortNames.size(); ++port) {
       if (observer.watches(static_cast<Port>(port))) observers_[port].push_back(&observer);
     }
+    if (observer.watches_pins()) pin_observers_.push_back(&observer);
   }
 
   void publish(const Transfer& transfer) const {
@@ -66,12 +79,17 @@ class Feed {
     for (Observer* observer : of(Port::kMemory)) observer->on_memory(cycle, replica, moved);
   }
 
+  void publish(Cycle cycle, int replica, const CorePins& pins) const {
+    for (Observer* observer : pin_observers_) observer->on_pins(cycle, replica, pins);
+  }
+
  private:
   [[nodiscard]] const std::vector<Observer*>& of(Port port) const {
     return observers_[static_cast<std::size_t>(port)];
   }
 
   std::array<std::vector<Observer*>, kPortNames.size()> observers_;
+  std::vector<Observer*> pin_observers_;
 };
 
 }  // namespace ubft

@@ -24,6 +24,11 @@ class ProgressChecker : public Observer {
   [[nodiscard]] std::uint64_t decided() const { return decided_; }
   [[nodiscard]] bool owed() const { return decided_ < due_; }
 
+  /// How many each replica has given out.
+  [[nodiscard]] const std::vector<std::uint64_t>& given() const { return given_; }
+  /// While decisions are owed: the cycle of the last one, or of the offer that made one due.
+  [[nodiscard]] Cycle waiting_since() const { return deadline_ - timeout_; }
+
   /// Call once a cycle.
   void check() {
     if (scope_.now() == deadline_) time_out();

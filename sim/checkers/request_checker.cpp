@@ -34,19 +34,27 @@ void RequestChecker::check_request(const Transfer& transfer) {
   constexpr Field kKeep{"keep", 0, Meta::kLayout.bytes};
   const Meta meta = Meta::unpack(transfer.data);
   if (!Meta::kLayout.reserved_is_zero(transfer.data)) {
-    meta_scope_.fail("meta.reserved_zero", "{}", Meta::kLayout.describe(transfer.data));
+    meta_scope_.fail("meta.reserved_zero", "{}", Meta::kLayout.describe(transfer.data))
+        .word(Meta::kFields, transfer.data)
+        .field("reserved", 0, "not 0");
   }
   if (!transfer.last || kKeep.get(transfer.keep) != low_bits(kKeep.width)) {
-    meta_scope_.fail("meta.keep_and_last", "keep is {} and last is {}", to_hex(transfer.keep),
-                     transfer.last);
+    meta_scope_
+        .fail("meta.keep_and_last", "keep is {} and last is {}", to_hex(transfer.keep),
+              transfer.last)
+        .field("tkeep", "0xffffffff", to_hex(transfer.keep))
+        .field("tlast", true, transfer.last);
   }
   if (meta.op > Meta::kWrite) {
-    meta_scope_.fail("meta.op_legal", "op is {}: a real stack may run a private operation",
-                     meta.op);
+    meta_scope_.fail("meta.op_legal", "op is {}: a real stack may run a private operation", meta.op)
+        .word(Meta::kFields, transfer.data)
+        .expect("op", "0 or 1");
     return;
   }
   if (const std::optional<Refusal> refusal = profile_->refusal_of(meta)) {
-    meta_scope_.fail(refusal->check, "{}", refusal->message);
+    meta_scope_.fail(refusal->check, "{}", refusal->message)
+        .word(Meta::kFields, transfer.data)
+        .expect("len", "one that the stack takes");
   }
   check_addresses(meta);
   if (meta.is_stream_write() && meta.len > 0) writes_.push({meta, transfer.cycle});
@@ -55,20 +63,30 @@ void RequestChecker::check_request(const Transfer& transfer) {
 void RequestChecker::check_addresses(const Meta& meta) const {
   const Memory& local = *memories_[static_cast<std::size_t>(replica_)];
   if (!meta.is_stream_write() && !local.core_may_use(meta.laddr, meta.len)) {
-    meta_scope_.fail("meta.laddr_in_range", "the local buffer of {} bytes at {:#x} is {}", meta.len,
-                     meta.laddr, local.why_out_of_range(meta.laddr, meta.len));
+    meta_scope_
+        .fail("meta.laddr_in_range", "the local buffer of {} bytes at {:#x} is {}", meta.len,
+              meta.laddr, local.why_out_of_range(meta.laddr, meta.len))
+        .word(Meta::kFields, meta.pack().bytes)
+        .expect("laddr",
+                meta.op == Meta::kWrite ? "0, or in the core's regions" : "in the core's regions");
   }
   const std::optional<int> peer = numbers_.peer_of(meta.qpn);
   if (!peer) {
-    meta_scope_.fail("meta.qpn_legal", "qpn is {}, but this node's are {}", meta.qpn,
-                     fmt::to_string(fmt::join(numbers_.all(), ", ")));
+    meta_scope_
+        .fail("meta.qpn_legal", "qpn is {}, but this node's are {}", meta.qpn,
+              fmt::to_string(fmt::join(numbers_.all(), ", ")))
+        .word(Meta::kFields, meta.pack().bytes)
+        .expect("qpn", fmt::to_string(fmt::join(numbers_.all(), " or ")));
     return;
   }
   const Memory& remote = *memories_[static_cast<std::size_t>(*peer)];
   if (meta.op == Meta::kWrite ? !remote.peer_may_write(replica_, meta.raddr, meta.len)
                               : !remote.peer_may_read(replica_, meta.raddr, meta.len)) {
-    meta_scope_.fail("meta.raddr_in_range", "node {}'s buffer of {} bytes at {:#x} is {}", *peer,
-                     meta.len, meta.raddr, remote.why_out_of_range(meta.raddr, meta.len));
+    meta_scope_
+        .fail("meta.raddr_in_range", "node {}'s buffer of {} bytes at {:#x} is {}", *peer, meta.len,
+              meta.raddr, remote.why_out_of_range(meta.raddr, meta.len))
+        .word(Meta::kFields, meta.pack().bytes)
+        .expect("raddr", "in a region open to this node");
   }
 }
 
@@ -78,17 +96,27 @@ void RequestChecker::pair_up() {
     const DataBeat& beat = beats_.front();
     const std::uint64_t bytes = std::min(meta.len - beats_paired_ * kBeatBytes, kBeatBytes);
     const std::uint64_t keep = low_bits(static_cast<unsigned>(bytes));
+    const std::uint64_t bytes_sent = beats_paired_ * kBeatBytes + std::bit_width(beat.keep);
     const bool ends = ++beats_paired_ == beats_for(meta);
     if (beat.last != ends) {
-      data_scope_.fail("meta.len_matches_data",
-                       "last is {} on beat {} of the {} that len {} needs (requested in cycle {}): "
-                       "a real stack would swallow or misattribute the next write's data",
-                       beat.last, beats_paired_, beats_for(meta), meta.len, posted);
+      data_scope_
+          .fail("meta.len_matches_data",
+                "last is {} on beat {} of the {} that len {} needs (requested in cycle {}): "
+                "a real stack would swallow or misattribute the next write's data",
+                beat.last, beats_paired_, beats_for(meta), meta.len, posted)
+          .word(Meta::kFields, meta.pack().bytes)
+          .expect("len",
+                  beat.last ? std::to_string(bytes_sent) : fmt::format("over {}", bytes_sent))
+          .field("tlast", ends, beat.last);
     } else if (beat.keep != keep) {
-      data_scope_.fail("data.keep_matches_len",
-                       "keep is {:#x} on beat {}, but len {} needs {:#x} (requested in cycle {}): "
-                       "a real stack would swallow or misattribute the next write's data",
-                       beat.keep, beats_paired_, meta.len, keep, posted);
+      data_scope_
+          .fail("data.keep_matches_len",
+                "keep is {:#x} on beat {}, but len {} needs {:#x} (requested in cycle {}): "
+                "a real stack would swallow or misattribute the next write's data",
+                beat.keep, beats_paired_, meta.len, keep, posted)
+          .word(Meta::kFields, meta.pack().bytes)
+          .expect("len", bytes_sent)
+          .field("tkeep", fmt::format("{:#x}", keep), fmt::format("{:#x}", beat.keep));
     }
     if (ends) {
       writes_.pop();
@@ -101,9 +129,12 @@ void RequestChecker::check_leftovers(Cycle patience) const {
   const Cycle now = meta_scope_.now();
   if (!writes_.empty() && now - writes_.front().cycle >= patience) {
     const auto& [meta, posted] = writes_.front();
-    meta_scope_.fail_at(posted, "meta.data_follows",
-                        "the write of {} bytes to {:#x} has {} of its {} beats by cycle {}",
-                        meta.len, meta.raddr, beats_paired_, beats_for(meta), now);
+    meta_scope_
+        .fail_at(posted, "meta.data_follows",
+                 "the write of {} bytes to {:#x} has {} of its {} beats by cycle {}", meta.len,
+                 meta.raddr, beats_paired_, beats_for(meta), now)
+        .word(Meta::kFields, meta.pack().bytes)
+        .field("beats", beats_for(meta), beats_paired_);
   }
   if (!beats_.empty() && now - beats_.front().cycle >= patience) {
     data_scope_.fail_at(beats_.front().cycle, "data.has_request",

@@ -4,10 +4,23 @@
 #include <cstdio>
 
 #include "models/base/error.hpp"
+#include "models/base/interrupt.hpp"
 #include "sim/cli/commands.hpp"
 
 namespace ubft::cli {
 namespace {
+
+void add_window(CLI::App& command, std::optional<std::string>& from, std::optional<std::string>& to,
+                const std::string& what) {
+  command.add_option("--from", from, "Start " + what + " at this cycle, or a time such as 20us")
+      ->type_name("T");
+  command.add_option("--to", to, "End there")->type_name("T");
+}
+
+void add_out(CLI::App& command, std::string& out) {
+  command.add_option("--out", out, "The folder for a failure's bundle (default: one under waves/)")
+      ->type_name("DIR");
+}
 
 void add_run(CLI::App& app, ExitCode& code) {
   auto arguments = std::make_shared<RunArguments>();
@@ -21,6 +34,19 @@ void add_run(CLI::App& app, ExitCode& code) {
   command.add_flag("--log-memory", arguments->log_memory, "Log m_axi too")->needs(log);
   command.add_option("--waves", arguments->waves, "Write every replica's signals, as .fst or .vcd")
       ->type_name("FILE");
+  command.add_option("--timeline", arguments->timeline, "Write a trace for Perfetto, as JSON")
+      ->type_name("FILE");
+  add_window(command, arguments->from, arguments->to, "waves and the timeline");
+  CLI::Option* chart =
+      command.add_option("--chart", arguments->chart, "Draw a round as a sequence chart, as .svg")
+          ->type_name("FILE");
+  command
+      .add_option("--rounds", arguments->rounds, "The k of each round to draw (default: the first)")
+      ->type_name("A..B")
+      ->needs(chart);
+  command.add_flag("--ports", arguments->ports,
+                   "Say where each port's cycles went, and name the bottleneck");
+  add_out(command, arguments->out);
   command.add_option("--pcap", arguments->pcap, "Write the traffic as RoCEv2 frames")
       ->type_name("FILE");
   command.add_option("--power-up", arguments->power_up, "State before reset (default: random)")
@@ -30,6 +56,38 @@ void add_run(CLI::App& app, ExitCode& code) {
   // Internal: tells ./dev which core to build.
   command.add_flag("--print-model", arguments->print_model)->group("");
   command.callback([&code, arguments] { code = run_scenario(*arguments); });
+}
+
+void add_log_commands(CLI::App& app, ExitCode& code) {
+  auto arguments = std::make_shared<LogArguments>();
+  const auto add = [&](const char* name, const char* help,
+                       decltype(&print_log) action) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("LOG", arguments->log, "What `run --log` wrote")->required();
+    command.add_option("--replica", arguments->replicas, "Only these replicas")
+        ->type_name("N,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command.add_option("--port", arguments->ports, "Only these ports, rdma_landed or rdma_dropped")
+        ->type_name("P,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    add_window(command, arguments->from, arguments->to, "looking");
+    command.callback([&code, action, arguments] { code = action(*arguments); });
+    return command;
+  };
+  add("log", "Print a log's transactions, decoded", print_log)
+      .add_flag("--json", arguments->as_json, "Print its lines as they are");
+  CLI::App& diff = add("diff", "Find the first difference between two logs", diff_logs);
+  diff.add_option("OTHER", arguments->other, "Another")->required();
+  CLI::App& replay =
+      add("replay", "Run a log's proposals again, and find the first difference", replay_log);
+  replay.add_option("--log", arguments->other, "Keep the new log")->type_name("FILE");
+  add_out(replay, arguments->out);
+  for (CLI::App* command : {&diff, &replay}) {
+    command->add_flag("--ignore-timing", arguments->ignores_timing,
+                      "Compare each port's words, and not their cycles");
+  }
 }
 
 void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
@@ -109,6 +167,7 @@ ExitCode dispatch(int argc, char** argv) {
 
   ExitCode code = kBadInput;  // until a command runs
   add_run(app, code);
+  add_log_commands(app, code);
   CLI::App& sweep = *app.add_subcommand("sweep", "Measure throughput and latency curves");
   sweep.require_subcommand(0, 1);
   add_rdma_sweep(sweep, code);
@@ -138,8 +197,16 @@ ExitCode dispatch(int argc, char** argv) {
 }  // namespace
 
 ExitCode run_command_line(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   try {
     return dispatch(argc, argv);
+  } catch (const Interrupted& interruption) {
+    fmt::print(stderr, "{}\n", interruption.what());
+    // A shell stops its script only if the program dies of the signal.
+    std::fflush(stdout);
+    std::signal(interrupting_signal, SIG_DFL);
+    std::raise(interrupting_signal);
+    return kEnvironmentFailed;
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
     return exit_code_for(error);

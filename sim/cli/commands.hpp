@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/base/error.hpp"
+#include "models/base/time.hpp"
 
 namespace ubft::cli {
 
@@ -20,10 +21,28 @@ struct RunArguments {
   std::string log;
   bool log_memory = false;
   std::string waves;
+  std::optional<std::string> from, to;
   std::string pcap;
+  std::string timeline;
+  std::string chart;
+  std::optional<std::string> rounds;
+  bool ports = false;
+  std::string out;
   std::string power_up = "random";
   std::string engine = "native";
   bool print_model = false;
+};
+
+/// Of `log`, `diff` and `replay`.
+struct LogArguments {
+  std::string log;
+  std::string other;  // the second of a diff, or where a replay writes its own
+  std::vector<std::string> replicas;
+  std::vector<std::string> ports;
+  std::optional<std::string> from, to;
+  bool as_json = false;
+  bool ignores_timing = false;
+  std::string out;
 };
 
 struct SweepArguments {
@@ -56,6 +75,15 @@ auto read_option(const std::string& option, const std::optional<std::string>& te
   }
 }
 
+/// Each end is whole cycles, or a time with its unit.
+Window read_window(const std::optional<std::string>& from, const std::optional<std::string>& to,
+                   Clock clock);
+
+bool stdout_has_colour();
+
+ExitCode print_log(const LogArguments& arguments);
+ExitCode diff_logs(const LogArguments& arguments);
+ExitCode replay_log(const LogArguments& arguments);
 ExitCode run_scenario(const RunArguments& arguments);
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);

@@ -1,48 +1,116 @@
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/interrupt.hpp"
 #include "sim/cli/commands.hpp"
-#include "sim/scenario/run.hpp"
+#include "sim/debug/bundle.hpp"
 
 namespace ubft::cli {
+namespace {
 
-ExitCode run_scenario(const RunArguments& arguments) {
+constexpr std::uint32_t kMostRoundsCharted = 16;
+
+Scenario scenario_from(const RunArguments& arguments) {
   Scenario scenario =
       arguments.scenario ? Scenario::read(*arguments.scenario) : Scenario::bundled();
+  ClusterOptions& cluster = scenario.cluster;
   const auto seed = [](std::string_view text) {
     return parse_unsigned(text, Scenario::kLargestSeed);
   };
-  scenario.cluster.seed =
-      read_option("--seed", arguments.seed, seed).value_or(scenario.cluster.seed);
-  scenario.cluster.power_up =
+  cluster.seed = read_option("--seed", arguments.seed, seed).value_or(cluster.seed);
+  cluster.power_up =
       static_cast<PowerUp>(choose("--power-up", arguments.power_up, {"zero", "one", "random"}));
-  scenario.cluster.engine =
-      static_cast<Engine>(choose("--engine", arguments.engine, {"native", "systemc"}));
-  scenario.cluster.waves = arguments.waves;
-  require_different_files({arguments.scenario.value_or(""), arguments.json, arguments.log,
-                           arguments.waves, arguments.pcap});
+  cluster.engine = static_cast<Engine>(choose("--engine", arguments.engine, {"native", "systemc"}));
+  cluster.waves = arguments.waves;
+  cluster.window = read_window(arguments.from, arguments.to, cluster.profile.clock);
+  if ((arguments.from || arguments.to) && arguments.waves.empty() && arguments.timeline.empty()) {
+    throw InputError(
+        "--from and --to bound --waves and --timeline; to narrow a log, use the `log` command");
+  }
+  cluster.bundle = arguments.out;
+  return scenario;
+}
+
+Recording recording_from(const RunArguments& arguments) {
+  Recording recording{.log = arguments.log,
+                      .log_memory = arguments.log_memory,
+                      .pcap = arguments.pcap,
+                      .timeline = arguments.timeline,
+                      .chart = arguments.chart,
+                      .ports = arguments.ports};
+  read_option("--rounds", arguments.rounds, [&](std::string_view text) {
+    const auto [first, last] = parse_range(text, UINT32_MAX);
+    recording.chart_first_k = first;
+    if (last - first >= kMostRoundsCharted)
+      throw InputError(fmt::format("a chart takes at most {} rounds", kMostRoundsCharted));
+    return recording.chart_rounds = static_cast<std::uint32_t>(last - first + 1);
+  });
+  return recording;
+}
+
+}  // namespace
+
+Window read_window(const std::optional<std::string>& from, const std::optional<std::string>& to,
+                   Clock clock) {
+  const auto cycle = [&](std::string_view text) {
+    const bool has_unit = text.find_first_not_of("0123456789_") != std::string_view::npos;
+    return has_unit ? clock.cycles_in(parse_time(text))
+                    : parse_unsigned(text, clock.cycles_in(kLongestTime));
+  };
+  const Window window{read_option("--from", from, cycle).value_or(0),
+                      read_option("--to", to, cycle).value_or(kNever)};
+  if (window.to < window.from)
+    throw InputError(
+        fmt::format("--to is cycle {}, which is before --from, cycle {}", window.to, window.from));
+  return window;
+}
+
+bool stdout_has_colour() {
+  return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+}
+
+ExitCode run_scenario(const RunArguments& arguments) {
+  const Scenario scenario = scenario_from(arguments);
+  const Recording recording = recording_from(arguments);
+  const BundleFiles bundle(scenario);
+  std::vector<std::filesystem::path> files{arguments.json, arguments.log,      arguments.waves,
+                                           arguments.pcap, arguments.timeline, arguments.chart};
+  files.push_back(arguments.scenario.value_or(""));
+  require_different_files(files);
+  files.back() = bundle.scenario_file;  // which may well be the one that is run
+  files.insert(files.end(),
+               {bundle.report, bundle.waves, bundle.view, bundle.transactions, bundle.script});
+  require_different_files(files);
   if (arguments.print_model) {
     fmt::print("{}_{}\n", arguments.engine, scenario.cluster.replicas);
     return kPassed;
   }
 
+  catch_interrupts();
   // Opened first, so that a bad path does not cost a whole run.
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
-
-  const Result result = run(
-      scenario, {.log = arguments.log, .log_memory = arguments.log_memory, .pcap = arguments.pcap});
-  const bool in_colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
-  fmt::print("{}", to_summary(scenario, result, in_colour));
+  Result result = run(scenario, recording);
+  fmt::print("{}", to_summary(scenario, result, stdout_has_colour()));
+  std::fflush(stdout);
+  if (!result.skipped && scenario.cluster.window.from > result.cycles) {
+    fmt::print(stderr, "warning: the run ended in cycle {}, before --from\n", result.cycles);
+  }
   if (json) {
     json->write(to_json(scenario, result));
     json->commit();
   }
   if (result.skipped) return kSkipped;
-  return result.passed() ? kPassed : kCheckFailed;
+  if (result.passed()) return kPassed;
+
+  fmt::print("{}", investigate(scenario, result));
+  // The result is safe on disk by now, whatever became of the bundle; this adds what that found.
+  if (json && !json->is_direct()) write_file(arguments.json, to_json(scenario, result));
+  return kCheckFailed;
 }
 
 ExitCode list_checks() {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 
+#include "models/base/interrupt.hpp"
 #include "models/base/size.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/core/design.hpp"
@@ -17,6 +18,7 @@ namespace {
 void print_line(const std::string& line) {
   fmt::print("{}\n", line);
   std::fflush(stdout);
+  if (interrupted()) throw Interrupted("interrupted");
 }
 
 double percent_from(std::string_view text) {
@@ -40,6 +42,8 @@ class Reports {
       against_ = Reference::parse(read_file(arguments.against, Reference::kLargestFile),
                                   arguments.against, columns);
     }
+    if (!arguments.csv.empty() || !arguments.plot.empty())
+      catch_interrupts();  // to remove their drafts
     if (!arguments.csv.empty()) csv_.emplace(arguments.csv);
     if (!arguments.plot.empty()) plot_.emplace(arguments.plot);
   }

@@ -3,6 +3,8 @@
 #include <verilated.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "models/base/error.hpp"
 #include "sim/trace/waves.hpp"
@@ -25,6 +27,16 @@ std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
   return regions;
 }
 
+ClusterOptions resolved(ClusterOptions options, const CoreTraits& core) {
+  if (const std::optional<std::string> lack = unsupported(options, core)) throw InputError(*lack);
+  options.first_k = options.first_k.value_or(core.first_k);
+  options.progress_timeout = progress_timeout_of(options);
+  options.waivers.insert(options.waivers.begin(), core.waivers.begin(), core.waivers.end());
+  return options;
+}
+
+}  // namespace
+
 Cycle progress_timeout_of(const ClusterOptions& options) {
   constexpr Picoseconds kHopsPerRound = 8;  // a follower's proposal takes six
   const Profile& profile = options.profile;
@@ -40,16 +52,6 @@ Cycle progress_timeout_of(const ClusterOptions& options) {
   }
   return options.progress_timeout.value_or(allowance);
 }
-
-ClusterOptions resolved(ClusterOptions options, const CoreTraits& core) {
-  if (const std::optional<std::string> lack = unsupported(options, core)) throw InputError(*lack);
-  options.first_k = options.first_k.value_or(core.first_k);
-  options.progress_timeout = progress_timeout_of(options);
-  options.waivers.insert(options.waivers.begin(), core.waivers.begin(), core.waivers.end());
-  return options;
-}
-
-}  // namespace
 
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core) {
   if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(options.replicas)) == 0) {
@@ -68,6 +70,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
 
 Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldInReset /*tag*/)
     : options_(resolved(options, design.traits())),
+      design_(&design),
       clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
@@ -77,7 +80,8 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       consensus_(context_, options.replicas, *options_.first_k),
       statistics_(options.replicas) {
   for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
-  if (!options.waves.empty()) waves_ = std::make_unique<Waves>(options.waves);
+  if (!options.waves.empty())
+    waves_ = std::make_unique<Waves>(options.waves, options.window, clock_);
   session_.find_data_file = [&design](const std::string& name) {
     return design.find_data_file(name);
   };
@@ -105,13 +109,22 @@ Cluster::~Cluster() { session_.activate(); }
 
 void Cluster::subscribe(Observer& observer) {
   for (const auto& replica : replicas_) replica->feed_.subscribe(observer);
+  if (!observer.watches_network()) return;
+  if (network_observers_.empty()) {
+    network_.subscribe([this](const RdmaEvent& event) {
+      for (Observer* each : network_observers_) each->on_rdma(event);
+    });
+  }
+  network_observers_.push_back(&observer);
 }
 
 void Cluster::reset() {
   session_.activate();
   for (const auto& replica : replicas_) replica->set_reset(true);
   if (waves_) {
-    for (const auto& replica : replicas_) replica->core_->trace(waves_->tracer());
+    for (const auto& replica : replicas_) {
+      waves_->add(*replica->core_, design_->traits(), session_.context());
+    }
     waves_->open();
   }
   while (now() < kResetCycles) {
@@ -139,23 +152,14 @@ inline void Cluster::clock() {
   network_.advance_to(edge);
 }
 
-void Cluster::run_for(Cycle cycles) {
-  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
-  throw_if_stopped();
-}
-
-void Cluster::run_until_decided(std::uint64_t decisions) {
-  while (progress_.decided() < decisions && !stopped()) {
-    if (settled()) {
-      throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
-                                    decisions, progress_.decided()));
-    }
-    step();
-  }
-  throw_if_stopped();
-}
-
 void Cluster::finish(Cycle patience) {
+  judge_leftovers(patience);
+  close_waves();
+}
+
+void Cluster::judge_leftovers(Cycle patience) {
+  // Nothing is left to wait for once the cluster has hung.
+  if (progress_.timed_out()) patience = clock_.cycles_in(kMicrosecond);
   // After any other failure, what is left over is only its consequence.
   if (!context_.failed() || progress_.timed_out()) {
     consensus_.finish();
@@ -165,21 +169,32 @@ void Cluster::finish(Cycle patience) {
       request_checkers_[id]->check_leftovers(patience);
     }
   }
-  if (const std::unique_ptr<Waves> waves = std::move(waves_)) waves->finish();
+}
+
+void Cluster::close_waves(Cycle aftermath) {
+  if (!waves_) return;
+  if (aftermath > 0) {
+    network_observers_.clear();
+    for (const auto& replica : replicas_) replica->feed_ = {};
+    for (Cycle cycle = 0; cycle < aftermath; ++cycle) step();
+  }
+  session_.activate();
+  std::exchange(waves_, nullptr)->finish();
+}
+
+Cycle Cluster::progress_stopped_at() const {
+  Cycle last = 0;
+  for (const auto& replica : replicas_) last = std::max(last, replica->last_handshake_);
+  if (!progress_.owed()) return last;
+  // If the ports never fell silent, their traffic is only retries.
+  const Cycle since = progress_.waiting_since();
+  return last > std::midpoint(since, now()) ? since : std::max(last, since);
 }
 
 std::uint64_t Cluster::proposals_left() const {
   std::uint64_t left = 0;
   for (const auto& replica : replicas_) left += replica->kvstore_.proposals_left();
   return left;
-}
-
-void Cluster::throw_if_stopped() {
-  if (!stopped()) return;
-  finish(clock_.cycles_in(kMicrosecond));
-  std::string report = context_.failed() ? "" : "progress timed out";
-  for (const Failure& failure : failures()) report += describe(failure) + '\n';
-  throw CheckFailed(report);
 }
 
 }  // namespace ubft

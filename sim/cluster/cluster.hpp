@@ -18,6 +18,9 @@ class Waves;
 /// What the core lacks for these options, if anything.
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
 
+/// Internal. What `progress_timeout` is, or defaults to.
+Cycle progress_timeout_of(const ClusterOptions& options);
+
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {
  public:
@@ -47,7 +50,8 @@ class Cluster {
   /// One cycle: drive, settle, sample, clock edge, advance the models.
   void step();
 
-  /// These two throw CheckFailed at the first failure.
+  /// These two throw CheckFailed at the first failure, after leaving a bundle for it. A bundle
+  /// holds a scenario, so they are defined in a higher layer, sim/debug.
   void run_for(Cycle cycles);
   /// Until every replica has given out `decisions` in all.
   void run_until_decided(std::uint64_t decisions);
@@ -59,6 +63,13 @@ class Cluster {
 
   /// Ends the run: judges what was left waiting for `patience` cycles, and closes the waves.
   void finish(Cycle patience);
+  /// Internal. Its two halves. The waves may go on for an `aftermath`, which no observer sees.
+  void judge_leftovers(Cycle patience);
+  void close_waves(Cycle aftermath = 0);
+
+  /// Internal. The last cycle in which anything useful happened.
+  [[nodiscard]] Cycle progress_stopped_at() const;
+  [[nodiscard]] const CoreDesign& design() const { return *design_; }
 
   [[nodiscard]] const std::vector<Failure>& failures() const { return context_.failures(); }
   [[nodiscard]] const ProgressChecker& progress() const { return progress_; }
@@ -72,6 +83,7 @@ class Cluster {
   void throw_if_stopped();
 
   ClusterOptions options_;
+  const CoreDesign* design_;
   Clock clock_;
   Context context_;
   VerilatorSession session_;
@@ -81,6 +93,7 @@ class Cluster {
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
   Statistics statistics_;
   Digest digest_;
+  std::vector<Observer*> network_observers_;
   std::vector<std::unique_ptr<Replica>> replicas_;
   std::unique_ptr<Waves> waves_;
 };

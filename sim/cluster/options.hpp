@@ -33,12 +33,18 @@ struct ClusterOptions {
   std::vector<Waiver> waivers;
   /// By default 1 ms, plus what the stalls and faults are scheduled to take.
   std::optional<Cycle> progress_timeout;
-  /// Whether replicas remember their decisions for output() and remote_updates().
+  /// Whether replicas remember their decisions, for output() and remote_updates(), and their
+  /// proposals, for a failure bundle.
   bool keep_history = true;
   /// An .fst or .vcd file, which finish() completes.
   std::filesystem::path waves;
   /// SystemC can run one cluster in a process.
   Engine engine = Engine::kNative;
+
+  /// The part of the run that waves and timelines cover.
+  Window window;
+  /// The folder for a failure bundle; by default one under waves/.
+  std::filesystem::path bundle;
 };
 
 }  // namespace ubft

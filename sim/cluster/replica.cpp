@@ -40,6 +40,7 @@ Replica::Replica(Context& context, const ClusterOptions& options, const CoreTrai
       tx_status_(
           attach<StreamSource<Status>>(pins_.tx_status, Port::kTxStatus, context, options, id)),
       starter_(pins_, Scope(context, {}, id), *options.progress_timeout) {
+  if (keep_history_) kvstore_.keep_journal(id);
   for (const AxiPins& master : pins_.memory) {
     memory_ports_.emplace_back(
         master, stack.memory(), Scope(context, traits.masters[memory_ports_.size()], id),
@@ -62,6 +63,7 @@ inline void Replica::drive() {
   } else if (kvstore_.may_propose() && input_.idle()) {
     if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
       input_.send(*proposal);
+      proposal_ready_at_ = scope_.now();
       progress_->on_offer();
     }
   }
@@ -77,10 +79,12 @@ inline void Replica::drive() {
 }
 
 template <typename Word>
-void Replica::publish(Port port, const Beat<Word>& beat) const {
+void Replica::publish(Port port, const Beat<Word>& beat) {
+  if (port != Port::kTxStatus) last_handshake_ = scope_.now();
   const bool has_keep = port == Port::kTxMeta || port == Port::kTxData;
   feed_.publish({scope_.now(), id_, port, beat.data.bytes,
-                 has_keep ? Bytes(beat.keep.bytes) : Bytes(), beat.last});
+                 has_keep ? Bytes(beat.keep.bytes) : Bytes(), beat.last,
+                 port == Port::kInput ? scope_.now() - proposal_ready_at_ : 0});
 }
 
 inline void Replica::sample() {
@@ -110,6 +114,7 @@ inline void Replica::sample() {
   }
   if (!starter_.done()) [[unlikely]]
     starter_.sample();
+  feed_.publish(scope_.now(), id_, pins_);
 }
 
 }  // namespace ubft

@@ -44,7 +44,7 @@ class Replica {
   }
 
   template <typename Word>
-  void publish(Port port, const Beat<Word>& beat) const;
+  void publish(Port port, const Beat<Word>& beat);
 
   int id_;
   bool keep_history_;
@@ -55,6 +55,8 @@ class Replica {
   ProgressChecker* progress_;
   KvStore kvstore_;
   Feed feed_;
+  Cycle proposal_ready_at_ = 0;
+  Cycle last_handshake_ = 0;  // but for status, which only trails a request
 
   StreamSource<Proposal> input_;
   StreamSink<Decision> output_;

@@ -4,15 +4,17 @@
 
 #include <algorithm>
 
+#include "sim/core/diagnostician.hpp"
 #include "sim/core/port_binder.hpp"
 
 namespace ubft {
 
 DescribedDesign::DescribedDesign(std::string_view text, const std::filesystem::path& file,
-                                 std::vector<ModelMaker> makers)
+                                 std::vector<ModelMaker> makers, std::filesystem::path simulator)
     : description_(TomlTable::parse(text, file), file),
       folder_(file.parent_path()),
-      makers_(std::move(makers)) {
+      makers_(std::move(makers)),
+      simulator_(std::move(simulator)) {
   std::erase_if(makers_, [](const ModelMaker& maker) { return maker.make == nullptr; });
 }
 
@@ -67,6 +69,15 @@ std::string DescribedDesign::find_data_file(const std::string& name) const {
     if (file.filename() == std::filesystem::path(name).filename()) return folder_ / file;
   }
   return folder_ / name;
+}
+
+std::unique_ptr<Diagnostician> DescribedDesign::diagnostician(const CoreSetup& /*setup*/) const {
+  return std::make_unique<Diagnostician>();
+}
+
+std::string DescribedDesign::simulator() const {
+  // It may have been moved since it was built.
+  return this_program().filename() == simulator_.filename() ? this_program() : simulator_;
 }
 
 }  // namespace ubft

@@ -10,7 +10,7 @@ class DescribedDesign : public CoreDesign {
  public:
   /// Data files are looked for from the folder of `file`.
   DescribedDesign(std::string_view text, const std::filesystem::path& file,
-                  std::vector<ModelMaker> makers);
+                  std::vector<ModelMaker> makers, std::filesystem::path simulator = "ubft-sim");
 
   [[nodiscard]] const CoreTraits& traits() const override { return description_.traits; }
   [[nodiscard]] std::unique_ptr<Core> instantiate(VerilatedContext& context,
@@ -18,11 +18,20 @@ class DescribedDesign : public CoreDesign {
   [[nodiscard]] std::vector<Region> regions(const CoreSetup& setup) const override;
   [[nodiscard]] std::string rtl_hash() const override;
   [[nodiscard]] std::string find_data_file(const std::string& name) const override;
+  [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
+  [[nodiscard]] std::string simulator() const override;
+
+ protected:
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  static std::filesystem::path this_program() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+  }
 
  private:
   CoreDescription description_;
   std::filesystem::path folder_;
   std::vector<ModelMaker> makers_;
+  std::filesystem::path simulator_;
 };
 
 }  // namespace ubft

@@ -16,6 +16,8 @@ class VerilatedFstC;
 
 namespace ubft {
 
+class Diagnostician;
+
 enum class Engine { kNative, kSystemC };
 
 struct Waiver {
@@ -80,6 +82,14 @@ struct CoreTraits {
   std::vector<std::string> masters{"m_axi"};
 };
 
+/// Signals that a viewer shows together. Their names start below the replica.
+struct WaveGroup {
+  enum class Radix { kBinary, kDecimal, kHex, kName };
+
+  std::string title;
+  std::vector<std::pair<std::string, Radix>> signals;
+};
+
 class CoreDesign {
  public:
   CoreDesign() = default;
@@ -103,6 +113,15 @@ class CoreDesign {
 
   /// A beat of `m_axis_tx_data` in words, or nothing if the design does not know it.
   [[nodiscard]] virtual std::string describe_message(Bytes /*beat*/) const { return {}; }
+
+  [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
+      const CoreSetup& setup) const = 0;
+
+  /// What is worth seeing inside the core, besides its ports.
+  [[nodiscard]] virtual std::vector<WaveGroup> wave_groups() const { return {}; }
+
+  /// The program that takes `run FILE` for this core: a path, or a name on PATH.
+  [[nodiscard]] virtual std::string simulator() const = 0;
 };
 
 /// The design of the core library that this program is linked with.

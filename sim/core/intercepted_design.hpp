@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "sim/core/design.hpp"
+#include "sim/core/diagnostician.hpp"
 
 namespace ubft {
 
@@ -28,6 +29,11 @@ class InterceptedDesign : public CoreDesign {
   [[nodiscard]] std::string find_data_file(const std::string& name) const override {
     return inner_->find_data_file(name);
   }
+  [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(
+      const CoreSetup& setup) const override {
+    return inner_->diagnostician(setup);
+  }
+  [[nodiscard]] std::string simulator() const override { return inner_->simulator(); }
 
  private:
   class InterceptedCore : public Core {

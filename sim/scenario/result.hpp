@@ -6,6 +6,7 @@
 
 #include "models/roce/fabric.hpp"
 #include "sim/cluster/options.hpp"
+#include "sim/trace/port_cycles.hpp"
 #include "sim/trace/statistics.hpp"
 
 namespace ubft {
@@ -40,6 +41,14 @@ struct Result {
 
   /// What the core lacks, if the scenario was not run.
   std::optional<std::string> skipped;
+  std::optional<PortSummary> ports;
+
+  /// Internal. What a failure's bundle and report are made from.
+  std::optional<std::size_t> rounds_charted;
+  Cycle progress_stopped_at = 0;
+  bool hung = false;
+  std::string explanation;
+  std::filesystem::path bundle;
 
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };
@@ -51,5 +60,8 @@ std::string to_json(const Scenario& scenario, const Result& result);
 
 /// What `ubft-sim run` prints.
 std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour);
+
+/// Internal. The first failure field by field, and the next few in a line each.
+std::string describe(const std::vector<Failure>& failures);
 
 }  // namespace ubft

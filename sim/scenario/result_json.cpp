@@ -11,6 +11,11 @@ std::string to_json(const Scenario& scenario, const Result& result) {
     if (failure.replica) entry["replica"] = *failure.replica;
     if (!failure.port.empty()) entry["port"] = failure.port;
     entry["message"] = failure.message;
+    for (const auto& [name, expected, actual] : failure.fields) {
+      entry["fields"].push_back({{"name", name},
+                                 {"expected", expected.empty() ? Json() : Json(expected)},
+                                 {"actual", actual}});
+    }
   }
   Json waivers = Json::array();
   for (const auto& [waiver, times_broken] : result.waived) {
@@ -21,33 +26,47 @@ std::string to_json(const Scenario& scenario, const Result& result) {
     return result.latency_us ? Json(*result.latency_us.*figure) : Json();
   };
   const char* verdict = result.passed() ? "pass" : "fail";
-  return to_line({{"format", Result::kFormat},
-                  {"result", result.skipped ? "skip" : verdict},
-                  {"skipped_because", result.skipped ? Json(*result.skipped) : Json()},
-                  {"scenario", scenario.name},
-                  {"replicas", scenario.cluster.replicas},
-                  {"profile", scenario.cluster.profile.name},
-                  {"seed", result.seed},
-                  {"cycles", result.cycles},
-                  {"digest", result.digest},
-                  {"decisions", result.decisions},
-                  {"decisions_per_s", result.decisions_per_s},
-                  {"latency_us",
-                   {{"min", latency(&Latency::min)},
-                    {"p50", latency(&Latency::p50)},
-                    {"p99", latency(&Latency::p99)},
-                    {"max", latency(&Latency::max)}}},
-                  {"network",
-                   {{"packets", result.network.packets},
-                    {"lost", result.network.lost},
-                    {"retransmitted", result.network.retransmitted},
-                    {"queue_pair_errors", result.network.queue_pair_errors}}},
-                  {"failures", failures},
-                  {"waivers", waivers},
-                  {"wall_s", result.wall_s},
-                  {"version", UBFT_VERSION},
-                  {"rtl_hash", result.rtl_hash}},
-                 2);
+  Json json{{"format", Result::kFormat},
+            {"result", result.skipped ? "skip" : verdict},
+            {"skipped_because", result.skipped ? Json(*result.skipped) : Json()},
+            {"scenario", scenario.name},
+            {"replicas", scenario.cluster.replicas},
+            {"profile", scenario.cluster.profile.name},
+            {"seed", result.seed},
+            {"cycles", result.cycles},
+            {"digest", result.digest},
+            {"decisions", result.decisions},
+            {"decisions_per_s", result.decisions_per_s},
+            {"latency_us",
+             {{"min", latency(&Latency::min)},
+              {"p50", latency(&Latency::p50)},
+              {"p99", latency(&Latency::p99)},
+              {"max", latency(&Latency::max)}}},
+            {"network",
+             {{"packets", result.network.packets},
+              {"lost", result.network.lost},
+              {"retransmitted", result.network.retransmitted},
+              {"queue_pair_errors", result.network.queue_pair_errors}}},
+            {"failures", failures},
+            {"waivers", waivers},
+            {"wall_s", result.wall_s},
+            {"version", UBFT_VERSION},
+            {"rtl_hash", result.rtl_hash}};
+  if (result.ports) {
+    json["bottleneck"] = result.ports->bottleneck;
+    json["ports"] = Json::array();
+    for (const PortCycles& it : result.ports->ports) {
+      json["ports"].push_back({{"replica", it.replica},
+                               {"port", it.port},
+                               {"transfer", it.transfer},
+                               {"stall", it.stall},
+                               {"starve", it.starve},
+                               {"idle", it.idle}});
+    }
+  }
+  if (!result.explanation.empty()) json["explanation"] = result.explanation;
+  if (!result.bundle.empty()) json["bundle"] = result.bundle.string();
+  return to_line(json, 2);
 }
 
 }  // namespace ubft

@@ -1,6 +1,7 @@
 #include <fmt/color.h>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 #include "sim/scenario/result.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -57,16 +58,40 @@ std::string figures(const Result& result, Clock clock) {
   return text;
 }
 
+std::string ports_table(const PortSummary& summary) {
+  std::string table = fmt::format("{:>7}  {:<18} {:>8} {:>8} {:>8} {:>8}\n", "replica", "port",
+                                  "transfer", "stall", "starve", "idle");
+  for (const PortCycles& it : summary.ports) {
+    table += fmt::format("{:>7}  {:<18} {:>7.1f}% {:>7.1f}% {:>7.1f}% {:>7.1f}%\n", it.replica,
+                         it.port, it.percent(it.transfer), it.percent(it.stall),
+                         it.percent(it.starve), it.percent(it.idle));
+  }
+  return fmt::format("{}\nThe bottleneck is {}.\n\n", table, summary.bottleneck);
+}
+
 }  // namespace
+
+std::string describe(const std::vector<Failure>& failures) {
+  constexpr std::size_t kShown = 4;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(failures.size(), kShown); ++i) {
+    text += describe(failures[i]) + '\n' + (i == 0 ? to_table(failures[i].fields) : "");
+  }
+  if (failures.size() > kShown) text += fmt::format("and {} more\n", failures.size() - kShown);
+  return text;
+}
 
 std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour) {
   const ClusterOptions& cluster = scenario.cluster;
-  std::string text = fmt::format("{}: {} replicas on {}, seed {}\n\n", scenario.name,
+  std::string text = fmt::format("{}: {} replicas on {}, seed {}\n\n", printable(scenario.name),
                                  cluster.replicas, cluster.profile.name, result.seed);
   if (result.skipped) return text + "SKIP: " + *result.skipped + '\n';
   text +=
       rounds_table(result, cluster.profile.clock) + figures(result, cluster.profile.clock) + '\n';
-  for (const Failure& failure : result.failures) text += describe(failure) + '\n';
+  if (result.ports) text += ports_table(*result.ports);
+  if (result.rounds_charted == 0)
+    text += "The chart is empty: none of the chosen rounds began.\n\n";
+  text += describe(result.failures);
 
   const auto colour = result.passed() ? fmt::terminal_color::green : fmt::terminal_color::red;
   return text +

@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <chrono>
 
+#include "models/base/interrupt.hpp"
 #include "sim/cluster/cluster.hpp"
-#include "sim/trace/capture.hpp"
-#include "sim/trace/log.hpp"
+#include "sim/scenario/recorders.hpp"
 
 namespace ubft {
 namespace {
-
-constexpr Picoseconds kQuietPeriod = 20 * kMicrosecond;
 
 void watch_order(Cluster& cluster, const std::vector<std::uint32_t>& order) {
   KvStore& kvstore = cluster.replica(0).kvstore();
   kvstore.on_apply([&, scope = Scope(cluster.context())](const Decision& decision) {
     const std::uint64_t position = kvstore.applied();
     if (position < order.size() && decision.m != order[position]) {
-      scope.fail("expect.order", "decision {} is {}, not {}", position, decision.m,
-                 order[position]);
+      scope.fail("expect.order", "decision {} is {}, not {}", position, decision.m, order[position])
+          .word(Decision::kFields, decision.pack().bytes)
+          .expect("m", order[position]);
     }
   });
 }
 
 void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
-  while (!cluster.settled() && !cluster.stopped()) {
+  const auto goes_on = [&] { return !cluster.stopped() && !interrupted(); };
+  while (!cluster.settled() && goes_on()) {
     if (cluster.now() >= max_time) {
       Scope(cluster.context())
           .fail("progress.max_time", "the run is not over; {}", cluster.progress().standing());
@@ -32,7 +32,7 @@ void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
     }
     cluster.step();
   }
-  for (Cycle quiet = 0; quiet < quiet_period && !cluster.stopped(); ++quiet) cluster.step();
+  for (Cycle quiet = 0; quiet < quiet_period && goes_on(); ++quiet) cluster.step();
 }
 
 std::optional<std::string> reason_to_skip(const Scenario& scenario, const CoreTraits& core) {
@@ -53,7 +53,9 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .decisions = cluster.progress().decided(),
                 .first_rounds = statistics.first_rounds(),
                 .handshakes = cluster.handshakes(),
-                .network = cluster.network().counters()};
+                .network = cluster.network().counters(),
+                .progress_stopped_at = cluster.progress_stopped_at(),
+                .hung = cluster.progress().timed_out()};
   if (statistics.busy_cycles() > 0) {
     result.decisions_per_s =
         static_cast<double>(result.decisions) * 1e6 / clock.microseconds(statistics.busy_cycles());
@@ -93,41 +95,39 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
 
 Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {
   const auto started = std::chrono::steady_clock::now();
-  const ClusterOptions& options = scenario.cluster;
-  const Clock clock = options.profile.clock;
-
-  if (const auto reason = reason_to_skip(scenario, design.traits())) {
+  const Scenario whole = scenario.resolved(design.traits());
+  const ClusterOptions& options = whole.cluster;
+  if (const auto reason = reason_to_skip(whole, design.traits())) {
     return {.seed = options.seed, .rtl_hash = design.rtl_hash(), .skipped = reason};
   }
 
-  std::optional<Log> log;
-  if (!recording.log.empty()) log.emplace(recording.log, options, design, recording.log_memory);
-  std::optional<Capture> capture;
-  if (!recording.pcap.empty()) capture.emplace(recording.pcap, options.replicas);
+  Recorders recorders(whole, recording, design);
   Cluster cluster(options, design);
-  if (capture)
-    cluster.network().tap([&](const roce::Departure& sent) { capture->on_departure(sent); });
-  if (log) {
-    cluster.subscribe(*log);
-    cluster.network().subscribe([&](const RdmaEvent& event) { log->on_rdma(event); });
+  recorders.attach(cluster);
+  for (const Load& load : whole.loads) cluster.replica(load.replica).kvstore().add(load);
+  for (const auto& [replica, at, proposal] : whole.proposals) {
+    cluster.replica(replica).kvstore().propose(proposal, at);
   }
-  for (const Load& load : scenario.loads) cluster.replica(load.replica).kvstore().add(load);
-  if (scenario.expect.order) watch_order(cluster, *scenario.expect.order);
+  if (whole.expect.order) watch_order(cluster, *whole.expect.order);
 
-  const Cycle quiet_period = scenario.quiet_period.value_or(clock.cycles_in(kQuietPeriod));
-  drive(cluster, scenario.max_time, quiet_period);
-  cluster.finish(quiet_period);
-
+  drive(cluster, whole.max_time, *whole.quiet_period);
   Result result = measure(cluster, options);
+  if (interrupted()) {
+    cluster.close_waves();
+    recorders.finish(result, "interrupted");
+    throw Interrupted(fmt::format("interrupted in cycle {}", result.cycles));
+  }
+  cluster.judge_leftovers(*whole.quiet_period);
   // After a failure the figures are of half a run, and would only fail again.
-  if (cluster.failures().empty()) check_expectations(cluster, scenario.expect, result, clock);
-  if (log) log->finish(result.cycles, result.digest);
-  if (capture) capture->finish();
-
+  if (cluster.failures().empty())
+    check_expectations(cluster, whole.expect, result, options.profile.clock);
   result.failures = cluster.failures();
+
   for (const Waiver& waiver : cluster.options().waivers) {
     result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});
   }
+  cluster.close_waves(recording.aftermath);
+  recorders.finish(result, result.passed() ? "pass" : "fail");
   result.rtl_hash = design.rtl_hash();
   result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;

@@ -11,10 +11,28 @@ struct Recording {
   std::filesystem::path log;
   bool log_memory = false;
   std::filesystem::path pcap;
+  std::filesystem::path timeline;
+
+  /// An SVG of `chart_rounds` rounds, from `chart_first_k` or else the first.
+  std::filesystem::path chart;
+  std::optional<std::uint32_t> chart_first_k;
+  std::uint32_t chart_rounds = 1;
+
+  /// Whether to fill in the result's `ports`.
+  bool ports = false;
+
+  /// Your own, which must outlive the run.
+  std::vector<Observer*> observers;
+
+  /// Internal. Cycles for which the waves go on after the run.
+  Cycle aftermath = 0;
 };
 
 /// Runs until every decision is in and the quiet period has passed, or until the first failure.
 Result run(const Scenario& scenario, const Recording& recording = {},
            const CoreDesign& design = linked_design());
+
+/// For a test: as run(), but a failure leaves a bundle and throws CheckFailed with its report.
+Result run_to_pass(const Scenario& scenario, const CoreDesign& design = linked_design());
 
 }  // namespace ubft

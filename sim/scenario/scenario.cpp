@@ -1,10 +1,12 @@
 #include "sim/scenario/scenario.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
+#include "sim/cluster/cluster.hpp"
 #include "sim/core/description.hpp"
 
 namespace ubft {
@@ -17,6 +19,8 @@ constexpr std::uint32_t kLargestWord = std::numeric_limits<std::uint32_t>::max()
 constexpr std::uint64_t kMostProposals = 1'000'000'000;
 constexpr std::uint64_t kMostInFlight = 1'000'000;
 constexpr std::size_t kMostTables = 256;
+constexpr std::size_t kMostProposeTables = 100'000;
+constexpr Picoseconds kQuietPeriod = 20 * kMicrosecond;
 
 int read_size(const TomlTable& file) {
   const std::uint64_t replicas = file.integer("replicas", 0, Scenario::kLargestSeed).value_or(3);
@@ -62,6 +66,21 @@ Load read_load(const TomlTable& table, const ClusterOptions& cluster) {
   return load;
 }
 
+void read_proposals(const TomlTable& table, Scenario& scenario) {
+  table.allow_only({"replica", "values", "group", "at"});
+  table.require("replica");
+  table.require("values");
+  ScheduledProposal next;
+  assign(next.replica, read_replica(table, scenario.cluster));
+  assign(next.at, table.cycles("at", scenario.cluster.profile.clock));
+  assign(next.proposal.group, table.integer("group", 0, kLargestWord));
+  const std::vector<std::uint32_t> values = *table.integers("values", kLargestWord);
+  for (const std::uint32_t value : values) {
+    next.proposal.value = value;
+    scenario.proposals.push_back(next);
+  }
+}
+
 Stall read_stall(const TomlTable& table, const ClusterOptions& cluster) {
   table.allow_only({"replica", "port", "probability", "pattern", "wait_for_valid", "at", "until"});
   if (!table.has("probability") && !table.has("pattern") && !table.has("wait_for_valid")) {
@@ -101,7 +120,8 @@ LinkFault read_fault(const TomlTable& table, const ClusterOptions& cluster) {
   const Clock clock = cluster.profile.clock;
   table.require("kind");
   LinkFault fault;
-  assign(fault.kind, table.choice("kind", {"loss", "partition", "delay", "corruption"}));
+  assign(fault.kind,
+         table.choice("kind", {LinkFault::kKindNames.begin(), LinkFault::kKindNames.end()}));
   if (fault.kind == Kind::kPartition) {
     table.allow_only({"kind", "isolate", "at", "until"});
     table.require("isolate");
@@ -143,7 +163,8 @@ Profile read_profile(const TomlTable& file, const std::filesystem::path& folder)
 
 Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
   file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
-                   "quiet_period", "needs", "roce", "load", "stall", "fault", "waive", "expect"});
+                   "quiet_period", "needs", "roce", "load", "propose", "stall", "fault", "waive",
+                   "expect"});
   Scenario scenario{.name = path.string(),
                     .cluster = {.replicas = read_size(file),
                                 .profile = read_profile(file, path.parent_path()),
@@ -159,6 +180,10 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   for (const TomlTable& table : file.tables("load", kMostTables)) {
     scenario.loads.push_back(read_load(table, cluster));
   }
+  for (const TomlTable& table : file.tables("propose", kMostProposeTables)) {
+    read_proposals(table, scenario);
+  }
+  std::ranges::stable_sort(scenario.proposals, {}, &ScheduledProposal::at);
   for (const TomlTable& table : file.tables("stall", kMostTables)) {
     cluster.stalls.push_back(read_stall(table, cluster));
   }
@@ -183,6 +208,14 @@ Scenario Scenario::parse(std::string_view text, const std::string& name) {
 
 Scenario Scenario::bundled() {
   return parse(bundled_scenarios().front().text, "the default scenario");
+}
+
+Scenario Scenario::resolved(const CoreTraits& core) const {
+  Scenario filled = *this;
+  filled.cluster.first_k = cluster.first_k.value_or(core.first_k);
+  filled.cluster.progress_timeout = progress_timeout_of(cluster);
+  filled.quiet_period = quiet_period.value_or(cluster.profile.clock.cycles_in(kQuietPeriod));
+  return filled;
 }
 
 }  // namespace ubft

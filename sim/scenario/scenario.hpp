@@ -30,6 +30,8 @@ struct Scenario {
   Expectations expect;
   /// Features without which a core skips it.
   std::vector<std::string> needs;
+  /// They go ahead of the loads, and do not wait for earlier decisions.
+  std::vector<ScheduledProposal> proposals;
 
   /// These throw InputError, with file, line and cause.
   static Scenario read(const std::filesystem::path& file);
@@ -37,6 +39,11 @@ struct Scenario {
 
   /// The one that runs when none is named.
   static Scenario bundled();
+
+  /// With the defaults filled in that it has on this core.
+  [[nodiscard]] Scenario resolved(const CoreTraits& core) const;
+  /// A file that gives the same run, and needs no other.
+  [[nodiscard]] std::string to_toml() const;
 };
 
 }  // namespace ubft

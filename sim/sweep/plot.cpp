@@ -94,7 +94,7 @@ set ylabel {}
   script_.flush();
   // The picture comes on standard output, so its name is never part of the script.
   run_program({"gnuplot", "--default-settings", std::filesystem::absolute(script_.draft())},
-              "gnuplot-nox", file_.draft());
+              "gnuplot-nox", &file_);
   file_.commit();
 }
 

@@ -4,27 +4,12 @@
 
 #include "sim/cluster/options.hpp"
 #include "sim/trace/json.hpp"
+#include "sim/trace/transaction.hpp"
 
 namespace ubft {
 namespace {
 
 std::string hex(std::uint64_t value) { return fmt::format("{:#x}", value); }
-
-const Layout* layout_of(Port port) {
-  switch (port) {
-    case Port::kInput:
-      return &Proposal::kLayout;
-    case Port::kOutput:
-    case Port::kRemoteUpdate:
-      return &Decision::kLayout;
-    case Port::kTxMeta:
-      return &Meta::kLayout;
-    case Port::kTxStatus:
-      return &Status::kLayout;
-    default:
-      return nullptr;
-  }
-}
 
 Json fields_of(const AxiBurst& burst) {
   return {{"id", burst.id},
@@ -37,7 +22,7 @@ Json fields_of(const AxiBurst& burst) {
 }  // namespace
 
 Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const CoreDesign& design,
-         bool with_memory)
+         bool with_memory, const std::string& settings)
     : file_(file), design_(&design), clock_(options.profile.clock), with_memory_(with_memory) {
   file_.write(to_line({{"format", kFormat},
                        {"event", "start"},
@@ -47,7 +32,9 @@ Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const
                        {"seed", options.seed},
                        {"first_k", options.first_k.value_or(design.traits().first_k)},
                        {"profile", options.profile.name},
-                       {"clock_ps", clock_.period}}));
+                       {"clock_ps", clock_.period},
+                       {"memory", with_memory},
+                       {"settings", settings}}));
 }
 
 void Log::on_transfer(const Transfer& transfer) {
@@ -59,6 +46,7 @@ void Log::on_transfer(const Transfer& transfer) {
     line["keep"] = to_hex(transfer.keep);
     line["last"] = transfer.last;
   }
+  if (transfer.waited > 0) line["waited"] = transfer.waited;
   if (const Layout* layout = layout_of(transfer.port)) {
     for (const Field& field : layout->fields) {
       const std::uint64_t value = field.get(transfer.data);
@@ -105,8 +93,9 @@ void Log::on_rdma(const RdmaEvent& event) {
   file_.write(to_line(line));
 }
 
-void Log::finish(Cycle cycles, std::string_view digest) {
-  file_.write(to_line({{"cycle", cycles}, {"event", "end"}, {"digest", digest}}));
+void Log::finish(Cycle cycles, std::string_view digest, std::string_view result) {
+  file_.write(
+      to_line({{"cycle", cycles}, {"event", "end"}, {"digest", digest}, {"result", result}}));
   file_.commit();
 }
 

@@ -14,18 +14,20 @@ class Log : public Observer {
  public:
   static constexpr int kFormat = 1;
 
+  /// `settings` is the scenario without its proposals, in TOML, for a replay.
   Log(const std::filesystem::path& file, const ClusterOptions& options, const CoreDesign& design,
-      bool with_memory);
+      bool with_memory, const std::string& settings);
 
   [[nodiscard]] bool watches(Port port) const override {
     return port != Port::kMemory || with_memory_;
   }
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
-  void on_rdma(const RdmaEvent& event);
+  [[nodiscard]] bool watches_network() const override { return true; }
+  void on_rdma(const RdmaEvent& event) override;
 
   /// The last line tells a whole log from one that was cut short.
-  void finish(Cycle cycles, std::string_view digest);
+  void finish(Cycle cycles, std::string_view digest, std::string_view result);
 
  private:
   OutputFile file_;

@@ -1,43 +1,118 @@
 #include "sim/trace/waves.hpp"
 
+#include <Vubft_ports.h>
 #include <fmt/core.h>
 #include <verilated_fst_c.h>
 
 #include "models/base/error.hpp"
+#include "sim/core/model.hpp"
+#include "sim/trace/channels.hpp"
 #include "sim/trace/program.hpp"
 
 namespace ubft {
 namespace {
 
-const std::filesystem::path& with_known_format(const std::filesystem::path& file) {
+namespace fs = std::filesystem;
+
+constexpr std::size_t kChannelsShown = 11;  // those of the streams and the first master
+
+const fs::path& with_known_format(const fs::path& file) {
   if (extension_of(file) == ".fst" || extension_of(file) == ".vcd") return file;
   throw InputError(fmt::format("{}: a waveform's name must end in .fst or .vcd", file.string()));
 }
 
+/// The FST writers ignore failed writes. A file is a chain of blocks, each a type and a big-endian
+/// length, and is whole if the chain ends with the file and holds the hierarchy, which comes last.
+bool is_whole_fst(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  const std::uint64_t size = fs::file_size(file);
+  bool has_hierarchy = false;
+  std::uint64_t at = 0;
+  for (std::array<char, 9> head{}; at < size && stream.read(head.data(), head.size());) {
+    std::uint64_t length = 0;
+    std::memcpy(&length, &head[1], sizeof(length));
+    has_hierarchy |= head[0] == 4 || head[0] == 6 || head[0] == 7;  // in one of three packings
+    at += 1 + std::min(__builtin_bswap64(length), size);
+    stream.seekg(static_cast<std::streamoff>(at));
+  }
+  return at == size && has_hierarchy;
+}
+
 }  // namespace
 
-Waves::Waves(const std::filesystem::path& file)
-    : file_(with_known_format(file)), tracer_(std::make_unique<VerilatedFstC>()) {
+struct Waves::Probe {
+  Probe(VerilatedContext& context, const std::string& name) : model(&context, name.c_str()) {}
+
+  void copy_pins(Cycle cycle) {
+    model.clk_i = *clk;
+    model.cycle_i = cycle;
+    for (std::size_t i = 0; i < std::min(channels.size(), kChannelsShown); ++i) {
+      const Channel& channel = channels[i];
+      model.valid_i[i] = *channel.valid;
+      model.ready_i[i] = *channel.ready;
+      model.last_i[i] = channel.last != nullptr ? *channel.last : 1;
+      std::ranges::copy(channel.data, bytes_of(model.data_i[i]).begin());
+      std::ranges::copy(channel.side, bytes_of(model.side_i[i]).begin());
+    }
+    model.eval();
+  }
+
+  Vubft_ports model;
+  const Wire* clk = nullptr;
+  std::vector<Channel> channels;
+};
+
+Waves::Waves(const fs::path& file, Window window, Clock clock)
+    : name_(with_known_format(file)),
+      window_(window),
+      clock_(clock),
+      file_(file),
+      tracer_(std::make_unique<VerilatedFstC>()) {
   if (extension_of(file) == ".vcd") {
     run_program({"fst2vcd", "--help"}, "gtkwave");  // better to learn now than after the run
-    unconverted_.emplace(file.string() + ".tmp");
   }
+  // The FST writers seek, and delete what is in their way, so a pipe or a device gets a copy.
+  if (extension_of(file) == ".vcd" || file_.is_direct()) scratch_.emplace(file.string() + ".tmp");
 }
 
 Waves::~Waves() = default;
 
+void Waves::add(Core& core, const CoreTraits& traits, VerilatedContext& context) {
+  Probe& probe = *probes_.emplace_back(
+      std::make_unique<Probe>(context, fmt::format("replica{}", probes_.size())));
+  probe.clk = core.pins().clk;
+  probe.channels = channels_of(core.pins(), traits);
+  core.trace(*tracer_);
+  probe.model.trace(tracer_.get(), kAllTraceLevels);
+}
+
 void Waves::open() {
   tracer_->set_time_unit("1ps");
   tracer_->set_time_resolution("1ps");
-  tracer_->open((unconverted_ ? *unconverted_ : file_).draft().c_str());
+  tracer_->open(fst().c_str());
 }
 
-void Waves::dump(Picoseconds time) { tracer_->dump(time); }
+void Waves::dump(Picoseconds time) {
+  now_ = time;
+  if (time >= clock_.time_of(window_.from) && clock_.cycles_in(time) <= window_.to) write(time);
+}
+
+void Waves::write(Picoseconds time) {
+  for (const auto& probe : probes_) probe->copy_pins(time / clock_.period);
+  tracer_->dump(time);
+  is_empty_ = false;
+}
 
 void Waves::finish() {
+  if (is_empty_) write(now_);  // viewers refuse a file without values
   tracer_->close();
-  if (unconverted_) {
-    run_program({"fst2vcd", "-f", unconverted_->draft(), "-o", file_.draft()}, "gtkwave");
+  if (!is_whole_fst(fst())) {
+    throw EnvironmentError(name_.string() + ": cannot write all of it; is the disk full?");
+  }
+  if (extension_of(name_) == ".vcd") {
+    run_program({"fst2vcd", "-f", fs::absolute(fst())}, "gtkwave", &file_);
+  } else if (scratch_) {
+    run_program({"cat", fs::absolute(fst())}, "coreutils", &file_);
   }
   file_.commit();
 }

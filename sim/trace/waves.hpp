@@ -5,8 +5,7 @@
 
 #include "models/base/files.hpp"
 #include "models/base/time.hpp"
-
-class VerilatedFstC;
+#include "sim/core/design.hpp"
 
 namespace ubft {
 
@@ -15,20 +14,35 @@ namespace ubft {
 /// A model is verilated for one format only, so a VCD is converted from an FST by fst2vcd.
 class Waves {
  public:
-  explicit Waves(const std::filesystem::path& file);
+  Waves(const std::filesystem::path& file, Window window, Clock clock);
   Waves(const Waves&) = delete;
   Waves& operator=(const Waves&) = delete;
   ~Waves();
 
-  /// Cores attach themselves to this before open().
-  [[nodiscard]] VerilatedFstC& tracer() { return *tracer_; }
+  /// Adds the next replica, with its ports as ports.sv names them. Call it before open().
+  void add(Core& core, const CoreTraits& traits, VerilatedContext& context);
   void open();
+  /// Does nothing outside the window.
   void dump(Picoseconds time);
+  /// Throws EnvironmentError if the file is not whole.
   void finish();
 
  private:
+  struct Probe;
+
+  [[nodiscard]] const std::filesystem::path& fst() const {
+    return (scratch_ ? *scratch_ : file_).draft();
+  }
+  void write(Picoseconds time);
+
+  std::filesystem::path name_;
+  Window window_;
+  Clock clock_;
+  Picoseconds now_ = 0;
+  bool is_empty_ = true;
   OutputFile file_;
-  std::optional<OutputFile> unconverted_;
+  std::optional<OutputFile> scratch_;  // never committed
+  std::vector<std::unique_ptr<Probe>> probes_;
   std::unique_ptr<VerilatedFstC> tracer_;
 };
 

@@ -134,11 +134,13 @@ TEST(FastPath, ASaturatedLeaderStillServesAFollower) {
 }
 
 TEST(FastPath, OneSilentReplicaStopsIt) {
-  Cluster cluster({.stalls = {{2, Port::kTxMeta, {.probability = 1}}}, .progress_timeout = 10'000});
+  Cluster cluster({.stalls = {{2, Port::kTxMeta, {.probability = 1}}},
+                   .progress_timeout = 10'000,
+                   .keep_history = false});
   cluster.replica(0).propose(42);
   EXPECT_THROW(cluster.run_until_decided(1), CheckFailed);
   EXPECT_EQ(fired(cluster.failures()), Names{"progress.timeout"});
-  EXPECT_THAT(cluster.replica(0).output(), IsEmpty());
+  EXPECT_EQ(cluster.replica(0).kvstore().applied(), 0);
 }
 
 TEST(Cluster, WaitingForWhatNobodyProposedThrows) {

@@ -9,7 +9,7 @@
 
 namespace ubft {
 
-/// Runs shell commands in a folder of their own, with `ubft-sim` on the PATH.
+/// Runs shell commands in a folder of their own, with `ubft-sim` and the mutants on the PATH.
 class Shell : public InFolder {
  protected:
   struct Outcome {
@@ -21,8 +21,9 @@ class Shell : public InFolder {
   Outcome run(const std::string& command) {
     create(".command", command);
     const int status = std::system(
-        fmt::format("cd '{}' && PATH='{}':$PATH bash .command >.out 2>.err </dev/null",
-                    folder.string(), std::filesystem::path(UBFT_SIM).parent_path().string())
+        fmt::format(
+            "cd '{0}' && PATH='{1}':'{1}/../mutants':$PATH bash .command >.out 2>.err </dev/null",
+            folder.string(), std::filesystem::path(UBFT_SIM).parent_path().string())
             .c_str());
     return {WEXITSTATUS(status), contents(".out"), contents(".err")};
   }

@@ -1,5 +1,8 @@
 # Our own core, built from the parts of ubft_add_simulator().
-set(design CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml CLASS UbftDesign HEADER sim/core/ubft/ubft_design.hpp)
+set(design CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml
+           CLASS UbftDesign HEADER sim/core/ubft/ubft_design.hpp)
+set(UBFT_DESIGN ${design} CACHE INTERNAL "")
+list(APPEND design SIMULATOR ubft-sim)
 set(engines Native)
 if(TARGET ubft::systemc)
   list(APPEND engines SystemC)
@@ -20,7 +23,7 @@ foreach(engine IN LISTS engines)
     _ubft_model(ubft_${model} ${engine} ${size}
       SOURCES ${UBFT_RTL_SOURCES} OPTIONS --top-module ubft_core -GReplicas=${size})
     ubft_export(ubft_${model})
-    ubft_partial_simulator(${model} ubft_${model})
+    ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
     list(APPEND ${engine}_models ubft_${model})
   endforeach()
 endforeach()

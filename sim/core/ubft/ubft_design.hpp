@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/core/described_design.hpp"
-#include "sim/core/ubft/line.hpp"
 
 namespace ubft {
 
@@ -10,9 +9,10 @@ class UbftDesign : public DescribedDesign {
  public:
   using DescribedDesign::DescribedDesign;
 
-  [[nodiscard]] std::string describe_message(Bytes beat) const override {
-    return line::describe(beat);
-  }
+  [[nodiscard]] std::string describe_message(Bytes beat) const override;
+  [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
+  [[nodiscard]] std::vector<WaveGroup> wave_groups() const override;
+  [[nodiscard]] std::string simulator() const override;
 };
 
 }  // namespace ubft

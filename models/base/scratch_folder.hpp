@@ -6,13 +6,13 @@
 
 #include "models/base/error.hpp"
 
-namespace ubft::bench {
+namespace ubft {
 
-/// A temporary folder, removed with all that is in it.
+/// Internal. A temporary folder, removed with all that is in it.
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "ubft-bench-XXXXXX";
+    std::string name = std::filesystem::temp_directory_path() / "ubft-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw EnvironmentError("cannot make " + name);
     path_ = std::filesystem::absolute(name);
   }
@@ -29,4 +29,4 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
-}  // namespace ubft::bench
+}  // namespace ubft

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "models/roce/topology.hpp"
+#include "models/words.hpp"
+#include "sim/checkers/observer.hpp"
+
+namespace ubft {
+
+/// Internal. One RDMA request, from its word on `m_axis_tx_meta` to its end.
+struct TrackedRequest {
+  int from = 0;
+  int to = -1;  // if its `qpn` names no node
+  Meta meta;
+  Cycle posted = 0;
+  std::uint64_t beats_missing = 0;
+  Payload first_beat;  // of a stream write
+  Cycle ended = kNever;
+  std::string_view dropped_because;
+
+  [[nodiscard]] bool landed() const { return ended != kNever && dropped_because.empty(); }
+  /// Such as "write of 64 bytes to 0x1000".
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Internal. Follows requests from the pins through the network, for reports that derive from it.
+class RequestTracker : public Observer {
+ public:
+  RequestTracker(int replicas, const QueuePairTable& queue_pairs, Clock clock);
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port == Port::kTxMeta || port == Port::kTxData;
+  }
+  void on_transfer(const Transfer& transfer) override;
+  [[nodiscard]] bool watches_network() const override { return true; }
+  void on_rdma(const RdmaEvent& event) override;
+
+ protected:
+  /// The request and all of its data have left the core.
+  virtual void on_sent(const TrackedRequest& /*request*/) {}
+  virtual void on_ended(const TrackedRequest& request) = 0;
+
+  /// Oldest first.
+  [[nodiscard]] std::vector<TrackedRequest> outstanding(int replica) const;
+
+ private:
+  struct Sender {
+    QueuePairNumbers numbers;
+    std::deque<TrackedRequest> unsent;  // the first waits for data, and the stack keeps order
+    std::deque<Payload> beats;
+    std::deque<TrackedRequest> in_flight;
+  };
+
+  void pair_up(Sender& sender);
+
+  Clock clock_;
+  std::vector<Sender> senders_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "models/base/files.hpp"
+#include "models/base/interrupt.hpp"
+#include "models/base/scratch_folder.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/debug/bundle.hpp"
+#include "sim/debug/log_diff.hpp"
+
+namespace ubft::cli {
+namespace {
+
+TransactionFilter filter_from(const LogArguments& arguments, const LogReader::Start& log) {
+  TransactionFilter filter{.ports = arguments.ports,
+                           .window = read_window(arguments.from, arguments.to, log.clock)};
+  for (const std::string& port : arguments.ports)
+    choose("--port", port, TransactionFilter::port_names());
+  for (const std::string& replica : arguments.replicas) {
+    filter.replicas.push_back(*read_option("--replica", replica, [&](std::string_view text) {
+      return static_cast<int>(parse_unsigned(text, static_cast<std::uint64_t>(log.replicas) - 1));
+    }));
+  }
+  return filter;
+}
+
+ExitCode print(const LogDiff& diff, bool ignores_timing) {
+  if (diff.report.empty()) {
+    fmt::print("No difference in {} transactions{}.\n", diff.equal,
+               ignores_timing ? ", timing aside" : "");
+  }
+  fmt::print("{}", diff.report);
+  return diff.report.empty() ? kPassed : kCheckFailed;
+}
+
+}  // namespace
+
+ExitCode print_log(const LogArguments& arguments) {
+  LogReader log(arguments.log);
+  const TransactionFilter filter = filter_from(arguments, log.start());
+  if (!arguments.as_json) fmt::print("{}", Transaction::heading());
+  while (const std::optional<LogReader::Entry> entry = log.next()) {
+    if (!filter.passes(entry->transaction)) continue;
+    fmt::print("{}",
+               arguments.as_json ? std::string(entry->line) + '\n' : entry->transaction.to_line());
+  }
+  return kPassed;
+}
+
+ExitCode diff_logs(const LogArguments& arguments) {
+  LogReader first(arguments.log);
+  LogReader second(arguments.other);
+  return print(LogDiff::of(first, second,
+                           {filter_from(arguments, first.start()),
+                            arguments.ignores_timing,
+                            {first.name(), second.name()}}),
+               arguments.ignores_timing);
+}
+
+ExitCode replay_log(const LogArguments& arguments) {
+  require_different_files({arguments.log, arguments.other});
+  for (const std::string& file : {arguments.log, arguments.other}) {
+    std::error_code missing;  // opening the file reports it
+    if (std::filesystem::is_other(file, missing))
+      throw InputError(file + ": a replay reads its logs twice, so they cannot be pipes");
+  }
+  LogReader recorded(arguments.log);
+  TransactionFilter filter = filter_from(arguments, recorded.start());
+  Scenario scenario = Scenario::parse(recorded.start().settings, arguments.log + " (its settings)");
+  scenario.name = arguments.log;
+  scenario.cluster.bundle = arguments.out;
+  if (scenario.cluster.replicas != recorded.start().replicas)
+    throw InputError(arguments.log + ":1: `replicas` and `settings` disagree");
+  while (const std::optional<LogReader::Entry> entry = recorded.next()) {
+    if (entry->proposal) scenario.proposals.push_back(*entry->proposal);
+  }
+  // What comes after the end of a run that was cut off is no difference.
+  if (const auto end = recorded.cut_off_at())
+    filter.window.to = std::min(filter.window.to, *end - 1);
+
+  catch_interrupts();
+  const ScratchFolder scratch;
+  const std::filesystem::path new_log = arguments.other.empty()
+                                            ? scratch.path() / "replay.jsonl"
+                                            : std::filesystem::path(arguments.other);
+  Result result = run(scenario, {.log = new_log, .log_memory = recorded.start().has_memory});
+  if (result.skipped)
+    throw InputError(
+        fmt::format("{}: the log is not of this core: {}", arguments.log, *result.skipped));
+  fmt::print("Replayed {} proposals on {} RTL.\n", scenario.proposals.size(),
+             result.rtl_hash == recorded.start().rtl_hash ? "the same" : "other");
+
+  LogReader before(arguments.log);
+  LogReader now(new_log);
+  const ExitCode code =
+      print(LogDiff::of(before, now, {filter, arguments.ignores_timing, {"recorded", "replayed"}}),
+            arguments.ignores_timing);
+  if (result.passed()) return code;
+  fmt::print("\nThe replay fails a check:\n{}", describe(result.failures));
+  fmt::print("{}", investigate(scenario, result));
+  return kCheckFailed;
+}
+
+}  // namespace ubft::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <set>
+
+#include "sim/core/diagnostician.hpp"
+#include "sim/scenario/result.hpp"
+#include "sim/trace/port_activity.hpp"
+
+namespace ubft {
+
+/// Internal. Watches the replay of a failed run, and says why it failed.
+class Investigator : public RequestTracker {
+ public:
+  /// `failed` is how the run went the first time; the options have their defaults filled in.
+  Investigator(const ClusterOptions& options, const CoreDesign& design, const Result& failed);
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port != Port::kMemory || explains_hang_;
+  }
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  [[nodiscard]] bool watches_pins() const override { return explains_hang_; }
+  void on_pins(Cycle cycle, int replica, const CorePins& pins) override {
+    ports_.on_pins(cycle, replica, pins);
+  }
+
+  struct Explanation {
+    std::string text;  // may be empty
+    /// Where to look first.
+    std::optional<int> replica;
+    std::string port;
+  };
+
+  /// Once the replay is over.
+  [[nodiscard]] Explanation explain() const;
+
+ private:
+  struct Landing {
+    TrackedRequest write;
+    bool read_since = false;
+  };
+
+  struct Node {
+    std::set<std::uint64_t> polled;  // lately
+    std::deque<Landing> landings;    // the last few
+    std::uint64_t dropped = 0;
+    TrackedRequest first_dropped;
+  };
+
+  /// Lines about one replica.
+  struct Waits {
+    std::string lines;
+    bool are_outside_the_core = false;
+    std::string stalled_port;
+
+    void add(const std::string& line) { lines += "  " + line + '\n'; }
+  };
+
+  void on_sent(const TrackedRequest& request) override { diagnostician_->on_sent(request); }
+  void on_ended(const TrackedRequest& request) override;
+  void list_stalls(int replica, Waits& waits) const;
+  void list_requests(int replica, Waits& waits) const;
+  void list_memory(int replica, Waits& waits) const;
+  [[nodiscard]] std::string describe(const TrackedRequest& request) const;
+
+  const CoreDesign* design_;
+  const Result* failed_;
+  bool explains_hang_;
+  std::unique_ptr<Diagnostician> diagnostician_;
+  PortActivity ports_;
+  std::vector<std::uint64_t> given_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace ubft

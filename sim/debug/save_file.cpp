@@ -1,0 +1,105 @@
+#include "sim/debug/save_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/trace/transaction.hpp"
+
+namespace ubft {
+namespace {
+
+using enum WaveGroup::Radix;
+
+constexpr Cycle kCyclesInView = 16;
+
+// GTKWave's flags: 20 aligns right; 8, 4 and 2 are the radixes; bit 32 shows an enum's names.
+constexpr std::array<std::string_view, 4> kRadixFlags{"@28", "@24", "@22", "@100000028"};
+
+WaveGroup stream_group(Port port) {
+  WaveGroup group{std::string(name_of(port)), {{"tvalid", kBinary}, {"tready", kBinary}}};
+  if (const Layout* layout = layout_of(port)) {
+    for (const Field& field : layout->fields) {
+      const bool is_enum = field.name == (port == Port::kTxMeta ? "op" : "kind");
+      const WaveGroup::Radix radix = field.shown_in_hex ? kHex : kDecimal;
+      group.signals.emplace_back(fmt::format("{}[{}:0]", field.name, field.width - 1),
+                                 is_enum ? kName : radix);
+    }
+  } else {
+    group.signals.insert(group.signals.end(),
+                         {{"tlast", kBinary}, {"tkeep[63:0]", kHex}, {"tdata[511:0]", kHex}});
+  }
+  return group;
+}
+
+WaveGroup memory_group() {
+  return {std::string(name_of(Port::kMemory)),
+          {{"arvalid", kBinary},     {"arready", kBinary},  {"araddr[63:0]", kHex},
+           {"arlen[7:0]", kDecimal}, {"rvalid", kBinary},   {"rready", kBinary},
+           {"rlast", kBinary},       {"rresp[1:0]", kName}, {"rdata[511:0]", kHex},
+           {"awvalid", kBinary},     {"awready", kBinary},  {"awaddr[63:0]", kHex},
+           {"awlen[7:0]", kDecimal}, {"wvalid", kBinary},   {"wready", kBinary},
+           {"wlast", kBinary},       {"wstrb[63:0]", kHex}, {"wdata[511:0]", kHex},
+           {"bvalid", kBinary},      {"bready", kBinary},   {"bresp[1:0]", kName}}};
+}
+
+std::vector<WaveGroup> port_groups() {
+  std::vector<WaveGroup> groups;
+  for (std::size_t index = 0; index < kPortNames.size(); ++index) {
+    const auto port = static_cast<Port>(index);
+    WaveGroup& group =
+        groups.emplace_back(port == Port::kMemory ? memory_group() : stream_group(port));
+    for (auto& signal : group.signals)
+      signal.first.insert(0, fmt::format("ports.{}.", group.title));
+  }
+  return groups;
+}
+
+std::string rows_of(const WaveGroup& group, int replica, bool open) {
+  const std::string title = fmt::format("-replica {}: {}\n", replica, group.title);
+  std::string rows = (open ? "@800200\n" : "@c00200\n") + title;
+  for (const auto& [name, radix] : group.signals) {
+    rows += fmt::format("{}\nreplica{}.{}\n", kRadixFlags.at(static_cast<std::size_t>(radix)),
+                        replica, name);
+  }
+  return rows + (open ? "@1000200\n" : "@1401200\n") + title;
+}
+
+std::string view_settings(const WaveView& view) {
+  std::string text = "[size] 1400 900\n[signals_width] 380\n[sst_expanded] 0\n";
+  if (!view.cursor) return text;
+  // At zoom z, a pixel is 2^-z / 200 units of time; about a thousand of them show waves.
+  const Picoseconds span = view.clock.time_of(kCyclesInView);
+  return text + fmt::format("[timestart] {}\n*{:.3f} {}\n",
+                            *view.cursor - std::min(*view.cursor, span * 2 / 3),
+                            -std::log2(static_cast<double>(span) / 5), *view.cursor);
+}
+
+}  // namespace
+
+std::string to_save_file(const WaveView& view, const CoreDesign& design) {
+  std::vector<WaveGroup> groups = design.wave_groups();
+  std::ranges::copy(port_groups(), std::back_inserter(groups));
+  const auto& masters = design.traits().masters;
+  const std::string port = !masters.empty() && view.port == masters.front()
+                               ? std::string(name_of(Port::kMemory))
+                               : view.port;
+  std::ranges::stable_partition(groups, [&](const WaveGroup& it) { return it.title == port; });
+
+  std::string text =
+      view_settings(view) + "@28\nreplica0.ports.clk\n@24\nreplica0.ports.cycle[63:0]\n";
+  if (view.replica) {
+    for (const WaveGroup& group : groups) text += rows_of(group, *view.replica, true);
+  }
+  for (int replica = 0; replica < view.replicas; ++replica) {
+    if (replica == view.replica) continue;
+    for (const WaveGroup& group : groups) {
+      const auto named = std::ranges::find(kPortNames, group.title) - kPortNames.begin();
+      text += rows_of(group, replica, !view.replica && named <= static_cast<int>(Port::kTxMeta));
+    }
+  }
+  return text;
+}
+
+}  // namespace ubft

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "models/base/time.hpp"
+#include "sim/core/design.hpp"
+
+namespace ubft {
+
+/// Internal. What a GTKWave save file shows.
+struct WaveView {
+  int replicas = 1;
+  /// Its groups are open and come first. Without one, each replica shows only its streams.
+  std::optional<int> replica;
+  std::string port;  // goes to the top
+  std::optional<Picoseconds> cursor;
+  Clock clock;
+};
+
+/// Internal. The text of a .gtkw file, with a group per port.
+std::string to_save_file(const WaveView& view, const CoreDesign& design);
+
+}  // namespace ubft

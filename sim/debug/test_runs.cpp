@@ -1,0 +1,68 @@
+// The ways in which a C++ test runs: each gives the same bundle and report as a failed `run`.
+#include <algorithm>
+#include <cerrno>
+
+#include "sim/cluster/cluster.hpp"
+#include "sim/debug/bundle.hpp"
+
+namespace ubft {
+namespace {
+
+/// What the test has asked of the cluster so far.
+Scenario scenario_of(Cluster& cluster) {
+  Scenario scenario{
+      .name = fmt::format("{}-{}", program_invocation_short_name, cluster.digest().substr(0, 8)),
+      .cluster = cluster.options(),
+      .quiet_period = cluster.now()};
+  // The core's own come first, and the replay adds them again.
+  std::vector<Waiver>& waivers = scenario.cluster.waivers;
+  waivers.erase(waivers.begin(), waivers.begin() + std::ssize(cluster.design().traits().waivers));
+  for (int id = 0; id < scenario.cluster.replicas; ++id) {
+    const KvStore::Journal& journal = *cluster.replica(id).kvstore().journal();
+    std::ranges::copy(journal.loads, std::back_inserter(scenario.loads));
+    std::ranges::copy(journal.proposals, std::back_inserter(scenario.proposals));
+  }
+  return scenario;
+}
+
+}  // namespace
+
+void Cluster::run_for(Cycle cycles) {
+  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
+  throw_if_stopped();
+}
+
+void Cluster::run_until_decided(std::uint64_t decisions) {
+  while (progress_.decided() < decisions && !stopped()) {
+    if (settled()) {
+      throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
+                                    decisions, progress_.decided()));
+    }
+    step();
+  }
+  throw_if_stopped();
+}
+
+void Cluster::throw_if_stopped() {
+  if (!stopped()) return;
+  finish(0);
+  if (!context_.failed()) throw CheckFailed("progress timed out");
+  Result failed{.cycles = now(),
+                .digest = digest(),
+                .failures = failures(),
+                .progress_stopped_at = progress_stopped_at(),
+                .hung = progress_.timed_out()};
+  const std::string report =
+      options_.keep_history ? investigate(scenario_of(*this), failed, *design_) : "";
+  throw CheckFailed('\n' + describe(failed.failures) + report);
+}
+
+Result run_to_pass(const Scenario& scenario, const CoreDesign& design) {
+  Result result = run(scenario, {}, design);
+  if (result.skipped) throw InputError(*result.skipped);
+  if (result.passed()) return result;
+  const std::string report = investigate(scenario, result, design);
+  throw CheckFailed('\n' + describe(result.failures) + report);
+}
+
+}  // namespace ubft

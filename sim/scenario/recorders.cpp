@@ -1,0 +1,48 @@
+#include "sim/scenario/recorders.hpp"
+
+#include "sim/trace/sequence_chart.hpp"
+
+namespace ubft {
+
+Recorders::Recorders(const Scenario& scenario, const Recording& recording, const CoreDesign& design)
+    : clock_(scenario.cluster.profile.clock), observers_(recording.observers) {
+  const ClusterOptions& options = scenario.cluster;
+  if (!recording.log.empty()) {
+    const Scenario settings{
+        .cluster = options, .max_time = scenario.max_time, .quiet_period = scenario.quiet_period};
+    observers_.push_back(
+        &log_.emplace(recording.log, options, design, recording.log_memory, settings.to_toml()));
+  }
+  if (!recording.pcap.empty()) capture_.emplace(recording.pcap, options.replicas);
+  if (!recording.timeline.empty())
+    observers_.push_back(&timeline_.emplace(recording.timeline, options, design));
+  if (!recording.chart.empty()) {
+    if (extension_of(recording.chart) != ".svg")
+      throw InputError(recording.chart.string() + ": a chart's name must end in .svg");
+    chart_.emplace(recording.chart);
+    observers_.push_back(
+        &rounds_.emplace(options, design, recording.chart_first_k, recording.chart_rounds));
+  }
+  if (recording.ports) observers_.push_back(&ports_.emplace(options.replicas, design.traits()));
+}
+
+void Recorders::attach(Cluster& cluster) {
+  for (Observer* observer : observers_) cluster.subscribe(*observer);
+  if (capture_)
+    cluster.network().tap([this](const roce::Departure& sent) { capture_->on_departure(sent); });
+}
+
+void Recorders::finish(Result& result, std::string_view verdict) {
+  if (log_) log_->finish(result.cycles, result.digest, verdict);
+  if (capture_) capture_->finish();
+  if (timeline_) timeline_->finish();
+  if (chart_) {
+    const std::vector<RecordedRound> rounds = rounds_->finish();
+    result.rounds_charted = rounds.size();
+    chart_->write(to_sequence_chart(rounds, clock_));
+    chart_->commit();
+  }
+  if (ports_) result.ports = ports_->summary();
+}
+
+}  // namespace ubft

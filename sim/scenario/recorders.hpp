@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/cluster/cluster.hpp"
+#include "sim/scenario/run.hpp"
+#include "sim/trace/capture.hpp"
+#include "sim/trace/log.hpp"
+#include "sim/trace/port_activity.hpp"
+#include "sim/trace/round_recorder.hpp"
+#include "sim/trace/timeline.hpp"
+
+namespace ubft {
+
+/// Internal. What a Recording asks for. It opens its files at once, so a bad path costs no run.
+class Recorders {
+ public:
+  Recorders(const Scenario& scenario, const Recording& recording, const CoreDesign& design);
+
+  void attach(Cluster& cluster);
+  /// Completes the files, and the result. `verdict` is "pass", "fail" or "interrupted".
+  void finish(Result& result, std::string_view verdict);
+
+ private:
+  Clock clock_;
+  std::vector<Observer*> observers_;
+  std::optional<Log> log_;
+  std::optional<Capture> capture_;
+  std::optional<Timeline> timeline_;
+  std::optional<OutputFile> chart_;
+  std::optional<RoundRecorder> rounds_;
+  std::optional<PortActivity> ports_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/words.hpp"
+#include "sim/checkers/observer.hpp"
+
+namespace ubft {
+
+/// Internal. The layout of a stream's words; null for `m_axis_tx_data`, which has none.
+const Layout* layout_of(Port port);
+
+/// Internal. A handshake or another event, decoded.
+struct Transaction {
+  Cycle cycle = 0;
+  int replica = 0;
+  std::string name;  // of its port or event
+  /// All that two runs can differ in. Unkept and unstrobed bytes are 0.
+  std::vector<std::pair<std::string, std::string>> fields;
+  std::string text;  // for people
+
+  /// `message` spells out a beat of `m_axis_tx_data`, if the core is known.
+  static Transaction of(const Transfer& transfer, const std::string& message);
+  /// It belongs to the node at which it landed, or whose request was dropped.
+  static Transaction of(const RdmaEvent& event, Clock clock);
+
+  /// Adds a field to the text too.
+  void add(std::string_view field, const std::string& value);
+  /// Adds a word as fields of eight bytes, and to the text as one number.
+  void add_data(Bytes data, std::uint64_t kept);
+
+  /// In columns: cycle, replica, name and text.
+  [[nodiscard]] std::string to_line() const;
+  static std::string heading();
+};
+
+/// Internal. Narrows transactions. An empty list lets all through.
+struct TransactionFilter {
+  std::vector<int> replicas;
+  std::vector<std::string> ports;
+  Window window;
+
+  /// What `ports` may hold: the streams, `m_axi` and the two RDMA events.
+  static std::vector<std::string_view> port_names();
+
+  [[nodiscard]] bool passes(const Transaction& transaction) const;
+};
+
+}  // namespace ubft

@@ -1,0 +1,11 @@
+# Run at build time: copies FILE to COPY with the text of CHANGE.old replaced by that of CHANGE.new.
+file(READ ${FILE} text)
+file(READ ${CHANGE}.old old)
+file(READ ${CHANGE}.new new)
+string(FIND "${text}" "${old}" first)
+string(FIND "${text}" "${old}" last REVERSE)
+if(first EQUAL -1 OR NOT first EQUAL last)
+  message(FATAL_ERROR "This mutant no longer applies: ${FILE} must hold exactly one `${old}`")
+endif()
+string(REPLACE "${old}" "${new}" text "${text}")
+file(WRITE ${COPY} "${text}")
