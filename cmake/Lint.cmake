@@ -1,8 +1,8 @@
-# The `lint` target. Build everything else first: clang-tidy reads generated headers.
+# The linters of C++ and shell. `./dev lint` runs them with the rest.
 
 file(GLOB_RECURSE cxx_files CONFIGURE_DEPENDS
      models/*.[ch]pp sim/*.[ch]pp tests/*.[ch]pp examples/*.[ch]pp)
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh examples/*.sh )
 
 add_custom_target(lint-format COMMAND clang-format --dry-run --Werror ${cxx_files}
                   COMMENT "clang-format" VERBATIM)
@@ -11,16 +11,9 @@ add_custom_target(lint-shell COMMAND shellcheck -x dev .ci/run ${scripts}
 add_custom_target(lint)
 add_dependencies(lint lint-format lint-shell)
 
-foreach(size IN LISTS UBFT_CLUSTER_SIZES)
-  add_custom_target(lint-rtl-n${size}
-    COMMAND ${VERILATOR_BIN} --lint-only -Wall --assert --top-module ubft_core -GReplicas=${size}
-            ${UBFT_RTL_SOURCES}
-    COMMENT "Verilator -Wall, ${size} replicas" VERBATIM)
-  add_dependencies(lint lint-rtl-n${size})
-endforeach()
-
 # clang-tidy is slow, so a file is checked again only when its object file has changed.
 set(stamps "")
+set(names "")
 get_property(targets GLOBAL PROPERTY UBFT_OWN_TARGETS)
 foreach(target IN LISTS targets)
   get_target_property(folder ${target} SOURCE_DIR)
@@ -43,7 +36,9 @@ foreach(target IN LISTS targets)
       DEPENDS ${object} ${PROJECT_SOURCE_DIR}/.clang-tidy
       COMMENT "clang-tidy ${name}" VERBATIM)
     list(APPEND stamps ${stamp})
+    string(APPEND names "${name}\n")
   endforeach()
 endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/tidy/sources.txt "${names}")
 add_custom_target(lint-tidy DEPENDS ${stamps})
 add_dependencies(lint lint-tidy)

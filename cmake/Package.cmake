@@ -23,8 +23,10 @@ install(FILES cmake/Dependencies.cmake cmake/RunVerilator.cmake cmake/Simulator.
               cmake/Verilate.cmake cmake/design.cpp.in
         DESTINATION ${package_dir})
 
+install(DIRECTORY sim/gate DESTINATION ${package_dir} FILES_MATCHING PATTERN *.py
+        REGEX "/(checkout|checkout_gate.py|mutants.py|__pycache__)$" EXCLUDE)
 install(DIRECTORY models sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim
-        FILES_MATCHING PATTERN *.hpp PATTERN bench EXCLUDE PATTERN profiles EXCLUDE)
+        FILES_MATCHING PATTERN *.hpp PATTERN bench EXCLUDE PATTERN gate EXCLUDE PATTERN profiles EXCLUDE)
 install(DIRECTORY examples models/profiles tests/scenarios DESTINATION ${data_dir}
         PATTERN build EXCLUDE)
 install(DIRECTORY rtl DESTINATION ${data_dir} PATTERN CMakeLists.txt EXCLUDE)
@@ -40,5 +42,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "cmake, g++, make, pkg-config, verilator, libfmt-dev, liblz4-dev, libpcap-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, gtkwave, libgmock-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, gtkwave, libgmock-dev, python3")
 include(CPack)

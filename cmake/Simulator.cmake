@@ -1,11 +1,12 @@
-# ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>...)
+# ubft_add_simulator(<name> CORE <core.toml> [GATE <gate.toml>] SOURCES <file>...)
 #
 # Makes, for a core of your own:
 #   <name>               the simulator, with every command of ubft-sim
 #   <name>_core          a library for your tests, which gives Cluster and run() that core
 #   <name>_core_systemc  the same with the SystemC engine and ClusterModule
+#   <name>-gate          lint, regression, curves and trial synthesis; <name>-gate-lint and so on
 function(ubft_add_simulator name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;GATE" "SOURCES")
   if(NOT arg_CORE OR NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>...)")
   endif()
@@ -31,6 +32,30 @@ function(ubft_add_simulator name)
   _ubft_design(${name}_core ${design} MODELS ${native})
   _ubft_design(${name}_core_systemc ${design} MODELS ${native} ${systemc})
   _ubft_program(${name} ${name}_core_systemc)
+
+  _ubft_describe_gate(${name} ${arg_CORE} "${arg_GATE}" ${arg_SOURCES})
+  get_property(scripts GLOBAL PROPERTY UBFT_GATE_SCRIPTS)
+  set(gate python3 -B ${scripts}/core_gate.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
+           --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports)
+  foreach(stage "" lint regress curves synth)
+    string(JOIN - target ${name} gate ${stage})
+    add_custom_target(${target} COMMAND ${gate} ${stage} DEPENDS ${name}
+                      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
+  endforeach()
+endfunction()
+
+# Internal. Writes <name>.gate, which tells sim/gate/core.py what was built.
+function(_ubft_describe_gate name core settings)
+  if(NOT settings)
+    cmake_path(REPLACE_FILENAME core gate.toml OUTPUT_VARIABLE settings)
+  endif()
+  set(lines $<TARGET_FILE:${name}> ${core} ${VERILATOR_BIN} $<TARGET_FILE:ubft::core_options>)
+  foreach(file ${settings} ${ARGN})
+    cmake_path(ABSOLUTE_PATH file)
+    list(APPEND lines ${file})
+  endforeach()
+  list(JOIN lines "\n" lines)
+  file(GENERATE OUTPUT ${name}.gate CONTENT "${lines}\n")
 endfunction()
 
 # Internal. One verilated core, with its ports by name. It takes _ubft_verilate()'s arguments.

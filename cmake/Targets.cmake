@@ -11,6 +11,9 @@ function(ubft_own_code target)
     -ffp-contract=off                # fused multiplies would make timing differ between CPUs
     $<$<STREQUAL:$<CONFIG>,>:-O2>     # in a project that fetches this one and sets no build type
     $<$<BOOL:${UBFT_WERROR}>:-Werror>)
+  if(UBFT_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  endif()
   set_property(GLOBAL APPEND PROPERTY UBFT_OWN_TARGETS ${target})
 endfunction()
 

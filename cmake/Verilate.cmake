@@ -14,9 +14,12 @@ function(ubft_verilate name)
   _ubft_verilate(${name} OPTIONS ${options} SOURCES ${arg_SOURCES})
 endfunction()
 
-# Internal. DEFINES are for RunVerilator.cmake.
+# Internal. DEFINES are for RunVerilator.cmake, and CLASS replaces <name> in V<name>.
 function(_ubft_verilate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS;SOURCES;DEFINES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CLASS" "OPTIONS;SOURCES;DEFINES;DEPENDS")
+  if(NOT arg_CLASS)
+    set(arg_CLASS ${name})
+  endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.verilated)
   set(sources "")
   foreach(source IN LISTS arg_SOURCES)
@@ -26,12 +29,12 @@ function(_ubft_verilate name)
   # --no-timing ignores delays, such as the `#0` that HLS puts before an initial value.
   set(options -O3 --assert --x-initial unique --x-assign unique --no-timing
               --timescale-override 1ps/1ps -Wno-fatal -Wno-STMTDLY -Werror-USERERROR
-              --prefix V${name} ${arg_OPTIONS})
+              --prefix V${arg_CLASS} ${arg_OPTIONS})
 
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunVerilator.cmake)
   add_custom_command(
     OUTPUT ${folder}/fast.cpp ${folder}/slow.cpp
-    COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} -DFOLDER=${folder} -DNAME=${name}
+    COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} -DFOLDER=${folder} -DNAME=${arg_CLASS}
             "-DOPTIONS=${options}" "-DSOURCES=${sources}" ${arg_DEFINES} -P ${script}
     DEPENDS ${sources} ${script} ${VERILATOR_BIN} ${arg_DEPENDS}
     DEPFILE ${folder}/sources.d

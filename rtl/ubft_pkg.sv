@@ -13,8 +13,10 @@ package ubft_pkg;
   typedef logic [2:0] replica_t;
   typedef logic [MaxReplicas:0] replica_set_t;
 
+  // Only the sign of a difference is needed, which a carry chain gives with no LUTs behind it.
+  // Two counts that are 2^31 apart are each ahead of the other.
   function automatic logic ahead(count_t a, count_t b);
-    return $signed(a - b) > 0;
+    return $signed(b - a) < 0;
   endfunction
 
   function automatic replica_set_t only(replica_t replica);

@@ -60,6 +60,13 @@ ubft_library(ubft_debug
   PUBLIC ubft_scenario)
 
 
+ubft_library(ubft_regress
+  SOURCES regress/plan.cpp regress/regress.cpp regress/regression.cpp regress/regression_html.cpp
+          regress/regression_json.cpp regress/regression_junit.cpp regress/regression_summary.cpp
+          regress/workers.cpp
+  PUBLIC ubft_debug
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ubft_xxhash)
+
 ubft_library(ubft_sweep
   SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/plot.cpp
           sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
@@ -68,15 +75,15 @@ file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/ref
 ubft_bundle(ubft_sweep bundled_references ${references})
 
 ubft_library(ubft_cli
-  SOURCES cli/command_line.cpp cli/log_commands.cpp cli/run_command.cpp cli/sweep_commands.cpp
-          cli/word_commands.cpp
-  PUBLIC ubft_debug ubft_sweep
+  SOURCES cli/command_line.cpp cli/log_commands.cpp cli/regress_commands.cpp cli/run_command.cpp
+          cli/sweep_commands.cpp cli/word_commands.cpp
+  PUBLIC ubft_regress ubft_sweep
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # These run once, and optimising their libraries' templates takes long.
-file(GLOB cli_sources cli/*.cpp)
+file(GLOB commands cli/*.cpp regress/*.cpp)
 set_source_files_properties(
-  ${cli_sources} core/described_design.cpp core/description.cpp core/port_binder.cpp
+  ${commands} core/described_design.cpp core/description.cpp core/port_binder.cpp
   core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp
   scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
   scenario/scenario_toml.cpp sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp

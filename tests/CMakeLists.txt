@@ -2,9 +2,13 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# ubft_test(<name> SOURCES ... LIBRARIES ...)
+add_custom_target(sanitized_tests)
+
+# ubft_test(<name> SOURCES ... LIBRARIES ... [UNSANITIZED])
+#
+# The sanitizers' build has three replicas only, so it leaves out tests named with "LargerCluster".
 function(ubft_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNSANITIZED" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   ubft_own_code(${name})
   # The libraries do the work; optimising the tests would only slow their build.
@@ -12,9 +16,14 @@ function(ubft_test name)
   target_compile_definitions(${name} PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set(label unsanitized)
+  if(NOT arg_UNSANITIZED)
+    set(label asan)
+    add_dependencies(sanitized_tests ${name})
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}  # so that bundles go to waves/
-                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 LABELS ${label})
 endfunction()
 
 # For a test that uses tests/support/shell.hpp.
@@ -24,9 +33,11 @@ function(ubft_test_runs_simulator name)
 endfunction()
 
 add_subdirectory(cores)
+add_subdirectory(gate)
 add_subdirectory(models)
-add_subdirectory(mutants)
+
 add_subdirectory(rtl)
+add_subdirectory(mutants)
 add_subdirectory(sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)

@@ -122,5 +122,7 @@ module ubft_echo_table
     if (rst_ni && echo_i) begin
       echo_follows_original : assert (ahead(stored_o[int'(echo_series_i)], echo_number_i));
     end
+
+  stores_during_an_echo : cover property (@(posedge clk_i) rst_ni && store_i && echo_i);
 `endif
 endmodule

@@ -48,5 +48,9 @@ module ubft_fifo #(
     if (rst_ni) begin
       never_overfull : assert (int'(used) <= Depth);
     end
+
+  fills : cover property (@(posedge clk_i) rst_ni && !in_ready_o);
+  takes_and_gives :
+  cover property (@(posedge clk_i) rst_ni && in_valid_i && out_valid_o && out_ready_i);
 `endif
 endmodule

@@ -36,5 +36,7 @@ module ubft_round_robin #(
     if (rst_ni && pick_i) begin
       picks_a_requester : assert (requests_i != '0);
     end
+
+  is_contended : cover property (@(posedge clk_i) rst_ni && pick_i && !$onehot(requests_i));
 `endif
 endmodule

@@ -35,5 +35,9 @@ module ubft_unanimity
     if (rst_ni) begin
       own_count_never_falls : assert (!ahead(count_o, own_i));
     end
+
+  waits_for_a_voter :
+  cover property (@(posedge clk_i) rst_ni && own_i != count_o && !all_are_ahead());
+  wraps : cover property (@(posedge clk_i) rst_ni && count_o == '1 && own_i != count_o);
 `endif
 endmodule

@@ -81,4 +81,12 @@ module ubft_promises
       gap_q      <= $bits(gap_q)'(GapCycles - 1);
     end
   end
+
+`ifndef SYNTHESIS
+  promise_outruns_its_prepare :
+  cover property (@(posedge clk_i) rst_ni && ahead(will_certify_q[0], validated_i));
+  covers_several_slots :
+  cover property (@(posedge clk_i) rst_ni && gap_q == '0 &&
+                  ahead(validated_i, promises_o.will_certify + 1));
+`endif
 endmodule

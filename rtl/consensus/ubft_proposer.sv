@@ -54,4 +54,9 @@ module ubft_proposer
     if (!rst_ni) for (int i = 0; i < Replicas; i++) proposed_q[i] <= first_i;
     else if (fetch_o) proposed_q[origin] <= fetch_serial_o + 1;
   end
+
+`ifndef SYNTHESIS
+  waits_for_a_slot :
+  cover property (@(posedge clk_i) rst_ni && leading_i && waiting != '0 && !room_i);
+`endif
 endmodule

@@ -37,6 +37,7 @@ module ubft_validator
   } state_e;
 
   state_e state_q;
+  count_t executed_q, stored_q;  // of the batch's origin; they only grow, so a cycle late is safe
 
   assign fetch_prepare_o = state_q == Idle && validated_o != delivered_i;
   assign fetch_request_o = state_q == FetchRequest;
@@ -47,6 +48,10 @@ module ubft_validator
   endfunction
 
   always_ff @(posedge clk_i) begin
+    if (state_q != Idle) begin
+      executed_q <= executed_i[int'(prepare_i.batch.origin)];
+      stored_q   <= stored_i[int'(prepare_i.batch.origin)];
+    end
     unique case (state_q)
       Idle: if (fetch_prepare_o) state_q <= Inspect;
       Inspect: begin
@@ -55,9 +60,9 @@ module ubft_validator
         if (well_formed()) state_q <= prepare_i.batch.origin == 4'(leader_i) ? Accept : Locate;
       end
       Locate: begin
-        // A batch that was executed before cannot be compared, but no replica will execute it again.
-        if (ahead(executed_i[int'(fetch_origin_o)], fetch_serial_o)) state_q <= Accept;
-        else if (ahead(stored_i[int'(fetch_origin_o)], fetch_serial_o)) state_q <= FetchRequest;
+        // A batch that was executed before cannot be compared, but none will execute it again.
+        if (ahead(executed_q, fetch_serial_o)) state_q <= Accept;
+        else if (ahead(stored_q, fetch_serial_o)) state_q <= FetchRequest;
       end
       FetchRequest: state_q <= Compare;
       Compare: state_q <= request_i == prepare_i.batch ? Accept : Locate;
@@ -72,4 +77,8 @@ module ubft_validator
       validated_o <= first_i;
     end
   end
+
+`ifndef SYNTHESIS
+  compares_with_the_origin : cover property (@(posedge clk_i) rst_ni && state_q == Compare);
+`endif
 endmodule

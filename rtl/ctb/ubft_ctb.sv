@@ -99,5 +99,7 @@ module ubft_ctb
       keeps_unreleased_messages : assert (ahead(room_o, locked_o));
       only_the_leader_broadcasts : assert (broadcast_i == (self_i == leader_i));
     end
+
+  window_fills : cover property (@(posedge clk_i) rst_ni && locked_o == room_o);
 `endif
 endmodule

@@ -81,5 +81,10 @@ module ubft_executor
       decided_batch_is_well_formed :
       assert (size_is_legal(batch_i.size) && batch_i.origin < 4'(Replicas));
     end
+
+  waits_for_output : cover property (@(posedge clk_i) rst_ni && own_valid_o && !own_ready_i);
+  waits_for_remote_update :
+  cover property (@(posedge clk_i) rst_ni && remote_valid_o && !remote_ready_i);
+  k_wraps : cover property (@(posedge clk_i) rst_ni && state_q == Offer && decision_o.k == '1);
 `endif
 endmodule

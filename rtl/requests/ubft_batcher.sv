@@ -57,5 +57,11 @@ module ubft_batcher
     if (rst_ni && batch_valid_o) begin
       batch_size_is_legal : assert (size_is_legal(batch_o.size));
     end
+
+  closes_full :
+  cover property (@(posedge clk_i) rst_ni && batch_valid_o && batch_o.size == 4'(BatchSize));
+  closes_partly_full :
+  cover property (@(posedge clk_i) rst_ni && batch_valid_o && batch_o.size == 4'd2);
+  waits_for_room : cover property (@(posedge clk_i) rst_ni && batch_valid_o && !room_i);
 `endif
 endmodule

@@ -71,7 +71,11 @@ module ubft_request_pool
   assign echo = received_i && received_message_i.kind == KindRequestEcho;
   assign received_batch = batch_t'(received_message_i.body);
 
-  assign own_room_o = own_batch_i.serial != room_o[int'(self_i)];
+  // Room only grows, so it is safe to learn of it a cycle late.
+  count_t own_limit_q;
+  always_ff @(posedge clk_i) own_limit_q <= room_o[int'(self_i)];
+
+  assign own_room_o = own_batch_i.serial != own_limit_q;
   assign own_ready_o = own_room_o && !request;
 
   replica_set_t silenced_q;
@@ -136,5 +140,8 @@ module ubft_request_pool
       keeps_unexecuted_batches :
       assert (ahead(room_o[int'(store_origin_q)], stored_o[int'(store_origin_q)]));
     end
+
+  own_batch_yields :
+  cover property (@(posedge clk_i) rst_ni && request && own_valid_i && own_room_o);
 `endif
 endmodule

@@ -36,7 +36,9 @@ module ubft_line_reader
 );
   localparam int ReadsInFlight = 32;
 
-  count_t heads_q[Replicas+2][Replicas];
+  // Rows of a power of two, so that finding a ring takes no multiplier.
+  localparam int unsigned Row = 1 << $clog2(Replicas);
+  count_t heads_q[Replicas+2][Row];
   replica_t visited_sender;
   logic poll_valid, poll_ready, answer_is_due;
   poll_t poll, answered, copied_poll_q, checked_poll_q;
@@ -51,7 +53,7 @@ module ubft_line_reader
       .leader_i,
       .lane_o,
       .sender_o          (visited_sender),
-      .head_i            (heads_q[int'(lane_o)][int'(visited_sender)]),
+      .head_i            (heads_q[int'(lane_o)][32'(visited_sender)%Row]),
       .room_i,
       .stored_i,
       .witnesses_i,
@@ -88,7 +90,7 @@ module ubft_line_reader
   logic [31:0] checksum;
 
   function automatic count_t head_of(lane_t lane, replica_t sender);
-    return heads_q[int'(lane)][int'(sender)];
+    return heads_q[int'(lane)][32'(sender)%Row];
   endfunction
 
   // A cell that is not stale is newer, which is all that it needs to be.
@@ -132,7 +134,7 @@ module ubft_line_reader
       end
     end else if (checked_q && checksum == checked_line_q.checksum) begin
       if (is_next(checked_poll_q, checked_line_q.message.number)) begin
-        heads_q[int'(checked_poll_q.lane)][int'(checked_poll_q.sender)] <=
+        heads_q[int'(checked_poll_q.lane)][32'(checked_poll_q.sender)%Row] <=
             checked_line_q.message.number + 1;
         valid_o          <= 1'b1;
         delivered_lane_q <= checked_poll_q.lane;
@@ -149,5 +151,10 @@ module ubft_line_reader
     if (rst_ni && rvalid_i) begin
       answer_has_a_read : assert (answer_is_due);
     end
+
+  drops_a_torn_line :
+  cover property (@(posedge clk_i) rst_ni && checked_q && checksum != checked_line_q.checksum);
+  drops_a_stale_line : cover property (@(posedge clk_i) rst_ni && copied_q && !fresh);
+  drops_an_error : cover property (@(posedge clk_i) rst_ni && rvalid_i && rerror_i);
 `endif
 endmodule

@@ -152,5 +152,10 @@ module ubft_line_writer
     if (rst_ni && fetch_o) begin
       never_writes_to_itself : assert (receiver != self_i);
     end
+
+  request_goes_first : cover property (@(posedge clk_i) rst_ni && data_valid_o && !meta_valid_o);
+  data_goes_first : cover property (@(posedge clk_i) rst_ni && meta_valid_o && !data_valid_o);
+  cell_skips_a_version :
+  cover property (@(posedge clk_i) rst_ni && state_q == Seal && message_q.number != fetch_number_o);
 `endif
 endmodule

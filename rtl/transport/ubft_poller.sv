@@ -99,4 +99,11 @@ module ubft_poller
       for (int lane = 0; lane < Replicas + 2; lane++) busy_q[lane] <= '0;
     end
   end
+
+`ifndef SYNTHESIS
+  reads_a_burst : cover property (@(posedge clk_i) rst_ni && arvalid_o && arlen_o != '0);
+  waits_for_memory : cover property (@(posedge clk_i) rst_ni && arvalid_o && !arready_i);
+  skips_a_ring_at_its_limit :
+  cover property (@(posedge clk_i) rst_ni && flowing && visited_q && !poll_valid_o);
+`endif
 endmodule

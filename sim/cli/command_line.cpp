@@ -90,6 +90,42 @@ void add_log_commands(CLI::App& app, ExitCode& code) {
   }
 }
 
+void add_regress_commands(CLI::App& app, ExitCode& code) {
+  auto arguments = std::make_shared<RegressArguments>();
+  CLI::App& regress = *app.add_subcommand("regress", "Run many scenarios and seeds");
+  regress.add_option("PATH", arguments->paths, "Scenarios, or folders of them")->required();
+  regress.add_option("--seeds", arguments->seeds, "Seeds for each, from its own on (default: 1)")
+      ->type_name("N");
+  regress.add_option("--jobs", arguments->jobs, "Runs at once (default: one per processor)")
+      ->type_name("N");
+  regress.add_option("--shard", arguments->shard, "Run only this part; I counts from 1")
+      ->type_name("I/N");
+  regress.add_option("--filter", arguments->filter, "Only scenarios whose path holds this")
+      ->type_name("TEXT");
+  regress
+      .add_option("--time-limit", arguments->time_limit, "Wall time for each run (default: 600)")
+      ->type_name("SECONDS");
+  regress.add_flag("--fail-fast", arguments->fail_fast, "Stop at the first failure");
+  regress.add_option("--out", arguments->out, "Where bundles go (default: waves)")
+      ->type_name("DIR");
+  regress.callback([&code, arguments] { code = run_regression(*arguments); });
+
+  CLI::App& merge = *app.add_subcommand("merge", "Join the results of a regression's shards");
+  merge.add_option("FILE", arguments->paths, "What each shard's --json wrote")->required();
+  merge.callback([&code, arguments] { code = merge_regressions(*arguments); });
+
+  for (CLI::App* command : {&regress, &merge}) {
+    command->add_option("--json", arguments->json, "Write every run's result")->type_name("FILE");
+    command->add_option("--junit", arguments->junit, "Write JUnit XML")->type_name("FILE");
+    CLI::Option* html =
+        command->add_option("--html", arguments->html, "Write one self-contained page")
+            ->type_name("FILE");
+    command->add_option("--curves", arguments->curves, "Draw a consensus sweep's CSV on that page")
+        ->type_name("FILE")
+        ->needs(html);
+  }
+}
+
 void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
   command
       .add_option("--profile", arguments.profile,
@@ -128,6 +164,7 @@ void add_consensus_sweep(CLI::App& sweep, ExitCode& code) {
   auto arguments = std::make_shared<ConsensusSweepArguments>();
   CLI::App& command = *sweep.add_subcommand("consensus", "The core, over load and cluster size");
   command.add_option("--replicas", arguments->replicas, "Only this size")->type_name("3|5|7");
+  command.add_option("--max-in-flight", arguments->max_in_flight, "Default: 4096")->type_name("N");
   add_sweep_options(command, *arguments);
   command.callback([&code, arguments] { code = sweep_consensus(*arguments); });
 }
@@ -168,6 +205,7 @@ ExitCode dispatch(int argc, char** argv) {
   ExitCode code = kBadInput;  // until a command runs
   add_run(app, code);
   add_log_commands(app, code);
+  add_regress_commands(app, code);
   CLI::App& sweep = *app.add_subcommand("sweep", "Measure throughput and latency curves");
   sweep.require_subcommand(0, 1);
   add_rdma_sweep(sweep, code);

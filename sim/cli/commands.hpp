@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/base/bits.hpp"
 #include "models/base/error.hpp"
 #include "models/base/time.hpp"
 
@@ -45,6 +46,16 @@ struct LogArguments {
   std::string out;
 };
 
+/// Of `regress` and `merge`.
+struct RegressArguments {
+  std::vector<std::string> paths;
+  std::optional<std::string> seeds, jobs, shard, time_limit;
+  std::string filter;
+  bool fail_fast = false;
+  std::string out = "waves";
+  std::string json, junit, html, curves;
+};
+
 struct SweepArguments {
   std::string profile = "vitis-roce";
   std::string csv;
@@ -61,7 +72,7 @@ struct RdmaSweepArguments : SweepArguments {
 };
 
 struct ConsensusSweepArguments : SweepArguments {
-  std::optional<std::string> replicas;
+  std::optional<std::string> replicas, max_in_flight;
 };
 
 /// Reads an option's text, if it was given, and names the option in an InputError.
@@ -75,6 +86,16 @@ auto read_option(const std::string& option, const std::optional<std::string>& te
   }
 }
 
+/// From 1 to `most`.
+inline std::optional<std::uint64_t> read_count(const std::string& option,
+                                               const std::optional<std::string>& text,
+                                               std::uint64_t most) {
+  const auto count =
+      read_option(option, text, [&](std::string_view it) { return parse_unsigned(it, most); });
+  if (count == 0) throw InputError(option + ": it must be at least 1");
+  return count;
+}
+
 /// Each end is whole cycles, or a time with its unit.
 Window read_window(const std::optional<std::string>& from, const std::optional<std::string>& to,
                    Clock clock);
@@ -85,6 +106,8 @@ ExitCode print_log(const LogArguments& arguments);
 ExitCode diff_logs(const LogArguments& arguments);
 ExitCode replay_log(const LogArguments& arguments);
 ExitCode run_scenario(const RunArguments& arguments);
+ExitCode run_regression(const RegressArguments& arguments);
+ExitCode merge_regressions(const RegressArguments& arguments);
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);
 ExitCode list_checks();

@@ -8,6 +8,7 @@
 #include "models/base/interrupt.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/debug/bundle.hpp"
+#include "sim/regress/regression.hpp"
 
 namespace ubft::cli {
 namespace {
@@ -114,7 +115,9 @@ ExitCode run_scenario(const RunArguments& arguments) {
 }
 
 ExitCode list_checks() {
-  for (const CheckInfo& check : kChecks) fmt::print("{:<28} {}\n", check.name, check.meaning);
+  std::vector<CheckInfo> checks(kChecks.begin(), kChecks.end());
+  checks.insert(checks.end(), {kWorkerSurvives, kWorkerTimeLimit});
+  for (const CheckInfo& check : checks) fmt::print("{:<28} {}\n", check.name, check.meaning);
   return kPassed;
 }
 

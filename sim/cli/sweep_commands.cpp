@@ -97,13 +97,10 @@ ExitCode sweep_rdma(const RdmaSweepArguments& arguments) {
                   .op = static_cast<std::uint8_t>(choose("--op", arguments.op, {"read", "write"})),
                   .min_size = read_option("--min-size", arguments.min_size, size),
                   .max_size = read_option("--max-size", arguments.max_size, size),
-                  .count = read_option("--count", arguments.count,
-                                       [](std::string_view text) {
-                                         return parse_unsigned(text, RdmaSweep::kLargestCount);
-                                       }),
+                  .count = read_count("--count", arguments.count, RdmaSweep::kLargestCount),
                   .inline_limit = read_option("--inline", arguments.inline_limit, size),
                   .split = arguments.split};
-  if (sweep.count == 0) throw InputError("--count: it must be at least 1");
+
   if (const auto mtu = read_option("--mtu", arguments.mtu, size); mtu && mtu != sweep.profile.mtu) {
     if (*mtu < 256 || *mtu > 4096 || !std::has_single_bit(*mtu)) {
       throw InputError(fmt::format("--mtu: {} is not 256, 512, 1024, 2048 or 4096", *mtu));
@@ -125,11 +122,11 @@ ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
   if (arguments.replicas)
     sweep.sizes = {
         3 + 2 * static_cast<int>(choose("--replicas", *arguments.replicas, {"3", "5", "7"}))};
+  sweep.max_in_flight = read_count("--max-in-flight", arguments.max_in_flight, sweep.max_in_flight)
+                            .value_or(sweep.max_in_flight);
   Reports reports(arguments, ConsensusSweep::columns());
   return reports.finish(sweep.run(print_line),
-                        {fmt::format("Consensus on {} (simulated time)", sweep.profile.name),
-                         "proposals in flight", "decisions per second", "median latency (us)"},
-                        {});
+                        ConsensusSweep::labels("Consensus on " + sweep.profile.name), {});
 }
 
 }  // namespace ubft::cli

@@ -7,8 +7,6 @@
 namespace ubft {
 namespace {
 
-constexpr std::uint64_t kMostInFlight = 4096;
-
 /// Long enough that filling and draining the pipeline count for little.
 std::uint64_t proposals_for(std::uint64_t in_flight) {
   return std::min<std::uint64_t>(32 * in_flight, 16'384);
@@ -24,13 +22,18 @@ std::vector<Curve::Column> ConsensusSweep::columns() {
           {"latency_p99_us", Curve::Role::kLowerIsBetter}};
 }
 
+Plot::Labels ConsensusSweep::labels(const std::string& title) {
+  return {title + " (simulated time)", "proposals in flight", "decisions per second",
+          "median latency (us)"};
+}
+
 Curve ConsensusSweep::run(const Printer& print) const {
   print(fmt::format("Consensus on {}, proposing at the leader, in simulated time\n", profile.name));
   print(fmt::format("{:>9} {:>10} {:>12} {:>9} {:>9}", "replicas", "in_flight", "decisions/s",
                     "p50[us]", "p99[us]"));
   Curve curve{.columns = columns()};
   for (const int replicas : sizes) {
-    for (std::uint64_t in_flight = 1; in_flight <= kMostInFlight; in_flight *= 2) {
+    for (std::uint64_t in_flight = 1; in_flight <= max_in_flight; in_flight *= 2) {
       const Result result =
           ubft::run({.cluster = {.replicas = replicas, .profile = profile, .keep_history = false},
                      .loads = {{.count = proposals_for(in_flight), .in_flight = in_flight}}});

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "models/profile.hpp"
-#include "sim/sweep/reference.hpp"
+#include "sim/sweep/plot.hpp"
 
 namespace ubft {
 
@@ -34,8 +34,10 @@ struct RdmaSweep {
 struct ConsensusSweep {
   Profile profile;
   std::vector<int> sizes;
+  std::uint64_t max_in_flight = 4096;
 
   [[nodiscard]] static std::vector<Curve::Column> columns();
+  [[nodiscard]] static Plot::Labels labels(const std::string& title);
 
   /// Throws CheckFailed if a run fails a check.
   [[nodiscard]] Curve run(const Printer& print) const;

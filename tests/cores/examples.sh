@@ -6,6 +6,7 @@ way=$1 source=$2 build=$3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+export UBFT_YOSYS=${UBFT_YOSYS:-$source/.tools/bin/yosys}
 
 # expect CODE TEXT COMMAND...
 expect() {
@@ -53,6 +54,46 @@ installed() {
   sed -i 's/remoteUpdate_TDATA = {192.d0, k, value/& ^ {29'"'"'d0, replica}/' own-core/sequencer_kernel.v
   cmake --build out/own-core --parallel "$(nproc)" --target sequencer-sim
   expect 1 consensus.agreement $simulator run
+  expect 1 "failed: consensus.agreement" gate regress
+  gate_catches_faults
+}
+
+gate() {
+  cmake --build out/own-core --parallel "$(nproc)" --target "sequencer-sim-gate${1:+-$1}"
+}
+
+# plant OLD NEW: leaves the kernel with just this fault.
+plant() {
+  local kernel
+  kernel=$(<prefix/share/ubft-sim/examples/own-core/sequencer_kernel.v)
+  printf '%s\n' "${kernel/"$1"/"$2"}" >own-core/sequencer_kernel.v
+}
+
+gate_catches_faults() {
+  plant "" ""
+  expect 0 PASS gate
+  # Polling less often breaks no rule.
+  plant "LOOK: read" "LOOK: if (word[7:0] != 8'hff) word[7:0] <= word[7:0] + 8'd1; else read"
+  expect 0 PASS gate regress
+  expect 1 "for the worse" gate curves
+  plant "k <= 32'd1;" "k <= 8'd1;"
+  expect 1 "%Warning-WIDTH" gate lint
+
+  local old="assign ap_idle = state == IDLE;" used="assign ap_idle = state == IDLE ^ extra;"
+  plant "$old" "reg extra; always @* if (leads) extra = k[0]; $used"
+  expect 1 "1 latches" synth_alone
+  plant "$old" "wire extra; assign extra = leads ? k[0] : !extra; $used"
+  expect 1 "loop" synth_alone
+  plant "$old" "wire extra; assign extra = k[0] ^ k[1]; assign extra = k[2] & k[3]; $used"
+  expect 1 "drivers" synth_alone
+  plant "$old" "reg [7:0] sum; integer j; wire extra = sum[7]; $used
+    always @* begin sum = k[7:0]; for (j = 0; j < 16; j = j + 1) sum = {sum[0], sum[7:1]} + value[j+:8]; end"
+  expect 1 "of 8 LUT levels" synth_alone
+}
+
+# Without building the simulator again.
+synth_alone() {
+  python3 -B prefix/lib*/cmake/ubft-sim/gate/core_gate.py out/own-core/sequencer-sim.gate synth
 }
 
 fetched() {

@@ -22,6 +22,7 @@ function(mutate name file old new)
 endfunction()
 
 # Makes the simulator mutant-<name>, for three replicas, with `old` in rtl/<file> changed to `new`.
+# For a file with block tests, it also makes mutant-<name>-tests.
 function(mutant name file old new)
   mutate(${name} ${PROJECT_SOURCE_DIR}/rtl/${file} "${old}" "${new}" ${UBFT_RTL_SOURCES})
   _ubft_model(mutant_${name} Native 3 SOURCES ${sources} OPTIONS --top-module ubft_core)
@@ -29,9 +30,30 @@ function(mutant name file old new)
                SIMULATOR $<TARGET_FILE:mutant-${name}>)
   _ubft_program(mutant-${name} mutant_${name}_core)
   set_target_properties(mutant-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+
+  cmake_path(GET file STEM module)
+  string(REPLACE ubft_ "" block ${module})
+  if(NOT TARGET ${block})
+    set(list "${list}${name}\n" PARENT_SCOPE)
+    return()
+  endif()
+  get_target_property(parameters ${block} UBFT_PARAMETERS)
+  if(NOT parameters)
+    set(parameters "")
+  endif()
+  list(TRANSFORM parameters PREPEND -G)
+  _ubft_verilate(mutant_${name}_block CLASS ${block} SOURCES ${sources}
+                 OPTIONS --cc --top-module ${module} ${parameters})
+  add_executable(mutant-${name}-tests)
+  # The linker takes the class from the first library that has it.
+  target_link_libraries(mutant-${name}-tests PRIVATE mutant_${name}_block rtl_test_code)
+  set_target_properties(mutant_${name}_block mutant-${name}-tests PROPERTIES EXCLUDE_FROM_ALL ON)
+  set(list "${list}${name} ${block}\n" PARENT_SCOPE)
 endfunction()
 
+set(list "")
 include(mutants.cmake)
+file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/list.txt "${list}")
 
 # The example core, whose followers acknowledge to the wrong address.
 set(example ${PROJECT_SOURCE_DIR}/examples/own-core)

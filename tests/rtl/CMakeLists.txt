@@ -4,6 +4,7 @@ set(blocks "")
 macro(ubft_block name)
   ubft_verilate(${name} TOP ubft_${name} SOURCES ${UBFT_RTL_SOURCES} PARAMETERS ${ARGN})
   list(APPEND blocks ${name})
+  set_target_properties(${name} PROPERTIES UBFT_PARAMETERS "${ARGN}")  # for its mutants
 endmacro()
 
 ubft_block(fifo Width=8 Depth=4)
@@ -25,10 +26,14 @@ ubft_block(executor Replicas=3)
 ubft_verilate(layouts TOP ubft_layouts
   SOURCES ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/ubft_layouts.sv)
 
-ubft_test(rtl_tests
-  SOURCES common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp layouts_test.cpp
-          requests_test.cpp transport_test.cpp
-  LIBRARIES ${blocks} layouts ubft_design)
+# Objects, so that each mutant can link them with its own block.
+add_library(rtl_test_code OBJECT common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
+            layouts_test.cpp requests_test.cpp transport_test.cpp)
+ubft_own_code(rtl_test_code)
+target_compile_options(rtl_test_code PRIVATE -O0)
+target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(rtl_test_code PUBLIC ${blocks} layouts ubft_design GTest::gmock_main)
+ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
 function(ubft_elaboration_test name top parameter message)
   add_test(NAME Elaboration.${name}

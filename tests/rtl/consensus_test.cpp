@@ -278,9 +278,9 @@ TEST_F(RtlPromises, APeerThatRegressesUndoesNothing) {
 TEST_F(RtlPromises, APeerHalfTheRangeAheadCannotSpeakForAnother) {
   validate(9);
   hear(2, 5, 4);
-  hear(0, kHalfRange, kHalfRange);
+  hear(0, kHalfRange + 1, kHalfRange + 1);
   EXPECT_EQ(progress(), (Progress{9, 0, 0}));
-  hear(0, kHalfRange - 1, kHalfRange - 1);
+  hear(0, kHalfRange, kHalfRange);
   EXPECT_EQ(progress(), (Progress{9, 5, 4}));
 }
 

@@ -267,7 +267,9 @@ TEST_F(RtlRequestPool, TakesOwnBatchesUpToTheWindowAndTheLeadersNeedNoEcho) {
   EXPECT_FALSE(dut.own_room_o);
   EXPECT_EQ(echoed(kLeader), kBatchWindow);
 
+  dut.own_valid_i = 0;
   ++dut.executed_i[kLeader];
+  tick();
   pulse(dut.own_valid_i);
   EXPECT_EQ(echoed(kLeader), kBatchWindow + 1);
 }

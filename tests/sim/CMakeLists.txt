@@ -1,5 +1,6 @@
 add_subdirectory(bus)
 add_subdirectory(debug)
+add_subdirectory(regress)
 add_subdirectory(sweep)
 
 ubft_test(sim_tests
@@ -9,4 +10,4 @@ ubft_test(sim_tests
 ubft_test_runs_simulator(sim_tests)
 
 # On its own, since it replaces operator new.
-ubft_test(allocation_test SOURCES allocation_test.cpp LIBRARIES ubft_core)
+ubft_test(allocation_test SOURCES allocation_test.cpp LIBRARIES ubft_core UNSANITIZED)

@@ -148,7 +148,7 @@ TEST(Cluster, WaitingForWhatNobodyProposedThrows) {
   EXPECT_THROW(cluster.run_until_decided(1), CheckFailed);
 }
 
-TEST(Cluster, TwoCanTakeTurnsInOneProcess) {
+TEST(Cluster, TakesTurnsWithALargerClusterInOneProcess) {
   Cluster alone({.replicas = 3});
   alone.replica(1).propose(42);
   alone.run_for(4000);
@@ -198,7 +198,8 @@ TEST_P(Seeded, EveryProposalIsDecidedUnderRandomTiming) {
   EXPECT_EQ(fired(result.failures), Names{});
   EXPECT_EQ(result.decisions, proposals);
 }
-INSTANTIATE_TEST_SUITE_P(FastPath, Seeded, testing::Range<std::uint64_t>(0, 12));
+INSTANTIATE_TEST_SUITE_P(FastPath, Seeded, testing::Values(0, 3, 6, 9));
+INSTANTIATE_TEST_SUITE_P(LargerClusters, Seeded, testing::Values(1, 2, 4, 5, 7, 8, 10, 11));
 
 }  // namespace
 }  // namespace ubft

@@ -28,6 +28,12 @@ foreach(engine IN LISTS engines)
   endforeach()
 endforeach()
 
+_ubft_model(ubft_coverage Native 3
+  SOURCES ${UBFT_RTL_SOURCES} OPTIONS --top-module ubft_core --coverage-line --coverage-user)
+target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
+ubft_partial_simulator(coverage ubft_coverage
+  CLASS CoverageDesign HEADER sim/core/ubft/coverage_design.hpp)
+
 _ubft_design(ubft_core ${design} MODELS ${Native_models})
 _ubft_design(ubft_core_systemc ${design} MODELS ${Native_models} ${SystemC_models})
 ubft_export(ubft_core)

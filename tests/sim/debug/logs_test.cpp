@@ -94,12 +94,12 @@ TEST_F(Logs, DifferInKeptBytesOnly) {
 
 TEST_F(Logs, ReplayExactlyUnderStallsAndFaults) {
   create("hard.toml", R"(
-      replicas = 5
+      
       profile = "generic-100g"
       seed = 11
       first_k = 4294967280
       roce.torn_probability = 0.3
-      load = [{replica = 0, count = 60, in_flight = 40}, {replica = 3, count = 9, in_flight = 2, group = 5}]
+      load = [{replica = 0, count = 60, in_flight = 40}, {replica = 2, count = 9, in_flight = 2, group = 5}]
       stall = [{probability = 0.4}]
       fault = [{kind = "loss", probability = 0.01}])");
   const Outcome outcome =

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "models/base/interrupt.hpp"
+#include "models/base/scratch_folder.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/regress/regress.hpp"
+#include "sim/sweep/csv.hpp"
+#include "sim/sweep/plot.hpp"
+#include "sim/sweep/sweeps.hpp"
+
+namespace ubft::cli {
+namespace {
+
+constexpr std::uint64_t kMostJobs = 512;
+
+std::string svg_of_curves(const std::string& csv) {
+  Curve curve =
+      Reference::parse(read_file(csv, Reference::kLargestFile), csv, ConsensusSweep::columns())
+          .curve;
+  std::erase_if(curve.rows, [](const Curve::Row& row) { return !row[2] || !row[3]; });
+  if (curve.rows.empty()) throw InputError(csv + ": no row has both a rate and a median latency");
+  const ScratchFolder scratch;
+  const std::filesystem::path file = scratch.path() / "curves.svg";
+  Plot(file).draw(ConsensusSweep::labels("Consensus"), curve, nullptr);
+  const std::string svg = read_file(file, 64 * Reference::kLargestFile);
+  return svg.substr(svg.find("<svg"));
+}
+
+/// Checks its files before a regression, and writes them after it.
+class Reports {
+ public:
+  Reports(const RegressArguments& arguments, const std::vector<std::string>& inputs)
+      : arguments_(&arguments) {
+    for (const std::string& input : inputs)
+      require_different_files(
+          {input, arguments.curves, arguments.json, arguments.junit, arguments.html});
+    for (const std::string& file : {arguments.json, arguments.junit, arguments.html}) {
+      std::error_code missing;
+      if (!file.empty() && !std::filesystem::is_other(file, missing)) {
+        const OutputFile trial(file);
+      }
+    }
+    if (!arguments.curves.empty()) curves_ = svg_of_curves(arguments.curves);
+  }
+
+  [[nodiscard]] ExitCode finish(const Regression& regression) const {
+    fmt::print("{}", regression.to_summary(stdout_has_colour()));
+    std::fflush(stdout);
+    if (!arguments_->json.empty()) write_file(arguments_->json, regression.to_json());
+    if (!arguments_->junit.empty()) write_file(arguments_->junit, regression.to_junit());
+    if (!arguments_->html.empty()) write_file(arguments_->html, regression.to_html(curves_));
+    if (regression.result() == "skip") return kSkipped;
+    return regression.result() == "pass" ? kPassed : kCheckFailed;
+  }
+
+ private:
+  const RegressArguments* arguments_;
+  std::string curves_;
+};
+
+/// Those that this process may use, which under a scheduler are fewer than the machine's.
+std::uint64_t processors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+             ? static_cast<std::uint64_t>(CPU_COUNT(&allowed))
+             : 1;
+}
+
+Workers::Seconds seconds_from(std::string_view text) {
+  const std::optional<double> seconds =
+      csv::to_number(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0)), '.');
+  if (!seconds || *seconds <= 0) throw InputError(quote(text) + " is not a number of seconds");
+  return Workers::Seconds(*seconds);
+}
+
+void draw_progress(std::size_t done, std::size_t failed, std::size_t all) {
+  constexpr std::size_t kWidth = 40;
+  fmt::print(stderr, "\r[{:<{}}] {}/{}, {} failed", std::string(kWidth * done / all, '#'), kWidth,
+             done, all, failed);
+}
+
+}  // namespace
+
+ExitCode run_regression(const RegressArguments& arguments) {
+  RegressOptions options{
+      .shard = read_option("--shard", arguments.shard, Shard::parse).value_or(Shard()),
+      .fail_fast = arguments.fail_fast};
+  Workers& workers = options.workers;
+  workers.at_once =
+      read_count("--jobs", arguments.jobs, kMostJobs).value_or(std::min(processors(), kMostJobs));
+  workers.time_limit =
+      read_option("--time-limit", arguments.time_limit, seconds_from).value_or(workers.time_limit);
+  if (isatty(STDERR_FILENO) != 0) options.on_progress = draw_progress;
+  const std::uint64_t seeds = read_count("--seeds", arguments.seeds, Plan::kMostRuns).value_or(1);
+  const Plan plan = Plan::of_files(arguments.paths, arguments.filter, seeds);
+  std::vector<std::string> scenarios;
+  for (std::size_t index = 0; index < plan.size; index += seeds)
+    scenarios.push_back(plan.scenario(index).name);
+  const Reports reports(arguments, scenarios);
+
+  catch_interrupts();
+  Regression regression = regress(plan, options);
+  if (options.on_progress) fmt::print(stderr, "\r\x1b[K");
+  // A disk that the bundles fill must not cost the results.
+  std::exception_ptr trouble;
+  try {
+    add_bundles(regression, plan, workers, arguments.out);
+  } catch (const EnvironmentError&) {
+    trouble = std::current_exception();
+  }
+  const ExitCode code = reports.finish(regression);
+  if (trouble) std::rethrow_exception(trouble);
+  if (interrupted()) throw Interrupted("interrupted; the reports hold the runs that had ended");
+  return code;
+}
+
+ExitCode merge_regressions(const RegressArguments& arguments) {
+  return Reports(arguments, arguments.paths).finish(Regression::merge(arguments.paths));
+}
+
+}  // namespace ubft::cli

@@ -1,0 +1,1 @@
+"""The stages that only a checkout of this project has. They are not installed."""

@@ -1,0 +1,45 @@
+"""Proves the small blocks by induction, against the wrappers in tests/formal."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from checkout.tree import ROOT, our_core
+from stage import JOBS, Failed, Job, from_apt, last_line
+from synth import find_yosys, run_yosys
+
+STEPS = "12"  # the line writer's covers take 8
+# The checksum's parity trees are left free, and memories become registers, or z3 is far slower.
+SCRIPT = (
+    "prep -flatten; cutpoint t:$reduce_xor; memory_map; setundef -undriven -anyseq; "
+    "opt -full -keepdc; async2sync; dffunmap"
+)
+SOLVER = ["-s", "z3", "--unroll", "--noincr", "--logic", "QF_BV", "--noprogress", "-t", STEPS]
+PARTS = {"its base case": "--presat", "its induction": "-i", "its covers": "-c"}
+
+
+def prove(folder: Path, proof: Path) -> None:
+    job = Job(folder / proof.stem)
+    job.log.write_text("")
+    model = job.folder.with_suffix(".smt2")
+    run_yosys(job, ["--top", proof.stem, *our_core().sources, proof], SCRIPT, model, ROOT)
+    for part, option in PARTS.items():
+        code, output = job.attempt(
+            find_yosys().with_name("yosys-smtbmc"),
+            *SOLVER,
+            option,
+            f"--dump-vcd={job.folder}.vcd",
+            model,
+        )
+        if code != 0:
+            cause = last_line(output, "Assert failed") or last_line(output, "Unreached")
+            raise Failed(f"{proof.stem} fails {part}: {cause.rpartition(' ')[2]}")
+
+
+def formal(job: Job) -> str:
+    from_apt("z3")
+    proofs = sorted((ROOT / "tests/formal").glob("*_proof.sv"))
+    job.note(f"Each proof has a log, and a trace as VCD, in {job.folder}")
+    with ThreadPoolExecutor(JOBS) as pool:
+        list(pool.map(partial(prove, job.folder), proofs))
+    return "proved: " + ", ".join(it.stem.removesuffix("_proof") for it in proofs)

@@ -1,0 +1,69 @@
+"""The checkout's folders, builds and tools."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import tomllib
+
+from core import Core
+from stage import JOBS, Failed, Job, Missing
+
+ROOT = Path(__file__).resolve().parents[3]
+BUILD = ROOT / "build"
+TOOLS = ROOT / ".tools"
+
+
+def our_core() -> Core:
+    return Core.read(BUILD / "ubft-sim.gate")
+
+
+def from_tools(program: str) -> str:
+    if found := shutil.which(program, path=TOOLS / "bin") or shutil.which(program):
+        return found
+    raise Missing(f"{program} is missing: ./dev installs it, given micromamba, mamba or conda")
+
+
+def build(job: Job, *targets: str, folder: Path = BUILD) -> None:
+    job.run(
+        "cmake",
+        "--build",
+        folder,
+        f"--parallel={JOBS}",
+        "--target",
+        *targets,
+        or_fail="the build failed",
+    )
+
+
+def configure(job: Job, preset: str) -> Path:
+    """Returns its build folder."""
+    job.run("cmake", "--preset", preset, cwd=ROOT, or_fail="CMake could not configure the build")
+    return ROOT / f"build-{preset}"
+
+
+def scenarios_for_three() -> list[Path]:
+    """What the extra builds can run."""
+    files = sorted(file for path in our_core().scenarios() for file in path.rglob("*.toml"))
+    return [it for it in files if tomllib.loads(it.read_text("utf-8-sig")).get("replicas", 3) == 3]
+
+
+def regress_three(job: Job, simulator: Path, *options: str) -> dict[str, Any]:
+    """Runs those scenarios in the job's folder, and returns the results."""
+    results = job.folder / f"{simulator.name}.json"
+    results.unlink(missing_ok=True)
+    seeds = our_core().settings.regress.seeds
+    code, _ = job.attempt(
+        simulator,
+        "regress",
+        *scenarios_for_three(),
+        f"--seeds={seeds}",
+        *options,
+        "--json",
+        results,
+        cwd=job.folder,
+    )
+    if code not in (0, 1):
+        raise Failed(f"{simulator.name} could not run the scenarios")
+    return dict(json.loads(results.read_bytes()))

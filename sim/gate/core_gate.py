@@ -1,0 +1,23 @@
+"""The gate that ubft_add_simulator() makes for a user's core."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from core import Core, curves, lint, regress
+from runner import add_arguments, exit_with, run_stages
+from synth import synth
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("description", type=Path, help="what the build wrote about the core")
+    add_arguments(parser, Path("gate"))
+    arguments = parser.parse_intermixed_args()
+    core = Core.read(arguments.description)
+    stages = {stage.__name__: partial(stage, core) for stage in (lint, regress, curves, synth)}
+    return run_stages(stages, arguments)
+
+
+if __name__ == "__main__":
+    exit_with(main)

@@ -1,0 +1,71 @@
+"""Plants each bug of tests/mutants/mutants.cmake in a copy of the RTL, and says what catches it."""
+
+import argparse
+import re
+from functools import partial
+from pathlib import Path
+
+from checkout.tree import BUILD, build, regress_three
+from runner import add_arguments, exit_with, run_stages
+from stage import Failed, Job, Stage
+
+
+def catcher(job: Job, name: str, has_block: bool) -> str | None:
+    """Scenarios come first. Block tests see what only a faulty replica would bring out."""
+    simulator, block_tests = f"mutant-{name}", f"mutant-{name}-tests"
+    make(job, simulator)
+    results = regress_three(job, BUILD / "mutants" / simulator, "--fail-fast", "--jobs=1")
+    for run in results["runs"]:
+        if run["result"] != "fail":
+            continue
+        check = run["failures"][0]["check"]
+        if check.startswith("worker."):
+            raise Failed(f"ERROR: {run['failures'][0]['message']}")
+        return f"{check}, in {Path(run['scenario']).stem} with seed {run['seed']}"
+    if not has_block:
+        return None
+    make(job, block_tests)
+    code, output = job.attempt(BUILD / "mutants" / block_tests, "--gtest_brief=1")
+    failed = re.search(r"\[  FAILED  \] (\w+\.\w+)", output)
+    if code != 0 and not failed:
+        raise Failed("ERROR: the block's tests crashed")
+    return failed[1] if failed else None
+
+
+def make(job: Job, target: str) -> None:
+    try:
+        build(job, target)
+    except Failed:
+        stale = "no longer applies" in job.log.read_text(errors="replace")
+        raise Failed(f"ERROR: it no longer {'applies' if stale else 'builds'}") from None
+
+
+def hunt(name: str, has_block: bool, job: Job) -> str:
+    if caught := catcher(job, name, has_block):
+        return f"caught by {caught}"
+    raise Failed("SURVIVED")
+
+
+def control(job: Job) -> str:
+    """Or every mutant would seem caught."""
+    build(job, "ubft-sim-native_3", "rtl_tests")
+    job.run(BUILD / "tests/rtl_tests", "--gtest_brief=1", or_fail="the RTL fails its block tests")
+    if regress_three(job, BUILD / "partial/ubft-sim-native_3")["result"] != "pass":
+        raise Failed("the RTL fails its scenarios")
+    return "the RTL as it is passes"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("./dev mutants", description=__doc__)
+    add_arguments(parser, BUILD / "gate/mutants", "MUTANT")
+    arguments = parser.parse_intermixed_args()
+    stages: dict[str, Stage] = {"control": control}
+    for line in (BUILD / "mutants/list.txt").read_text().splitlines():
+        name, *block = line.split()
+        stages[name] = partial(hunt, name, bool(block))
+    arguments.stages += ["control"] if arguments.stages else []
+    return run_stages(stages, arguments, "mutant")
+
+
+if __name__ == "__main__":
+    exit_with(main)

@@ -1,0 +1,99 @@
+"""A core's gate.toml. docs/gate.md gives the keys."""
+
+import dataclasses
+import math
+import re
+import typing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomllib
+
+from runner import unknown
+from stage import BadSettings
+
+LARGEST_FILE = 64 << 10
+
+Table = TypeVar("Table")
+
+
+@dataclass(frozen=True)
+class Lint:
+    options: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Regress:
+    scenarios: list[str] = field(default_factory=lambda: ["scenarios"])
+    seeds: int = 4
+
+
+@dataclass(frozen=True)
+class Curves:
+    baseline: str = "curves.csv"
+    tolerance: float = 1
+    profile: str = "vitis-roce"
+    max_in_flight: int = 4096
+
+
+@dataclass(frozen=True)
+class Budget:
+    luts: int = 0
+    flip_flops: int = 0
+    block_rams: float = 0
+    dsps: int = 0
+    lut_levels: int = 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    lint: Lint = Lint()
+    regress: Regress = Regress()
+    curves: Curves = Curves()
+    synth: Budget = Budget()
+
+
+def fits(value: object, kind: object) -> bool:
+    if kind == list[str]:
+        return isinstance(value, list) and all(fits(it, str) for it in value)
+    if kind is str:
+        return isinstance(value, str) and "\0" not in value
+    return type(value) in (int, kind) and 0 <= typing.cast(float, value) < math.inf
+
+
+def build(kind: type[Table], table: dict[str, Any], text: str) -> Table:
+    kinds = typing.get_type_hints(kind)
+    values = {}
+    for key, value in table.items():
+        place = re.search(rf"^[^#\n]*\b{re.escape(key)}\b", text, re.MULTILINE)
+        line = text.count("\n", 0, place.start() if place else 0) + 1
+        if key not in kinds:
+            raise BadSettings(f"{line}: {unknown('key', key, list(kinds))}")
+        if dataclasses.is_dataclass(kinds[key]) and isinstance(value, dict):
+            value = build(kinds[key], value, text)
+        elif dataclasses.is_dataclass(kinds[key]) or not fits(value, kinds[key]):
+            wanted = {
+                int: "a whole number, from 0",
+                float: "a number, from 0",
+                str: "text in quotes",
+                list[str]: 'a list such as ["a", "b"]',
+            }.get(kinds[key], f"a table, written [{key}]")
+            raise BadSettings(f"{line}: `{key}` must be {wanted}")
+        values[key] = value
+    return kind(**values)
+
+
+def read_settings(file: Path) -> Settings:
+    """Without the file, each stage says what it lacks."""
+    if not file.exists():
+        return Settings()
+    if file.stat().st_size > LARGEST_FILE:
+        raise BadSettings(f"{file}: larger than the limit of {LARGEST_FILE >> 10} KiB")
+    try:
+        text = file.read_text("utf-8-sig")
+        return build(Settings, tomllib.loads(text), text)
+    except BadSettings as error:
+        raise BadSettings(f"{file}:{error}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadSettings(f"{file}: it is not TOML in UTF-8: {error}") from None

@@ -1,0 +1,108 @@
+"""Trial synthesis with Yosys, of the smallest configuration that is simulated."""
+
+import dataclasses
+import json
+import math
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from core import Core
+from netlist import measure
+from settings import Budget
+from stage import Failed, Job, Missing, last_line
+
+LABELS = {
+    "luts": "LUTs",
+    "flip_flops": "flip-flops",
+    "block_rams": "block RAMs",
+    "dsps": "DSPs",
+    "lut_levels": "LUT levels",
+}
+
+
+def help_of(yosys: str) -> str:
+    return subprocess.run(
+        [yosys, "-p", "help read_slang"], capture_output=True, text=True, check=False
+    ).stdout
+
+
+def find_yosys() -> Path:
+    for yosys in (os.environ.get("UBFT_YOSYS"), "yosys"):
+        found = shutil.which(yosys) if yosys else None
+        if found and "--top" in help_of(found):
+            return Path(found).absolute()
+    raise Missing(
+        "no Yosys with read_slang is on PATH or in UBFT_YOSYS; one comes with "
+        "`micromamba create -p DIR -c conda-forge yosys=0.69`"
+    )
+
+
+def run_yosys(
+    job: Job, slang_arguments: Iterable[str | Path], script: str, output: Path, cwd: Path
+) -> None:
+    """Paths go in a file of their own, since a Yosys script has no quoting to hold them."""
+    words = [str(it).replace("\\", "\\\\").replace('"', '\\"') for it in slang_arguments]
+    with tempfile.NamedTemporaryFile("w", dir="/tmp", suffix=".f") as arguments:
+        print(*(f'"{word}"' for word in words), sep="\n", file=arguments, flush=True)
+        script = f"read_slang -D SYNTHESIS --ignore-timing -f {arguments.name}; {script}"
+        code, printed = job.attempt(
+            find_yosys(),
+            "-q",
+            "-w",
+            "Resizing cell port",
+            "-l",
+            output.with_suffix(".log"),
+            "-p",
+            script,
+            "-o",
+            output,
+            cwd=cwd,
+        )
+    if code != 0:
+        causes = ("error: ", "conflicting drivers", "logic loop", "ERROR")
+        raise Failed("Yosys: " + next(filter(None, (last_line(printed, it) for it in causes)), ""))
+
+
+def for_slang(options: list[str]) -> Iterator[str]:
+    """Those of Verilator's options that choose what is elaborated."""
+    words = iter(options)
+    for word in words:
+        if word in ("--top-module", "-y", "-v", "-f", "-F"):
+            yield from (word.removesuffix("-module"), next(words))
+        elif word.startswith(("-D", "-G", "-I", "-U", "+define+", "+incdir+")):
+            yield word
+
+
+def suggestion(used: Budget) -> str:
+    with_room = {key: math.ceil(value * 1.1) for key, value in dataclasses.asdict(used).items()}
+    return "[synth]\n" + "\n".join(f"{key} = {value}" for key, value in with_room.items())
+
+
+def synth(core: Core, job: Job) -> str:
+    size, options = min(core.configurations().items())
+    top = options[options.index("--top-module") + 1]
+    netlist = job.folder / "netlist.json"
+    run_yosys(
+        job,
+        [*for_slang(options), *core.sources],
+        # Mapping would resolve a second driver without a word, so look for it first.
+        "proc; flatten; opt_expr; opt_clean; check -assert; "
+        "synth_xilinx -family xcup -flatten -noiopad -noclkbuf; hierarchy -purge_lib",
+        netlist,
+        core.description.parent,
+    )
+    report = measure(json.loads(netlist.read_bytes())["modules"][top])
+    job.note("The deepest path: " + " -> ".join(report.deepest_path))
+
+    used, budget = dataclasses.asdict(report.used), dataclasses.asdict(core.settings.synth)
+    if core.settings.synth == Budget():
+        job.note(suggestion(report.used))
+        raise Failed(f"{core.settings_file} has no budget; the log ends with one that fits")
+    figures = {key: f"{used[key]:.10g} of {budget[key]:.10g} {LABELS[key]}" for key in used}
+    if over := [figures[key] for key in used if used[key] > budget[key]]:
+        raise Failed("over budget: " + ", ".join(over))
+    return f"{size} replicas: " + ", ".join(figures[key] for key in used if budget[key])

@@ -1,0 +1,99 @@
+#include "sim/regress/regress.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "sim/debug/bundle.hpp"
+
+namespace ubft {
+namespace {
+
+using Outcome = Workers::Outcome;
+
+constexpr std::size_t kBundlesPerCheck = 3;
+constexpr std::size_t kMostBundles = 9;
+
+/// For a worker that gave none.
+Result result_for(const Outcome& outcome, const Scenario& scenario, const Workers& workers,
+                  const CoreDesign& design) {
+  const Failure failure =
+      outcome.kind == Outcome::Kind::kCrashed
+          ? Failure{.check = kWorkerSurvives.name, .message = "the worker crashed: " + outcome.text}
+          : Failure{.check = kWorkerTimeLimit.name,
+                    .message = fmt::format("the run took more than {} s of wall time",
+                                           workers.time_limit.count())};
+  return {.seed = scenario.cluster.seed,
+          .failures = {failure},
+          .wall_s = outcome.wall.count(),
+          .rtl_hash = design.rtl_hash()};
+}
+
+/// Each check gets its first before any gets a second.
+std::vector<const RunRecord*> runs_to_bundle(const Regression& regression) {
+  std::vector<const RunRecord*> chosen;
+  const std::vector<Regression::Group> groups = regression.by_check();
+  for (std::size_t rank = 0; rank < kBundlesPerCheck; ++rank) {
+    for (const auto& [check, runs] : groups) {
+      if (rank < runs.size() && !check.starts_with("worker.") && chosen.size() < kMostBundles)
+        chosen.push_back(runs[rank]);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Regression regress(const Plan& plan, const RegressOptions& options, const CoreDesign& design) {
+  Regression regression{fmt::format("{}-{}", UBFT_VERSION, plan.fingerprint), design.rtl_hash(),
+                        plan.size, options.shard};
+  const std::size_t share = options.shard.share_of(plan.size);
+  std::size_t failed = 0;
+  const auto job = [&](std::size_t position) {
+    const Scenario scenario = plan.scenario(options.shard.run_at(position));
+    return to_json(scenario, run(scenario, {}, design));
+  };
+  options.workers.run(share, job, [&](std::size_t position, const Outcome& outcome) {
+    const Scenario scenario = plan.scenario(options.shard.run_at(position));
+    RunRecord& record = regression.runs.emplace_back(RunRecord::of(
+        outcome.kind == Outcome::Kind::kAnswered
+            ? outcome.text
+            : to_json(scenario, result_for(outcome, scenario, options.workers, design)),
+        fmt::format("{} --seed {}", run_command(scenario.name, design), scenario.cluster.seed)));
+    record.place_in_plan = options.shard.run_at(position);
+    if (record.result == "fail") ++failed;
+    if (options.on_progress) options.on_progress(regression.runs.size(), failed, share);
+    return failed == 0 || !options.fail_fast;
+  });
+  regression.sort_runs();
+  return regression;
+}
+
+void add_bundles(Regression& regression, const Plan& plan, Workers workers,
+                 const std::filesystem::path& out, const CoreDesign& design) {
+  const std::vector<const RunRecord*> chosen = runs_to_bundle(regression);
+  std::vector<Scenario> scenarios;
+  std::set<std::filesystem::path> taken;
+  for (const RunRecord* run : chosen) {
+    Scenario& scenario = scenarios.emplace_back(plan.scenario(run->place_in_plan));
+    std::filesystem::path folder = out / BundleFiles(scenario).folder.filename();
+    if (!taken.insert(folder).second) folder += fmt::format("-{}", run->place_in_plan);
+    scenario.cluster.bundle = folder;
+  }
+  const auto job = [&](std::size_t index) {
+    Result result = run(scenarios[index], {}, design);
+    if (!result.passed()) investigate(scenarios[index], result, design);
+    return (result.bundle.empty() ? '-' : '+') + result.explanation;
+  };
+  workers.time_limit *= 3;  // it runs twice, and traces
+  workers.run(chosen.size(), job, [&](std::size_t index, const Outcome& outcome) {
+    if (outcome.kind == Outcome::Kind::kAnswered && outcome.text.starts_with('+')) {
+      regression.bundles.push_back({chosen[index]->scenario, chosen[index]->seed,
+                                    scenarios[index].cluster.bundle, outcome.text.substr(1)});
+    }
+    return true;
+  });
+  regression.sort_runs();
+}
+
+}  // namespace ubft

@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/base/text.hpp"
+#include "sim/regress/regression.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr std::string_view kHead = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>ubft-sim regression</title>
+<style>
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
+table { border-collapse: collapse; margin: .5rem 0 }
+th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
+th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
+pre { background: #f4f4f4; padding: .5rem; white-space: pre-wrap; overflow-wrap: anywhere }
+svg { max-width: 100%; height: auto; vertical-align: middle }
+summary { cursor: pointer }
+.pass { color: #00704a } .fail, .incomplete { color: #c0300a } .skip, small { color: #666 }
+</style>
+)";
+
+/// A figure over the seeds that passed: its range, and a small curve from 0 up.
+template <typename Figure>
+std::string curve_cells(const Regression::Group& scenario, Figure figure) {
+  constexpr double kWidth = 120;
+  constexpr double kHeight = 24;
+  std::vector<double> values;
+  for (const RunRecord* run : scenario.runs) {
+    if (run->result == "pass" && run->latency_p50_us) values.push_back(figure(*run));
+  }
+  if (values.empty()) return "<td><td>";
+  if (values.size() == 1) values.push_back(values[0]);
+  const auto [low, high] = std::ranges::minmax(values);
+  std::string points;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    points += fmt::format("{:.1f},{:.1f} ",
+                          kWidth * static_cast<double>(i) / static_cast<double>(values.size() - 1),
+                          kHeight - (kHeight - 2) * (high > 0 ? values[i] / high : 0));
+  }
+  const std::string range = fmt::format("{:.3g}", low) == fmt::format("{:.3g}", high)
+                                ? fmt::format("{:.3g}", low)
+                                : fmt::format("{:.3g} to {:.3g}", low, high);
+  return fmt::format(
+      R"(<td>{0}<td><svg width="{1}" height="{2}" viewBox="0 0 {1} {2}"><polyline points="0,{2} {3}{1},{2}" fill="#d5e7f2"/><polyline points="{3}" fill="none" stroke="#0072b2"/></svg>)",
+      range, kWidth, kHeight, points);
+}
+
+std::string failures_of(const Regression& regression) {
+  std::string html;
+  for (const auto& [check, failed] : regression.by_check()) {
+    html += fmt::format("<h3>{} <small>({})</small></h3>\n", xml_text(check), failed.size());
+    for (const RunRecord* run : failed) {
+      std::string text = fmt::format("{}\nreproduce: {}", run->message, run->reproduce);
+      const Regression::Bundle* bundle = regression.bundle_of(*run);
+      if (bundle != nullptr)
+        text += fmt::format("\nbundle:    {}\n\n{}", bundle->folder, bundle->explanation);
+      html += fmt::format("<details{}><summary>{}, seed {}</summary><pre>{}</pre></details>\n",
+                          run == failed.front() ? " open" : "", xml_text(run->scenario), run->seed,
+                          xml_text(text));
+    }
+  }
+  return html.empty() ? html : "<h2>Failures, by check</h2>\n" + html;
+}
+
+std::string scenarios_of(const Regression& regression) {
+  std::string html = R"(<h2>Scenarios</h2>
+<p>Figures are in simulated time. Each small curve follows the seeds that passed.
+<table><tr><th>scenario<th>passed<th>failed<th>skipped<th colspan=2>million decisions/s<th colspan=2>median latency (&micro;s)
+)";
+  for (const Regression::Group& it : regression.by_scenario()) {
+    html += fmt::format(
+        "<tr{}><td>{}<td>{}<td>{}<td>{}{}{}\n", it.count("fail") > 0 ? " class=fail" : "",
+        xml_text(it.name), it.count("pass"), it.count("fail"), it.count("skip"),
+        curve_cells(it, [](const RunRecord& run) { return run.decisions_per_s / 1e6; }),
+        curve_cells(it, [](const RunRecord& run) { return *run.latency_p50_us; }));
+  }
+  return html + "</table>\n";
+}
+
+std::string runs_of(const Regression& regression) {
+  std::string html = "<h2>Runs</h2>\n";
+  for (const auto& [scenario, runs] : regression.by_scenario()) {
+    html += fmt::format(
+        "<details><summary>{}</"
+        "summary>\n<table><tr><th>seed<th>result<th>cycles<th>decisions<th>wall time (s)<th>\n",
+        xml_text(scenario));
+    for (const RunRecord* run : runs) {
+      html += fmt::format("<tr><td>{0}<td class={1}>{1}<td>{2}<td>{3}<td>{4:.2f}<td>{5}\n",
+                          run->seed, run->result, run->cycles, run->decisions, run->wall_s,
+                          xml_text(run->result == "fail" ? run->check : run->message));
+    }
+    html += "</table></details>\n";
+  }
+  return html;
+}
+
+}  // namespace
+
+std::string Regression::to_html(std::string_view curves) const {
+  return fmt::format(
+      "{0}<h1>Regression: <span class={1}>{1}</span></h1>\n<p>{2}. <small>RTL {3}, ubft-sim "
+      "{4}</small>\n{5}{6}{7}{8}{9}</html>\n",
+      kHead, result(), tally(), xml_text(rtl_hash), UBFT_VERSION, failures_of(*this),
+      scenarios_of(*this), curves.empty() ? "" : "<h2>Curves over load</h2>\n", curves,
+      runs_of(*this));
+}
+
+}  // namespace ubft

@@ -1,0 +1,40 @@
+#include <fmt/color.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "models/base/text.hpp"
+#include "sim/regress/regression.hpp"
+
+namespace ubft {
+
+std::string Regression::to_summary(bool in_colour) const {
+  constexpr std::string_view kRow = "{:>7} {:>7} {:>7}  {}\n";
+  constexpr std::size_t kShownOfAGroup = 3;
+  std::string text = fmt::format(kRow, "passed", "failed", "skipped", "scenario");
+  for (const Group& it : by_scenario())
+    text +=
+        fmt::format(kRow, it.count("pass"), it.count("fail"), it.count("skip"), printable(it.name));
+
+  for (const auto& [check, failed] : by_check()) {
+    text += fmt::format("\n{}: {} run{}\n", printable(check), failed.size(),
+                        failed.size() == 1 ? "" : "s");
+    for (std::size_t i = 0; i < std::min(failed.size(), kShownOfAGroup); ++i) {
+      text += fmt::format("  {}\n    reproduce: {}\n", printable(failed[i]->message),
+                          printable(failed[i]->reproduce));
+      if (const Bundle* bundle = bundle_of(*failed[i]))
+        text += fmt::format("    bundle:    {}\n", printable(bundle->folder));
+    }
+    if (failed.size() > kShownOfAGroup)
+      text +=
+          fmt::format("  and {} more, which the reports list\n", failed.size() - kShownOfAGroup);
+  }
+
+  std::string verdict(result());
+  for (char& letter : verdict) letter = static_cast<char>(std::toupper(letter));
+  const auto colour = result() == "pass" ? fmt::terminal_color::green : fmt::terminal_color::red;
+  return fmt::format("{}\n{}\n{}\n", text, tally(),
+                     fmt::format(in_colour ? fg(colour) : fmt::text_style(), "{}", verdict));
+}
+
+}  // namespace ubft
