@@ -12,6 +12,8 @@ module ubft_checksum
   localparam int Bits = $bits(message_t);
   localparam logic [31:0] Polynomial = 32'hEDB8_8320;
 
+  // Waived: these run during elaboration, where no counter sees them.
+  /* verilator coverage_off */
   function automatic logic [31:0] shifted(logic [31:0] state);
     return (state >> 1) ^ (state[0] ? Polynomial : '0);
   endfunction
@@ -32,6 +34,7 @@ module ubft_checksum
     for (int position = 0; position < Bits; position++) state = shifted(state);
     return ~state;
   endfunction
+  /* verilator coverage_on */
 
   localparam logic [31:0] Offset = crc_of_zeros();
 

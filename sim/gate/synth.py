@@ -103,6 +103,7 @@ def synth(core: Core, job: Job) -> str:
         job.note(suggestion(report.used))
         raise Failed(f"{core.settings_file} has no budget; the log ends with one that fits")
     figures = {key: f"{used[key]:.10g} of {budget[key]:.10g} {LABELS[key]}" for key in used}
+    job.note(", ".join(figures.values()))
     if over := [figures[key] for key in used if used[key] > budget[key]]:
         raise Failed("over budget: " + ", ".join(over))
     return f"{size} replicas: " + ", ".join(figures[key] for key in used if budget[key])

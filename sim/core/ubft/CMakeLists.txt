@@ -28,8 +28,9 @@ foreach(engine IN LISTS engines)
   endforeach()
 endforeach()
 
-_ubft_model(ubft_coverage Native 3
-  SOURCES ${UBFT_RTL_SOURCES} OPTIONS --top-module ubft_core --coverage-line --coverage-user)
+# When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
+_ubft_model(ubft_coverage Native 3 SOURCES ${UBFT_RTL_SOURCES}
+  OPTIONS --top-module ubft_core --coverage-line --coverage-user -fno-split)
 target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
 ubft_partial_simulator(coverage ubft_coverage
   CLASS CoverageDesign HEADER sim/core/ubft/coverage_design.hpp)
