@@ -18,7 +18,7 @@ ubft_library(ubft_verilator
 target_include_directories(ubft_verilator SYSTEM PUBLIC
   $<BUILD_INTERFACE:${include}> $<BUILD_INTERFACE:${include}/vltstd>)
 set_source_files_properties(${runtime} PROPERTIES
-  COMPILE_OPTIONS "-w;-include;${CMAKE_CURRENT_SOURCE_DIR}/core/verilator_hooks.hpp")
+  COMPILE_OPTIONS "-w;-fno-sanitize=all;-O2;-include;${CMAKE_CURRENT_SOURCE_DIR}/core/verilator_hooks.hpp")
 if(EXISTS ${include}/fstcpp)
   target_link_libraries(ubft_verilator PUBLIC lz4)  # newer Verilators take it from the system
 endif()

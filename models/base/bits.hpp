@@ -23,7 +23,7 @@ inline void copy_bytes(MutableBytes to, const std::uint8_t* from) {
     std::memcpy(to.data(), from, 64);
   } else if (to.size() == 32) {
     std::memcpy(to.data(), from, 32);
-  } else {
+  } else if (!to.empty()) {  // an empty span may be null, which memmove forbids
     std::memmove(to.data(), from, to.size());
   }
 }

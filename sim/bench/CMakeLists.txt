@@ -12,7 +12,7 @@ ubft_own_code(ubft-bench)
 # Nothing in these is timed.
 set_source_files_properties(cocotb.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(ubft-bench PRIVATE
-  ubft_bench_core ubft_bench_fifo
+  ubft_bench_core ubft_bench_fifo ubft_regress
   CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::ubft_xxhash)
 
 set(python "")

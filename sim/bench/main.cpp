@@ -14,6 +14,7 @@
 #include "sim/bench/floor.hpp"
 #include "sim/bench/measure.hpp"
 #include "sim/debug/bundle.hpp"
+#include "sim/regress/regress.hpp"
 #include "sim/trace/json.hpp"
 
 namespace ubft::bench {
@@ -128,6 +129,25 @@ Json measure_memory() {
   return {{"peak_kib_200k", smaller}, {"peak_kib_1m", larger}, {"ratio", ratio}};
 }
 
+/// CPU time over wall time.
+double measure_two_jobs() {
+  const auto workers_seconds = [] {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  };
+  const double before = workers_seconds();
+  const auto started = std::chrono::steady_clock::now();
+  const Regression regression =
+      regress({200, [](std::size_t) { return leader_load(2000); }}, {.workers = {2}});
+  const Workers::Seconds wall = std::chrono::steady_clock::now() - started;
+  if (regression.result() != "pass") throw CheckFailed(regression.tally());
+  const double ratio = (workers_seconds() - before) / wall.count();
+  fmt::print("\na regression with two jobs: CPU time is {:.2f} times wall time\n", ratio);
+  return ratio;
+}
+
 void measure(const std::string& json_file) {
   std::optional<OutputFile> file;
   if (!json_file.empty()) file.emplace(json_file);
@@ -143,6 +163,7 @@ void measure(const std::string& json_file) {
   report["light"] = measure_light();
   report["failure"] = measure_failure(scratch.path());
   report["fifo"] = measure_fifo(scratch.path());
+  report["two_jobs_ratio"] = measure_two_jobs();
   report["floor_ratio"] = report["saturated"]["floor_ratio"];
   report["longer_run_ratio"] = report["saturated"]["longer_run_ratio"];
   report["bundle_ratio"] = report["failure"]["with_bundle_ratio"];

@@ -85,7 +85,8 @@ std::string to_save_file(const WaveView& view, const CoreDesign& design) {
   const std::string port = !masters.empty() && view.port == masters.front()
                                ? std::string(name_of(Port::kMemory))
                                : view.port;
-  std::ranges::stable_partition(groups, [&](const WaveGroup& it) { return it.title == port; });
+  std::stable_partition(groups.begin(), groups.end(),
+                        [&](const WaveGroup& it) { return it.title == port; });
 
   std::string text =
       view_settings(view) + "@28\nreplica0.ports.clk\n@24\nreplica0.ports.cycle[63:0]\n";

@@ -60,6 +60,8 @@ def run_yosys(
             script,
             "-o",
             output,
+            "-b",
+            output.suffix[1:],
             cwd=cwd,
         )
     if code != 0:

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "models/base/text.hpp"
 #include "sim/debug/bundle.hpp"
 
 namespace ubft {
@@ -82,14 +83,21 @@ void add_bundles(Regression& regression, const Plan& plan, Workers workers,
   }
   const auto job = [&](std::size_t index) {
     Result result = run(scenarios[index], {}, design);
-    if (!result.passed()) investigate(scenarios[index], result, design);
-    return (result.bundle.empty() ? '-' : '+') + result.explanation;
+    if (result.passed()) return std::string("-It passed when it ran again.");
+    const std::string report = investigate(scenarios[index], result, design);
+    return result.bundle.empty() ? '-' + report : '+' + result.explanation;
   };
   workers.time_limit *= 3;  // it runs twice, and traces
   workers.run(chosen.size(), job, [&](std::size_t index, const Outcome& outcome) {
     if (outcome.kind == Outcome::Kind::kAnswered && outcome.text.starts_with('+')) {
       regression.bundles.push_back({chosen[index]->scenario, chosen[index]->seed,
                                     scenarios[index].cluster.bundle, outcome.text.substr(1)});
+    } else {
+      const std::string_view cause = outcome.kind == Outcome::Kind::kAnswered
+                                         ? trimmed(std::string_view(outcome.text).substr(1))
+                                         : "Its replay crashed, or ran out of time.";
+      fmt::print(stderr, "warning: {} with seed {}: {}\n", printable(chosen[index]->scenario),
+                 chosen[index]->seed, cause);
     }
     return true;
   });

@@ -43,7 +43,7 @@ std::string UbftDesign::simulator() const {
   std::error_code missing;
   const std::filesystem::path dev = std::filesystem::canonical(folder() / "../dev", missing);
   const bool built_there =
-      !missing && this_program().string().starts_with(dev.parent_path().string() + "/build/");
+      !missing && this_program().string().starts_with(dev.parent_path().string() + "/build");
   return built_there && program.filename() == "ubft-sim" ? dev : program;
 }
 

@@ -30,12 +30,10 @@ TEST_F(Logs, AreFilteredAndCompared) {
           "sed -i s/43/44/ run.toml; ubft-sim run run.toml --log other.jsonl >/dev/null",
           "ubft-sim diff good.jsonl other.jsonl",
           "ubft-sim diff good.jsonl other.jsonl --port m_axis_tx_data --replica 0",
-          "sed -i 's/44/43/; s/9}/9, at = 50}/' run.toml; ubft-sim run run.toml --log late.jsonl "
-          ">/dev/null",
+          R"(sed -i 's/44/43/; s/9}/9, at = 50}/' run.toml; ubft-sim run run.toml --log late.jsonl >/dev/null)",
           "ubft-sim diff good.jsonl late.jsonl",
           "ubft-sim diff good.jsonl late.jsonl --ignore-timing --port input,output,remoteUpdate",
-          "grep -v '\"output\".*\"k\":1' good.jsonl >short.jsonl; ubft-sim diff short.jsonl "
-          "good.jsonl",
+          R"(grep -v '"output".*"k":1' good.jsonl >short.jsonl; ubft-sim diff short.jsonl good.jsonl)",
           "mutant-swapped_field replay good.jsonl | sed '/reproduce:/,$d'",
       }));
 }
@@ -55,8 +53,7 @@ TEST_F(Logs, ThatAreBrokenOrForeignAreRefused) {
           "sed '1s/\"format\":1/\"format\":2/' good.jsonl >bad; ubft-sim replay bad",
           "sed 's/\"replica\":1/\"replica\":3/' good.jsonl >bad; ubft-sim replay bad",
           "sed 's/\"port\":\"input/&s/' good.jsonl >bad; ubft-sim replay bad",
-          "sed 's/\"data\":\"0x/&g/' good.jsonl | cut -c-9999 >bad; ubft-sim replay bad 2>&1 | cut "
-          "-c-60",
+          R"(sed 's/"data":"0x/&g/' good.jsonl | cut -c-9999 >bad; ubft-sim replay bad 2>&1 | cut -c-60)",
           "(head -n 1 good.jsonl; yes [ | tr -d '\\n') | ubft-sim diff good.jsonl /dev/stdin",
           "ubft-sim replay <(:) 2>&1 | cut -d: -f3",
           "ubft-sim replay missing.jsonl",
@@ -97,16 +94,17 @@ TEST_F(Logs, ReplayExactlyUnderStallsAndFaults) {
       
       profile = "generic-100g"
       seed = 11
+      quiet_period = 0
       first_k = 4294967280
       roce.torn_probability = 0.3
-      load = [{replica = 0, count = 60, in_flight = 40}, {replica = 2, count = 9, in_flight = 2, group = 5}]
+      load = [{replica = 0, count = 30, in_flight = 20}, {replica = 2, count = 3, in_flight = 2, group = 5}]
       stall = [{probability = 0.4}]
-      fault = [{kind = "loss", probability = 0.01}])");
+      fault = [{kind = "loss", probability = 0.03}])");
   const Outcome outcome =
       run("ubft-sim run hard.toml --log a --log-memory >/dev/null; ubft-sim replay a --log b && "
           "cmp a b");
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, StartsWith("Replayed 69 proposals on the same RTL.\nNo difference in "));
+  EXPECT_THAT(outcome.out, StartsWith("Replayed 33 proposals on the same RTL.\nNo difference in "));
 }
 
 TEST_F(Logs, OfAFailedRunShowWhatTheFixChanged) {

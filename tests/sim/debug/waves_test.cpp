@@ -144,7 +144,7 @@ TEST_F(Waves, ASignalLeavesEveryFileReadable) {
     const Outcome outcome = run(fmt::format(R"(
         rm -f run.*
         ubft-sim run long.toml --waves run.fst --log run.jsonl --timeline run.json --json result.json &
-        until [ -s run.jsonl.$!.part ] && grep -q remoteUpdate run.jsonl.$!.part; do sleep 0.05; done
+        while kill -0 $! && ! grep -qs remoteUpdate run.jsonl.$!.part; do sleep 0.05; done
         kill -{} $!; wait $!)",
                                             name));
     EXPECT_EQ(outcome.code, code);

@@ -65,6 +65,12 @@ TEST_F(Regress, AReproducingLineFailsTheSameWay) {
   EXPECT_EQ(Json::parse(contents("again.json"))["digest"], failed["digest"]);
 }
 
+TEST_F(Regress, SaysWhyItLeftNoBundle) {
+  const Outcome outcome = run("ubft-sim regress suite/more/wrong.toml --out suite/good.toml");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("with seed 1: There is no bundle: "));
+}
+
 TEST_F(Regress, MergedShardsEqualTheWhole) {
   run(R"(ubft-sim regress suite --seeds 3 --json whole.json
          for i in 1 2 3 4; do ubft-sim regress suite --seeds 3 --shard $i/4 --json $i.json; done)");
@@ -126,10 +132,10 @@ TEST_F(Regress, UsersTextStaysTextInEveryReport) {
 
 TEST_F(Regress, CtrlCKeepsTheResultsSoFar) {
   create("suite/long.toml", "load = [{replica = 0, count = 100000000}]");
-  // With one job, the second worker starts only when the first has ended.
+  // With one job, a worker that has used two seconds is the second.
   const Outcome outcome = run(R"(
       ubft-sim regress suite/good.toml suite/long.toml --jobs 1 --json a.json --junit a.xml &
-      until [ $(cut -d' ' -f14 /proc/$(pgrep -P $!)/stat 2>/dev/null || echo 0) -gt 100 ]; do sleep 0.1; done 2>/dev/null
+      while kill -0 $! && ! ps -o times= --ppid $! | grep -qv ' [01]$'; do sleep 0.1; done
       kill -INT $!; wait $!)");
   EXPECT_EQ(outcome.code, 130);
   EXPECT_THAT(outcome.out, HasSubstr("1 passed, 0 failed, 1 not run\nINCOMPLETE"));
