@@ -2,7 +2,7 @@
 
 file(GLOB_RECURSE cxx_files CONFIGURE_DEPENDS
      models/*.[ch]pp sim/*.[ch]pp tests/*.[ch]pp examples/*.[ch]pp)
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh examples/*.sh )
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS tests/*.sh examples/*.sh)
 
 add_custom_target(lint-format COMMAND clang-format --dry-run --Werror ${cxx_files}
                   COMMENT "clang-format" VERBATIM)

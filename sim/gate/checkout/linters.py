@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -14,24 +13,21 @@ CXX_FOLDERS = ("models", "sim", "tests", "examples")
 PYTHON_FOLDERS = ("sim/gate", "sim/bench/peer")
 
 
-def git(*arguments: str) -> list[str] | None:
-    if not shutil.which("git"):
-        return None
+def git(*arguments: str) -> list[str]:
     done = subprocess.run(
-        ["git", *arguments], cwd=ROOT, capture_output=True, text=True, check=False
+        [from_apt("git"), *arguments], cwd=ROOT, capture_output=True, text=True, check=False
     )
-    return done.stdout.splitlines() if done.returncode == 0 else None
+    return done.stdout.splitlines() if done.returncode == 0 else []
 
 
-def changed_files() -> list[str] | None:
-    """Since the branch left UBFT_BASE or its upstream, or else the last commit. None if unknown."""
+def changed_files() -> list[str]:
+    """Since the branch left UBFT_BASE or its upstream, or else since the commit before."""
     names = [os.environ.get("UBFT_BASE"), "@{upstream}", "origin/main"]
-    base = next(filter(None, (git("merge-base", "HEAD", name) for name in names if name)), None)
-    since = base[0] if base and base != git("rev-parse", "HEAD") else "HEAD~1"
-    changed = git("diff", "--name-only", "--relative", since)
-    return (
-        None if changed is None else changed + (git("ls-files", "-o", "--exclude-standard") or [])
-    )
+    base = next(filter(None, (git("merge-base", "HEAD", name) for name in names if name)), [])
+    if base in ([], git("rev-parse", "HEAD")):
+        base = git("rev-parse", "HEAD~1") or ["HEAD"]
+    changed = git("diff", "--name-only", "--relative", *base)
+    return changed + git("ls-files", "--others", "--exclude-standard")
 
 
 def source_that_reads(header: Path, files: list[Path]) -> Path | None:
@@ -46,8 +42,8 @@ def source_that_reads(header: Path, files: list[Path]) -> Path | None:
 
 def sources_to_tidy(everything: bool) -> list[str]:
     known = (BUILD / "tidy/sources.txt").read_text().splitlines()
-    changed = None if everything else changed_files()
-    if changed is None or ".clang-tidy" in changed:
+    changed = changed_files()
+    if everything or ".clang-tidy" in changed:
         return known
     files = sorted(it for folder in CXX_FOLDERS for it in (ROOT / folder).rglob("*.[ch]pp"))
     chosen = {
