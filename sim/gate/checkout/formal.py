@@ -1,9 +1,9 @@
-"""Proves the small blocks by induction, against the wrappers in tests/formal."""
+"""Proves the small blocks by induction, and model-checks the protocol: see tests/formal."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
+from checkout import model_checking
 from checkout.tree import ROOT, our_core
 from stage import JOBS, Failed, Job, from_apt, last_line
 from synth import find_yosys, run_yosys
@@ -39,7 +39,12 @@ def prove(folder: Path, proof: Path) -> None:
 def formal(job: Job) -> str:
     from_apt("z3")
     proofs = sorted((ROOT / "tests/formal").glob("*_proof.sv"))
-    job.note(f"Each proof has a log, and a trace as VCD, in {job.folder}")
+    job.note(f"Each proof and model has its log and trace in {job.folder}")
+    cases = model_checking.cases()
     with ThreadPoolExecutor(JOBS) as pool:
-        list(pool.map(partial(prove, job.folder), proofs))
-    return "proved: " + ", ".join(it.stem.removesuffix("_proof") for it in proofs)
+        tasks = [pool.submit(prove, job.folder, proof) for proof in proofs]
+        tasks += [pool.submit(model_checking.check, job.folder, *case) for case in cases]
+    for task in tasks:
+        task.result()
+    bugs = sum(bool(bug) for _, bug in cases)
+    return f"{len(proofs)} proofs; {len(cases) - bugs} protocol models, broken by {bugs} bugs"
