@@ -21,6 +21,8 @@ set_source_files_properties(${runtime} PROPERTIES
   COMPILE_OPTIONS "-w;-fno-sanitize=all;-O2;-include;${CMAKE_CURRENT_SOURCE_DIR}/core/verilator_hooks.hpp")
 if(EXISTS ${include}/fstcpp)
   target_link_libraries(ubft_verilator PUBLIC lz4)  # newer Verilators take it from the system
+  set_property(SOURCE ${include}/verilated_fst_c.cpp APPEND PROPERTY
+               COMPILE_OPTIONS -include${CMAKE_CURRENT_SOURCE_DIR}/trace/fst_hooks.hpp)
 endif()
 
 ubft_library(ubft_design

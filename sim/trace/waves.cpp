@@ -58,6 +58,7 @@ struct Waves::Probe {
   }
 
   Vubft_ports model;
+  Core* core = nullptr;
   const Wire* clk = nullptr;
   std::vector<Channel> channels;
 };
@@ -82,11 +83,15 @@ void Waves::add(Core& core, const CoreTraits& traits, VerilatedContext& context)
       std::make_unique<Probe>(context, fmt::format("replica{}", probes_.size())));
   probe.clk = core.pins().clk;
   probe.channels = channels_of(core.pins(), traits);
-  core.trace(*tracer_);
-  probe.model.trace(tracer_.get(), kAllTraceLevels);
+  probe.core = &core;
 }
 
 void Waves::open() {
+  // Newer Verilators take every model at the first of these calls, so all must exist by now.
+  for (const auto& probe : probes_) {
+    probe->core->trace(*tracer_);
+    probe->model.trace(tracer_.get(), kAllTraceLevels);
+  }
   tracer_->set_time_unit("1ps");
   tracer_->set_time_resolution("1ps");
   tracer_->open(fst().c_str());

@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from checkout.tree import BUILD, TOOLS, build, configure, our_core, regress_three
+from checkout.tree import BUILD, ROOT, TOOLS, build, configure, our_core, regress_three
 from stage import JOBS, Failed, Job, Missing, from_apt, last_line
 from synth import find_yosys
 
@@ -47,6 +47,18 @@ def sanitize(job: Job) -> str:
     return ctest(job, folder, "-L", "asan", "-E", "LargerCluster")
 
 
+def check_waves(job: Job, simulator: Path) -> None:
+    """The newer Verilator has another FST writer, and attaches models to it in another way."""
+    run = (str(simulator), "run", "--to=10", "--waves")
+    job.run(*run, "run.vcd", cwd=job.folder, or_fail="it writes no waves")
+    if (job.folder / "run.vcd").read_text().count("$scope module ports ") != 3:
+        raise Failed("its waves lack some replica's ports")
+    limited = ["prlimit", "--fsize=9000", *run, "run.fst"]
+    code = subprocess.run(limited, cwd=job.folder, capture_output=True, check=False).returncode
+    if code != 3:
+        raise Failed(f"a full disk gives exit code {code}, not 3")
+
+
 def verilators(job: Job) -> str:
     newer = TOOLS / "bin/verilator"
     if not newer.exists():
@@ -70,4 +82,5 @@ def verilators(job: Job) -> str:
         raise Failed(
             f"{len(differing)} runs differ, such as {Path(scenario).name} with seed {seed}"
         )
+    check_waves(job, ROOT / "build-tools/partial/ubft-sim-native_3")
     return f"{len(digests[0])} equal digests on {' and '.join(versions)}"
