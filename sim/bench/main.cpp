@@ -25,7 +25,9 @@ constexpr std::uint64_t kDecisions = 50'000;
 constexpr std::uint64_t kTimesLonger = 4;
 
 Scenario leader_load(std::uint64_t count, std::uint64_t in_flight = kSaturating) {
-  return {.cluster = {.keep_history = false}, .loads = {{.count = count, .in_flight = in_flight}}};
+  return {.name = "leader",
+          .cluster = {.keep_history = false},
+          .loads = {{.count = count, .in_flight = in_flight}}};
 }
 
 /// Each run has a process of its own, so none can disturb the next.
