@@ -7,4 +7,5 @@
 #define LENGTH(p) (((p) > 1) + ((p) > 3))
 #define EXTENDS(p, start) ((p) == (start) || (p) >> 1 == (start) || (p) >> 2 == (start))
 #define ON_ONE_CHAIN(a, b) (EXTENDS(a, b) || EXTENDS(b, a))
+#define IS_LEFTMOST(p) (((p) & ((p) - 1)) == 0)
 #define LONGER(a, b) ((a) > (b) -> (a) : (b))
