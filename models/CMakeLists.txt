@@ -9,10 +9,11 @@ set_source_files_properties(base/text.cpp base/toml_table.cpp profile_toml.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 
 ubft_library(ubft_models
-  SOURCES kvstore.cpp memory.cpp profile.cpp profile_toml.cpp words.cpp
-          roce/fabric.cpp roce/faults.cpp roce/network.cpp roce/requester.cpp roce/responder.cpp
-          roce/stack.cpp
-  PUBLIC ubft_base)
+  SOURCES adversary.cpp kvstore.cpp memory.cpp node_faults.cpp profile.cpp profile_toml.cpp
+          signer.cpp words.cpp roce/fabric.cpp roce/faults.cpp roce/network.cpp roce/requester.cpp
+          roce/responder.cpp roce/stack.cpp
+  PUBLIC ubft_base
+  PRIVATE PkgConfig::ubft_sodium)
 
 file(GLOB profiles CONFIGURE_DEPENDS profiles/*.toml)
 ubft_bundle(ubft_models bundled_profiles ${profiles})

@@ -46,12 +46,13 @@ ubft_library(ubft_trace
           PkgConfig::ubft_xxhash ubft_ports ZLIB::ZLIB)
 
 ubft_library(ubft_cluster
-  SOURCES cluster/cluster.cpp cluster/replica.cpp cluster/starter.cpp
+  SOURCES cluster/cluster.cpp cluster/defaults.cpp cluster/replica.cpp cluster/starter.cpp
   PUBLIC ubft_bus ubft_checkers ubft_trace)
 
 ubft_library(ubft_scenario
   SOURCES scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp
-          scenario/run.cpp scenario/scenario.cpp scenario/scenario_toml.cpp
+          scenario/run.cpp scenario/scenario.cpp scenario/scenario_faults.cpp
+          scenario/scenario_toml.cpp
   PUBLIC ubft_cluster ubft_design
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
@@ -88,7 +89,8 @@ set_source_files_properties(
   ${commands} core/described_design.cpp core/description.cpp core/port_binder.cpp
   core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp
   scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
-  scenario/scenario_toml.cpp sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp
+  scenario/scenario_faults.cpp scenario/scenario_toml.cpp cluster/defaults.cpp
+  sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp
   sweep/reference.cpp trace/sequence_chart.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -77,12 +77,13 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"decision.k_once", "no `k` appears on both ports of a replica"},
   {"decision.no_gaps", "a replica's two ports together skip no `k`"},
   {"decision.right_port", "a decision is on `output` at its proposer, and on `remoteUpdate` elsewhere"},
-  {"consensus.agreement", "all replicas decide the same value at each position"},
+  {"consensus.agreement", "all correct replicas decide the same value at each position"},
   {"consensus.exactly_once", "no proposal is decided twice"},
   {"consensus.input_order", "each replica's proposals are decided in the order it took them"},
   {"consensus.no_invented_value", "every decided value was proposed before"},
   {"progress.timeout", "while decisions are due, one comes within `progress_timeout`"},
   {"progress.max_time", "the run ends by `max_time`"},
+  {"progress.left_behind", "no correct replica stops because it is past its peers' retained logs"},
 
   {"start.completes", "each start-up step ends without an error, within `progress_timeout`"},
 

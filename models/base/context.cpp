@@ -75,6 +75,7 @@ Random Scope::random(std::string_view purpose) const {
 
 Evidence Scope::report(Check check, Cycle cycle, fmt::string_view format,
                        fmt::format_args args) const {
+  if (replica_ && context_->is_excused(*replica_)) return Evidence(nullptr);
   ++context_->broken_[check.index()];
   std::vector<Failure>& failures = context_->failures_;
   if (context_->waived_[check.index()]) return Evidence(nullptr);

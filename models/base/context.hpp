@@ -88,6 +88,10 @@ class Context {
     return broken_[find_check(check)];
   }
 
+  /// No check judges a faulty replica.
+  void excuse(int replica) { excused_ |= 1U << replica; }
+  [[nodiscard]] bool is_excused(int replica) const { return (excused_ >> replica & 1) != 0; }
+
   [[nodiscard]] bool failed() const { return !failures_.empty(); }
   /// The first few, oldest first.
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
@@ -97,6 +101,7 @@ class Context {
 
   std::uint64_t seed_;
   Cycle now_ = 0;
+  std::uint32_t excused_ = 0;
   std::array<bool, kChecks.size()> waived_{};
   std::array<std::uint64_t, kChecks.size()> broken_{};
   std::vector<Failure> failures_;

@@ -16,6 +16,8 @@ std::string_view cause_of(std::uint8_t status) {
       return "the peer does not open that memory to this node";
     case Status::kRetriesExceeded:
       return "no answer came within the retry limit";
+    case kVanished:
+      return "a fault keeps this node from that one";
     default:
       return "the queue pair is in error";
   }
@@ -25,13 +27,24 @@ std::string_view cause_of(std::uint8_t status) {
 
 void Fabric::publish(int requester, int responder, const Meta& request, std::uint8_t status) const {
   for (const auto& listener : listeners) {
-    listener({now, requester, responder, request.op, request.raddr, request.len, cause_of(status)});
+    listener({now, requester, identity_of(responder), request.op, request.raddr, request.len,
+              cause_of(status)});
   }
+}
+
+std::optional<int> Fabric::route(int sender, int receiver) const {
+  for (const Detour& it : rewiring.detours) {
+    if (it.at <= now && now < it.until && has_bit(it.senders, sender) &&
+        has_bit(it.receivers, receiver))
+      return it.to;
+  }
+  return receiver;
 }
 
 bool Endpoint::land(Packet& packet, std::uint64_t address) {
   const Bytes bytes = packet.payload;
-  if (packet.partly_landed || bytes.size() < 2 || !tears.chance(fabric->profile.torn_probability)) {
+  if (packet.partly_landed || bytes.size() < 2 ||
+      (packet.tear == 0 && !tears.chance(fabric->profile.torn_probability))) {
     memory->write(address, bytes);
     return true;
   }
@@ -43,7 +56,7 @@ bool Endpoint::land(Packet& packet, std::uint64_t address) {
     memory->write(address + cut, bytes.subspan(cut));
   }
   packet.partly_landed = true;
-  packet.lands_at = fabric->now + fabric->profile.torn_delay;
+  packet.lands_at = fabric->now + (packet.tear > 0 ? packet.tear : fabric->profile.torn_delay);
   return false;
 }
 

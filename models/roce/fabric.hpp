@@ -42,10 +42,15 @@ struct Departure {
   Fate fate;
 };
 
+/// Internal. Beside the statuses of a completion: the stack saw nothing wrong.
+inline constexpr std::uint8_t kVanished = 0xff;
+
 /// Internal. What the nodes of a network share.
 struct Fabric {
   Profile profile;
   std::vector<LinkFault> faults;
+  int nodes = 0;  // without copies
+  Rewiring rewiring;
   Picoseconds now = 0;
   Picoseconds next_event = kNever;
   NetworkCounters counters;
@@ -53,6 +58,13 @@ struct Fabric {
 
   /// Starts a lap in, so that a duplicate's count is never negative.
   [[nodiscard]] std::uint64_t first_psn() const { return kPsnMask + 1 + profile.first_psn; }
+
+  /// Whom a node passes for.
+  [[nodiscard]] int identity_of(int node) const {
+    return node < nodes ? node : rewiring.copies[static_cast<std::size_t>(node - nodes)];
+  }
+  /// The node that gets a request for `receiver`, if any does.
+  [[nodiscard]] std::optional<int> route(int sender, int receiver) const;
 
   /// With any status but success, the request was dropped.
   void publish(int requester, int responder, const Meta& request,

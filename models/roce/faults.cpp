@@ -30,6 +30,9 @@ Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Pico
         break;
       case LinkFault::Kind::kCorruption:
         if (random.chance(fault.probability)) fate.flipped_bit = random.next();
+        break;
+      case LinkFault::Kind::kTear:
+        if (random.chance(fault.probability)) fate.tear = fault.delay;
     }
   }
   return fate;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
@@ -13,12 +14,13 @@ namespace ubft {
 
 /// Something wrong with the network from `at` until `until`.
 struct LinkFault {
-  enum class Kind { kLoss, kPartition, kDelay, kCorruption };
+  /// Only a node's fault gives the last, which lands part of a packet `delay` before the rest.
+  enum class Kind { kLoss, kPartition, kDelay, kCorruption, kTear };
   static constexpr std::array<std::string_view, 4> kKindNames{"loss", "partition", "delay",
                                                               "corruption"};
 
   Kind kind = Kind::kLoss;
-  double probability = 1;     // per packet, of loss or corruption
+  double probability = 1;     // per packet, of loss, corruption or a tear
   std::uint32_t isolate = 0;  // a bit for each node on one side of a partition
   Picoseconds delay = 0;
   Picoseconds jitter = 0;  // the most that is added to the delay
@@ -34,6 +36,21 @@ struct LinkFault {
   [[nodiscard]] bool covers(int sender, int receiver) const;
 };
 
+/// Internal. Requests that do not go where their `qpn` says, from `at` until `until`.
+struct Detour {
+  std::uint32_t senders = 0;    // a bit per node, copies included
+  std::uint32_t receivers = 0;  // as the requests name them
+  Picoseconds at = 0;
+  Picoseconds until = kNever;
+  std::optional<int> to;  // without it they vanish, and no queue pair notices
+};
+
+/// Internal. Extra nodes that each pass for one of the others, and who reaches which.
+struct Rewiring {
+  std::vector<int> copies;      // whom each passes for; they are numbered after the other nodes
+  std::vector<Detour> detours;  // the first that applies counts
+};
+
 namespace roce {
 
 /// Internal. What the faults do to one packet.
@@ -41,6 +58,7 @@ struct Fate {
   bool lost = false;
   std::optional<std::uint64_t> flipped_bit;  // to be taken modulo the packet's length
   Picoseconds delay = 0;
+  Picoseconds tear = 0;
 
   /// The receiver drops a corrupt packet when its ICRC does not match.
   [[nodiscard]] bool arrives() const { return !lost && !flipped_bit; }

@@ -4,12 +4,17 @@ namespace ubft {
 
 RoceNetwork::RoceNetwork(Context& context, Profile profile,
                          const std::vector<std::vector<Region>>& regions,
-                         std::vector<LinkFault> faults, const QueuePairTable& queue_pairs)
-    : fabric_{.profile = std::move(profile), .faults = std::move(faults)} {
-  for (const std::vector<Region>& own : regions) {
-    stacks_.push_back(
-        std::make_unique<RoceStack>(fabric_, context, nodes(), static_cast<int>(regions.size()),
-                                    Memory(fabric_.profile.memory_bytes, own), queue_pairs));
+                         std::vector<LinkFault> faults, const QueuePairTable& queue_pairs,
+                         Rewiring rewiring)
+    : fabric_{.profile = std::move(profile),
+              .faults = std::move(faults),
+              .nodes = static_cast<int>(regions.size()),
+              .rewiring = std::move(rewiring)} {
+  const int all = fabric_.nodes + static_cast<int>(fabric_.rewiring.copies.size());
+  for (int node = 0; node < all; ++node) {
+    const std::vector<Region>& own = regions[static_cast<std::size_t>(fabric_.identity_of(node))];
+    stacks_.push_back(std::make_unique<RoceStack>(
+        fabric_, context, node, all, Memory(fabric_.profile.memory_bytes, own), queue_pairs));
   }
 }
 
@@ -66,6 +71,7 @@ void RoceNetwork::transmit(RoceStack& from) {
   packet_.lands_at = to.ingress_free_ + profile.base_latency + fate.delay +
                      time_for(packet_.payload.size(), profile.landing_ns_per_byte);
   packet_.partly_landed = false;
+  packet_.tear = fate.tear;
 
   RoceStack::QueuePair& pair = to.queue_pair_to(from.node_);
   Fifo<roce::Packet>& inbox =

@@ -13,7 +13,8 @@ class RoceNetwork {
  public:
   /// `regions` has an entry per node.
   RoceNetwork(Context& context, Profile profile, const std::vector<std::vector<Region>>& regions,
-              std::vector<LinkFault> faults = {}, const QueuePairTable& queue_pairs = {});
+              std::vector<LinkFault> faults = {}, const QueuePairTable& queue_pairs = {},
+              Rewiring rewiring = {});
   RoceNetwork(const RoceNetwork&) = delete;
   RoceNetwork& operator=(const RoceNetwork&) = delete;
 

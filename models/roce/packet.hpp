@@ -51,6 +51,7 @@ struct Packet {
 
   // Kept by the receiver.
   Picoseconds lands_at = 0;
+  Picoseconds tear = 0;  // between its two parts, if a fault tears it
   bool partly_landed = false;
 
   [[nodiscard]] bool is_request() const { return opcode <= Opcode::kReadRequest; }

@@ -37,9 +37,10 @@ bool Responder::receive(Packet& packet) {
 }
 
 bool Responder::is_allowed(const Packet& packet) const {
+  const int peer = end_.fabric->identity_of(end_.peer);
   return packet.opcode == Opcode::kReadRequest
-             ? end_.memory->peer_may_read(end_.peer, packet.address, packet.length)
-             : end_.memory->peer_may_write(end_.peer, packet.address, packet.length);
+             ? end_.memory->peer_may_read(peer, packet.address, packet.length)
+             : end_.memory->peer_may_write(peer, packet.address, packet.length);
 }
 
 bool Responder::execute_write(Packet& packet) {

@@ -6,7 +6,7 @@ RoceStack::RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes
                      const QueuePairTable& queue_pairs)
     : fabric_(&fabric),
       node_(node),
-      numbers_(nodes, node, queue_pairs),
+      numbers_(fabric.nodes, fabric.identity_of(node), queue_pairs),
       memory_(std::move(memory)) {
   const Scope scope(context, "roce", node);
   for (int peer = 0; peer < nodes; ++peer) {
@@ -90,7 +90,9 @@ void RoceStack::start_requests() {
       drop(request, peer.value_or(-1), Status::kLocalOperationError);
     } else if (!meta.is_stream_write() && !memory_.core_may_use(meta.laddr, meta.len)) {
       drop(request, *peer, Status::kLocalProtectionError);
-    } else if (roce::Requester& requester = queue_pair_to(*peer).requester; requester.has_room()) {
+    } else if (const std::optional<int> to = fabric_->route(node_, *peer); !to) {
+      fabric_->publish(node_, *peer, meta, roce::kVanished);
+    } else if (roce::Requester& requester = queue_pair_to(*to).requester; requester.has_room()) {
       requester.submit(request, gathered_);
     } else {
       return;

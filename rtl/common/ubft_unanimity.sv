@@ -1,6 +1,6 @@
 // Counts, one step a cycle, up to the lowest of our own count and every voter's.
 //
-// `own_i` must never fall. A voter's count may: `count_o` then waits.
+// It jumps up to `floor_i` whatever the votes, and falls only to that, on `restart_i`.
 module ubft_unanimity
   import ubft_pkg::*;
 #(
@@ -9,10 +9,13 @@ module ubft_unanimity
     input logic   clk_i,
     input logic   rst_ni,
     input count_t first_i,
+    input count_t floor_i,
+    input logic   restart_i,
 
+    input  logic         enable_i,
     input  count_t       own_i,
     input  replica_set_t voters_i,
-    input  count_t       votes_i [Replicas],
+    input  count_t [Replicas-1:0] votes_i,
     output count_t       count_o
 );
   function automatic logic all_are_ahead();
@@ -25,19 +28,15 @@ module ubft_unanimity
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) count_o <= first_i;
-    else if (own_i != count_o) begin
+    else if (restart_i || ahead(floor_i, count_o)) count_o <= floor_i;
+    else if (enable_i && ahead(own_i, count_o)) begin
       if (all_are_ahead()) count_o <= count_o + 1;
     end
   end
 
 `ifndef SYNTHESIS
-  always_ff @(posedge clk_i)
-    if (rst_ni) begin
-      own_count_never_falls : assert (!ahead(count_o, own_i));
-    end
-
   waits_for_a_voter :
-  cover property (@(posedge clk_i) rst_ni && own_i != count_o && !all_are_ahead());
+  cover property (@(posedge clk_i) rst_ni && ahead(own_i, count_o) && !all_are_ahead());
   wraps : cover property (@(posedge clk_i) rst_ni && count_o == '1 && own_i != count_o);
 `endif
 endmodule

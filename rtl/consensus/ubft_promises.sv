@@ -1,8 +1,8 @@
 // WILL_CERTIFY and WILL_COMMIT, as counts of slots.
 //
-// We promise to certify what is validated, promise to commit what all will certify, and decide
-// what all will commit. `versions_o` counts the changes of `promises_o`, which are at least
-// `GapCycles` apart: under load one write then covers several slots.
+// We promise to certify what is validated, promise to commit what all will certify or is certified,
+// and decide what all will commit or the slow path has decided. `versions_o` counts the cells, which
+// are at least `GapCycles` apart: under load one write then covers several slots.
 module ubft_promises
   import ubft_pkg::*;
 #(
@@ -13,34 +13,70 @@ module ubft_promises
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
-    input view_t    view_i,
+
+    // `view_i` changes only with a restart, and that only comes while we are not promising.
+    input view_t  view_i,
+    input logic   promising_i,
+    input logic   restart_i,
+    input count_t certified_i,
+    input count_t committed_i,
 
     input  count_t validated_i,
+    input  logic   may_decide_i,
     output count_t decided_o,
+    output logic   decided_fast_o,  // the slot before `decided_o`, just now and with no certificate
 
-    input logic      received_i,
-    input replica_t  received_sender_i,
-    input promises_t received_promises_i,
+    // The most that we have promised to commit, published or not.
+    output view_t  debt_view_o,
+    output count_t debt_o,
 
-    output promises_t    promises_o,
-    output count_t       versions_o,
-    output replica_set_t peers_o
+    input  logic         received_i,
+    input  replica_t     received_sender_i,
+    input  promises_t    received_promises_i,
+    output replica_set_t behind_o,  // peers that have not promised all that we have decided
+
+    input  logic      news_i,  // something else in the cell has changed
+    output promises_t promises_o,
+    output count_t    versions_o
 );
-  count_t will_certify_q[Replicas], will_commit_q[Replicas];
-  count_t will_commit;
+  count_t [Replicas-1:0] will_certify_q, will_commit_q;
+  view_t view_q[Replicas];
+  count_t will_commit, was_decided_q;
+  replica_set_t peers_q, elsewhere_q;
+  logic voting, was_promising_q, was_certified_q, news_q;
   logic [$clog2(GapCycles+1)-1:0] gap_q;
 
+  assign voting = promising_i && elsewhere_q == '0;
+  assign decided_fast_o = decided_o != was_decided_q && !was_certified_q;
+
   always_ff @(posedge clk_i) begin
-    peers_o <= all_but(Replicas, self_i, self_i);
+    peers_q <= all_but(Replicas, self_i, self_i);
+    was_decided_q <= decided_o;
+    was_certified_q <= ahead(certified_i, decided_o);
+    was_promising_q <= promising_i;
+    if (promising_i || was_promising_q) {debt_view_o, debt_o} <= {view_i, will_commit};
+
+    for (int peer = 0; peer < Replicas; peer++) begin
+      elsewhere_q[peer] <= peers_q[peer] && view_q[peer] != view_i;
+      behind_o[peer] <= peers_q[peer] &&
+          (view_q[peer] < view_i || ahead(decided_o, will_commit_q[peer]));
+    end
+
+    if (received_i) begin
+      will_certify_q[int'(received_sender_i)] <= received_promises_i.will_certify;
+      will_commit_q[int'(received_sender_i)] <= received_promises_i.will_commit;
+      view_q[int'(received_sender_i)] <= received_promises_i.view;
+      if (received_promises_i.view != view_i) elsewhere_q[received_sender_i] <= 1'b1;
+    end
 
     if (!rst_ni) begin
+      {elsewhere_q, behind_o, debt_view_o} <= '0;
+      debt_o <= first_i;
       for (int peer = 0; peer < Replicas; peer++) begin
         will_certify_q[peer] <= first_i;
         will_commit_q[peer]  <= first_i;
+        view_q[peer]         <= '0;
       end
-    end else if (received_i && received_promises_i.view == view_i) begin
-      will_certify_q[int'(received_sender_i)] <= received_promises_i.will_certify;
-      will_commit_q[int'(received_sender_i)]  <= received_promises_i.will_commit;
     end
   end
 
@@ -50,8 +86,11 @@ module ubft_promises
       .clk_i,
       .rst_ni,
       .first_i,
+      .floor_i (certified_i),
+      .restart_i,
+      .enable_i(voting),
       .own_i   (validated_i),
-      .voters_i(peers_o),
+      .voters_i(peers_q),
       .votes_i (will_certify_q),
       .count_o (will_commit)
   );
@@ -62,23 +101,35 @@ module ubft_promises
       .clk_i,
       .rst_ni,
       .first_i,
-      .own_i   (will_commit),
-      .voters_i(peers_o),
-      .votes_i (will_commit_q),
-      .count_o (decided_o)
+      .floor_i  (committed_i),
+      .restart_i(1'b0),
+      .enable_i (voting && may_decide_i),
+      .own_i    (will_commit),
+      .voters_i (peers_q),
+      .votes_i  (will_commit_q),
+      .count_o  (decided_o)
   );
 
+  function automatic logic has_more_to_promise();
+    return promising_i && promises_o != {view_i, will_commit, validated_i};
+  endfunction
+
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
-      promises_o <= '{view: view_i, will_commit: first_i, will_certify: first_i};
-      versions_o <= first_i;
-      gap_q      <= '0;
-    end else if (gap_q != '0) begin
+    if (gap_q != '0) begin
       gap_q <= gap_q - 1'b1;
-    end else if (promises_o.will_certify != validated_i || promises_o.will_commit != will_commit) begin
-      promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
+    end else if (news_q || has_more_to_promise()) begin
+      if (promising_i) promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
+      news_q     <= 1'b0;
       versions_o <= versions_o + 1;
       gap_q      <= $bits(gap_q)'(GapCycles - 1);
+    end
+    if (news_i) news_q <= 1'b1;
+
+    if (!rst_ni) begin
+      promises_o <= '{view: '0, will_commit: first_i, will_certify: first_i};
+      news_q     <= 1'b0;
+      versions_o <= first_i;
+      gap_q      <= '0;
     end
   end
 

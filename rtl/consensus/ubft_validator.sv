@@ -1,6 +1,7 @@
 // Counts the delivered PREPAREs that this replica may promise, in slot order.
 //
-// It stays at one that is malformed, or whose batch has not come from its origin unchanged.
+// It stays at one that is malformed, or whose batch has not come from its origin unchanged,
+// directly or under its signature. What is certified counts as validated.
 module ubft_validator
   import ubft_pkg::*;
 #(
@@ -9,20 +10,26 @@ module ubft_validator
     input logic     clk_i,
     input logic     rst_ni,
     input count_t   first_i,
+    input replica_t self_i,
     input replica_t leader_i,
-    input view_t    view_i,
+    input count_t   certified_i,
+    input logic     restart_i,
 
     input  count_t delivered_i,
+    input  count_t logged_i,
     output count_t validated_o,
 
     // Reads slot `validated_o`; the answer holds from the next cycle.
     output logic       fetch_prepare_o,
     input  broadcast_t prepare_i,
 
-    // Per origin, the pool holds the batches from `executed_i` up to `stored_i`.
-    input  count_t   executed_i     [Replicas],
-    input  count_t   stored_i       [Replicas],
+    // Per origin, the pool holds the batches from `executed_i` up to `stored_i`, and signed ones up
+    // to `signed_i`.
+    input  count_t [Replicas-1:0] executed_i,
+    input  count_t [Replicas-1:0] stored_i,
+    input  count_t [Replicas-1:0] signed_i,
     output logic     fetch_request_o,
+    output logic     fetch_signed_o,
     output replica_t fetch_origin_o,
     output count_t   fetch_serial_o,
     input  batch_t   request_i
@@ -37,13 +44,15 @@ module ubft_validator
   } state_e;
 
   state_e state_q;
-  count_t executed_q, stored_q;  // of the batch's origin; they only grow, so a cycle late is safe
+  // Of the batch's origin. What they once covered stays in the pool, so a cycle late is safe.
+  count_t executed_q, stored_q, signed_q;
 
-  assign fetch_prepare_o = state_q == Idle && validated_o != delivered_i;
+  assign fetch_prepare_o = state_q == Idle && ahead(delivered_i, validated_o) &&
+      ahead(logged_i, validated_o);
   assign fetch_request_o = state_q == FetchRequest;
 
   function automatic logic well_formed();
-    return prepare_i.topic == TopicPrepare && prepare_i.view == view_i &&
+    return prepare_i.topic == TopicPrepare && 
         prepare_i.batch.origin < 4'(Replicas) && size_is_legal(prepare_i.batch.size);
   endfunction
 
@@ -51,27 +60,39 @@ module ubft_validator
     if (state_q != Idle) begin
       executed_q <= executed_i[int'(prepare_i.batch.origin)];
       stored_q   <= stored_i[int'(prepare_i.batch.origin)];
+      signed_q   <= signed_i[int'(prepare_i.batch.origin)];
     end
     unique case (state_q)
       Idle: if (fetch_prepare_o) state_q <= Inspect;
       Inspect: begin
         fetch_origin_o <= replica_t'(prepare_i.batch.origin);
         fetch_serial_o <= prepare_i.batch.serial;
-        if (well_formed()) state_q <= prepare_i.batch.origin == 4'(leader_i) ? Accept : Locate;
+        fetch_signed_o <= 1'b0;
+        if (well_formed()) begin
+          state_q <= prepare_i.batch.origin == 4'(leader_i) || self_i == leader_i ? Accept : Locate;
+        end
       end
       Locate: begin
         // A batch that was executed before cannot be compared, but none will execute it again.
         if (ahead(executed_q, fetch_serial_o)) state_q <= Accept;
-        else if (ahead(stored_q, fetch_serial_o)) state_q <= FetchRequest;
+        else if (ahead(fetch_signed_o ? signed_q : stored_q, fetch_serial_o)) state_q <= FetchRequest;
+        else fetch_signed_o <= !fetch_signed_o;
       end
       FetchRequest: state_q <= Compare;
-      Compare: state_q <= request_i == prepare_i.batch ? Accept : Locate;
+      Compare: begin
+        state_q <= request_i == prepare_i.batch ? Accept : Locate;
+        fetch_signed_o <= !fetch_signed_o;
+      end
       default: begin
         validated_o <= validated_o + 1;
         state_q     <= Idle;
       end
     endcase
 
+    if (restart_i || ahead(certified_i, validated_o)) begin
+      state_q     <= Idle;
+      validated_o <= certified_i;
+    end
     if (!rst_ni) begin
       state_q     <= Idle;
       validated_o <= first_i;
@@ -80,5 +101,11 @@ module ubft_validator
 
 `ifndef SYNTHESIS
   compares_with_the_origin : cover property (@(posedge clk_i) rst_ni && state_q == Compare);
+  compares_with_a_signed_batch :
+  cover property (@(posedge clk_i) rst_ni && state_q == Compare && fetch_signed_o);
+
+  // The reader has checked it.
+  logic unused;
+  assign unused = ^prepare_i.view;
 `endif
 endmodule

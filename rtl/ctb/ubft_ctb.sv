@@ -2,7 +2,8 @@
 //
 // A follower locks each id once, echoes it to the other followers, and delivers it when all of
 // them have echoed the same. The leader delivers its own at once. A message stays readable until
-// `released_i` passes its id.
+// `released_i` passes its id. What is below `floor_i` counts as delivered; on `restart_i` the locks
+// start again there.
 module ubft_ctb
   import ubft_pkg::*;
 #(
@@ -13,6 +14,11 @@ module ubft_ctb
     input count_t   first_i,
     input replica_t self_i,
     input replica_t leader_i,
+    input tail_t    tail_i,
+    input window_t  window_i,
+    input count_t   certified_i,
+    input count_t   floor_i,
+    input logic     restart_i,
 
     // Only at the leader, and only while `locked_o` is short of `room_o`.
     input logic  broadcast_i,
@@ -29,7 +35,7 @@ module ubft_ctb
     output replica_set_t peers_o,      // who gets our lines
     output replica_set_t witnesses_o,  // whose echoes we need
 
-    // Three read ports, each answering in the next cycle.
+    // Four read ports, each answering in the next cycle.
     input  logic   send_i,
     input  count_t send_id_i,
     output body_t  send_body_o,
@@ -38,65 +44,76 @@ module ubft_ctb
     input  count_t validate_id_i,
     output body_t  validate_body_o,
 
+    input  logic   log_i,
+    input  count_t log_id_i,
+    output body_t  log_body_o,
+
     input  logic   execute_i,
     input  count_t execute_id_i,
     output body_t  execute_body_o
 );
   logic lock, echo;
-  count_t locked[1], delivered[1];
+  count_t [0:0] floor, locked, delivered;
   replica_set_t witnesses[1];
 
   assign lock = broadcast_i || (received_i && received_message_i.kind == KindLock);
   assign echo = received_i && received_message_i.kind == KindLocked;
 
-  assign room_o = released_i + SlotWindow;
+  assign floor[0] = floor_i;
   assign locked_o = locked[0];
   assign delivered_o = delivered[0];
   assign witnesses[0] = witnesses_o;
 
   always_ff @(posedge clk_i) begin
+    room_o <= lower(released_i + count_t'(tail_i), certified_i + count_t'(window_i));
     peers_o     <= all_but(Replicas, self_i, leader_i);
     witnesses_o <= self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i);
   end
 
   ubft_echo_table #(
       .Replicas(Replicas),
-      .Series  (1),
       .Depth   (SlotWindow),
       .Width   ($bits(body_t))
   ) u_table (
       .clk_i,
       .rst_ni,
       .first_i,
-      .store_i        (lock),
-      .store_series_i ('0),
-      .store_entry_i  (broadcast_i ? broadcast_body_i : received_message_i.body),
-      .stored_o       (locked),
-      .echo_i         (echo),
-      .echo_series_i  ('0),
-      .echo_witness_i (received_sender_i),
-      .echo_number_i  (received_message_i.number),
-      .echo_entry_i   (received_message_i.body),
-      .witnesses_i    (witnesses),
-      .agreed_o       (delivered),
+      .floor_i       (floor),
+      .restart_i,
+      .store_i       (lock),
+      .store_shelf_i ('0),
+      .store_number_i(broadcast_i ? locked_o : received_message_i.number),
+      .store_entry_i (broadcast_i ? broadcast_body_i : received_message_i.body),
+      .stored_o      (locked),
+      .echo_i        (echo),
+      .echo_series_i ('0),
+      .echo_witness_i(received_sender_i),
+      .echo_number_i (received_message_i.number),
+      .echo_entry_i  (received_message_i.body),
+      .witnesses_i   (witnesses),
+      .agreed_o      (delivered),
       .read_a_i       (send_i),
-      .read_a_series_i('0),
+      .read_a_shelf_i ('0),
       .read_a_number_i(send_id_i),
       .read_a_entry_o (send_body_o),
       .read_b_i       (validate_i),
-      .read_b_series_i('0),
+      .read_b_shelf_i ('0),
       .read_b_number_i(validate_id_i),
       .read_b_entry_o (validate_body_o),
-      .read_c_i       (execute_i),
-      .read_c_series_i('0),
-      .read_c_number_i(execute_id_i),
-      .read_c_entry_o (execute_body_o)
+      .read_c_i       (log_i),
+      .read_c_shelf_i ('0),
+      .read_c_number_i(log_id_i),
+      .read_c_entry_o (log_body_o),
+      .read_d_i       (execute_i),
+      .read_d_shelf_i ('0),
+      .read_d_number_i(execute_id_i),
+      .read_d_entry_o (execute_body_o)
   );
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && lock) begin
-      keeps_unreleased_messages : assert (ahead(room_o, locked_o));
+      keeps_unreleased_messages : assert (ahead(room_o, broadcast_i ? locked_o : received_message_i.number));
       only_the_leader_broadcasts : assert (broadcast_i == (self_i == leader_i));
     end
 

@@ -2,9 +2,11 @@
 //
 // A batch that is not its origin's next is skipped and takes no `k`. `executed_o` passes a slot
 // only when all of its decisions have been taken, which is what slows the cluster to the kvstore.
+// Slots below the base of the last restart are no longer on chip, and come from the log.
 module ubft_executor
   import ubft_words_pkg::*;
   import ubft_pkg::*;
+  import ubft_map_pkg::*;
 #(
     parameter int Replicas = 3
 ) (
@@ -12,23 +14,36 @@ module ubft_executor
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
+    input window_t  window_i,
+    input logic     restart_i,
+    input count_t   base_i,
 
     input  count_t decided_i,
+    input  logic   decided_fast_i,
     output count_t executed_o,
-    output count_t executed_batches_o[Replicas],
+    output count_t [Replicas-1:0] executed_batches_o,
 
     // Reads slot `executed_o`; the answer holds from the next cycle.
     output logic   fetch_o,
     input  batch_t batch_i,
 
+    output logic   draining_o,  // from the log
+    output burst_t burst_o,
+    input  logic   burst_ready_i,
+    input  logic   rvalid_i,
+    input  batch_t rdata_i,
+    input  logic   rerror_i,
+
     output decision_t decision_o,
+    output logic      slowly_o,  // which path decided it
     output logic      own_valid_o,
     input  logic      own_ready_i,
     output logic      remote_valid_o,
     input  logic      remote_ready_i
 );
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
     Idle,
+    ReadLog,
     Inspect,
     Offer,
     Release
@@ -36,42 +51,79 @@ module ubft_executor
 
   state_e state_q;
   logic [2:0] next_q;
-  logic own_q;
+  logic own_q, from_log_q, due;
+  count_t base_q;
+  batch_t logged_batch_q;
+  logic [SlotWindow-1:0] fast_q;
 
-  assign fetch_o        = state_q == Idle && executed_o != decided_i;
+  logic [3:0] origin, size;
+  count_t serial;
+
+  assign origin = from_log_q ? logged_batch_q.origin : batch_i.origin;
+  assign size   = from_log_q ? logged_batch_q.size : batch_i.size;
+  assign serial = from_log_q ? logged_batch_q.serial : batch_i.serial;
+
+  function automatic logic [31:0] value(logic [2:0] index);
+    return from_log_q ? logged_batch_q.proposals[index].value : batch_i.proposals[index].value;
+  endfunction
+
+  assign due            = state_q == Idle && executed_o != decided_i && !restart_i;
+  assign fetch_o        = due && !draining_o;
   assign own_valid_o    = state_q == Offer && own_q;
   assign remote_valid_o = state_q == Offer && !own_q;
 
   always_ff @(posedge clk_i) begin
+    if (burst_ready_i) burst_o.valid <= 1'b0;
+    if (decided_fast_i) fast_q[(decided_i-1)%SlotWindow] <= 1'b1;
+
     unique case (state_q)
-      Idle: if (fetch_o) state_q <= Inspect;
+      Idle:
+      if (due) begin
+        from_log_q <= draining_o;
+        burst_o    <= '{valid: draining_o, address: log_line(window_i, executed_o), len: '0};
+        state_q    <= draining_o ? ReadLog : Inspect;
+      end
+      ReadLog:
+      if (rvalid_i) begin
+        logged_batch_q <= rdata_i;
+        state_q        <= rerror_i ? Idle : Inspect;
+      end
       Inspect: begin
-        decision_o.m <= batch_i.proposals[0].value;
+        slowly_o     <= !fast_q[executed_o%SlotWindow];
+        decision_o.m <= value(0);
         next_q       <= 3'd1;
-        own_q        <= batch_i.origin == 4'(self_i);
-        state_q      <= batch_i.serial == executed_batches_o[int'(batch_i.origin)] ? Offer : Release;
+        own_q        <= origin == 4'(self_i);
+        state_q      <= serial == executed_batches_o[int'(origin)] ? Offer : Release;
       end
       Offer:
       if (own_q ? own_ready_i : remote_ready_i) begin
         decision_o.k <= decision_o.k + 1;
         next_q       <= next_q + 1'b1;
-        if (4'(next_q) != batch_i.size) decision_o.m <= batch_i.proposals[next_q].value;
+        if (4'(next_q) != size) decision_o.m <= value(next_q);
         else begin
-          executed_batches_o[int'(batch_i.origin)] <= batch_i.serial + 1;
+          executed_batches_o[int'(origin)] <= serial + 1;
           state_q <= Release;
         end
       end
       default: begin
+        fast_q[executed_o%SlotWindow] <= 1'b0;
+        if (executed_o + 1 == base_q) draining_o <= 1'b0;
         executed_o <= executed_o + 1;
         state_q    <= Idle;
       end
     endcase
 
+    if (restart_i) begin
+      base_q     <= base_i;
+      draining_o <= ahead(base_i, executed_o + count_t'(state_q == Release));
+    end
+
     if (!rst_ni) begin
+      {draining_o, burst_o.valid, fast_q} <= '0;
       state_q      <= Idle;
       executed_o   <= first_i;
       decision_o.k <= first_i;
-      for (int origin = 0; origin < Replicas; origin++) executed_batches_o[origin] <= first_i;
+      executed_batches_o <= {Replicas{first_i}};
     end
   end
 
@@ -79,12 +131,13 @@ module ubft_executor
   always_ff @(posedge clk_i)
     if (rst_ni && state_q == Inspect) begin
       decided_batch_is_well_formed :
-      assert (size_is_legal(batch_i.size) && batch_i.origin < 4'(Replicas));
+      assert (size_is_legal(size) && origin < 4'(Replicas));
     end
 
   waits_for_output : cover property (@(posedge clk_i) rst_ni && own_valid_o && !own_ready_i);
   waits_for_remote_update :
   cover property (@(posedge clk_i) rst_ni && remote_valid_o && !remote_ready_i);
   k_wraps : cover property (@(posedge clk_i) rst_ni && state_q == Offer && decision_o.k == '1);
+  drains_the_log : cover property (@(posedge clk_i) rst_ni && state_q == ReadLog);
 `endif
 endmodule

@@ -1,7 +1,8 @@
 // Turns polled memory into messages: each ring's lines once and in order, each cell when it is new.
 //
 // A line that is absent, stale, torn or answered with an error is dropped, and polled again.
-// `valid_o` has no ready: nothing is delivered past the limits given for its lane.
+// `valid_o` has no ready: nothing is delivered past the limits given for its lane. Lines below its
+// floor are passed over. A broadcast counts only while `locking_i`, and only if it names `view_i`.
 module ubft_line_reader
   import ubft_pkg::*;
   import ubft_map_pkg::*;
@@ -13,9 +14,15 @@ module ubft_line_reader
     input count_t   first_i,
     input replica_t self_i,
     input replica_t leader_i,
+    input view_t    view_i,
+    input tail_t    tail_i,
+    input logic     locking_i,
+    input logic     restart_i,  // takes the broadcasts' rings back to `base_i`
+    input count_t   base_i,
 
-    // The limits of lane `lane_o`, in the same cycle: see ubft_poller. They must never fall.
+    // The limits of lane `lane_o`, in the same cycle: see ubft_poller. Only a restart lowers them.
     output lane_t        lane_o,
+    input  count_t       floor_i,
     input  count_t       room_i,
     input  count_t       stored_i,
     input  replica_set_t witnesses_i,
@@ -25,14 +32,12 @@ module ubft_line_reader
     output replica_t sender_o,
     output message_t message_o,
 
-    output logic         arvalid_o,
-    input  logic         arready_i,
-    output logic  [47:0] araddr_o,
-    output logic  [ 7:0] arlen_o,
-    input  logic         rvalid_i,
-    input  line_t        rdata_i,
-    input  logic         rerror_i,
-    input  logic         rlast_i
+    output burst_t burst_o,
+    input  logic   burst_ready_i,
+    input  logic   rvalid_i,
+    input  line_t  rdata_i,
+    input  logic   rerror_i,
+    input  logic   rlast_i
 );
   localparam int ReadsInFlight = 32;
 
@@ -40,7 +45,8 @@ module ubft_line_reader
   localparam int unsigned Row = 1 << $clog2(Replicas);
   count_t heads_q[Replicas+2][Row];
   replica_t visited_sender;
-  logic poll_valid, poll_ready, answer_is_due;
+  logic poll_valid, poll_ready, answer_is_due, epoch_q, skip;
+  count_t skip_to;
   poll_t poll, answered, copied_poll_q, checked_poll_q;
   lane_t delivered_lane_q;
 
@@ -51,9 +57,13 @@ module ubft_line_reader
       .rst_ni,
       .self_i,
       .leader_i,
+      .tail_i,
+      .restart_i,
+      .epoch_i           (epoch_q),
       .lane_o,
       .sender_o          (visited_sender),
       .head_i            (heads_q[int'(lane_o)][32'(visited_sender)%Row]),
+      .floor_i,
       .room_i,
       .stored_i,
       .witnesses_i,
@@ -63,10 +73,10 @@ module ubft_line_reader
       .poll_valid_o      (poll_valid),
       .poll_ready_i      (poll_ready),
       .poll_o            (poll),
-      .arvalid_o,
-      .arready_i,
-      .araddr_o,
-      .arlen_o
+      .skip_o            (skip),
+      .skip_to_o         (skip_to),
+      .burst_o,
+      .burst_ready_i
   );
 
   // All reads share one ID, so answers come in order.
@@ -85,18 +95,26 @@ module ubft_line_reader
   );
 
   // Three stages: copy the line, sum it unless it is stale, deliver it.
-  logic copied_q, fresh, checked_q;
+  logic copied_q, fresh, checked_q, wanted_q;
   line_t copied_line_q, checked_line_q;
   logic [31:0] checksum;
+  broadcast_t copied_broadcast;
+
+  assign copied_broadcast = copied_line_q.message.body;
 
   function automatic count_t head_of(lane_t lane, replica_t sender);
     return heads_q[int'(lane)][32'(sender)%Row];
   endfunction
 
+  function automatic logic is_wanted();
+    return ahead(copied_poll_q.limit, copied_line_q.message.number) &&
+        (copied_poll_q.lane != ctb_lane(Replicas) || copied_broadcast.view == view_i);
+  endfunction
+
   // A cell that is not stale is newer, which is all that it needs to be.
   function automatic logic is_next(poll_t ring, count_t number);
-    return ring.kind == KindPromises ||
-        (number == head_of(ring.lane, ring.sender) && number != ring.limit);
+    return ring.kind == KindPromises || (wanted_q && number == head_of(ring.lane, ring.sender) &&
+        (ring.lane != ctb_lane(Replicas) || (locking_i && ring.epoch == epoch_q)));
   endfunction
 
   assign fresh = copied_q &&
@@ -123,16 +141,14 @@ module ubft_line_reader
     if (fresh) begin
       checked_line_q <= copied_line_q;
       checked_poll_q <= copied_poll_q;
+      wanted_q       <= is_wanted();
     end
   end
 
   always_ff @(posedge clk_i) begin
     valid_o <= 1'b0;
-    if (!rst_ni) begin
-      for (int lane = 0; lane < Replicas + 2; lane++) begin
-        for (int sender = 0; sender < Replicas; sender++) heads_q[lane][sender] <= first_i;
-      end
-    end else if (checked_q && checksum == checked_line_q.checksum) begin
+    if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
+    if (rst_ni && checked_q && checksum == checked_line_q.checksum) begin
       if (is_next(checked_poll_q, checked_line_q.message.number)) begin
         heads_q[int'(checked_poll_q.lane)][32'(checked_poll_q.sender)%Row] <=
             checked_line_q.message.number + 1;
@@ -140,6 +156,16 @@ module ubft_line_reader
         delivered_lane_q <= checked_poll_q.lane;
         sender_o         <= checked_poll_q.sender;
         message_o        <= checked_line_q.message;
+      end
+    end
+    if (restart_i) begin
+      epoch_q <= !epoch_q;
+      for (int sender = 0; sender < Replicas; sender++) heads_q[Replicas][sender] <= base_i;
+    end
+    if (!rst_ni) begin
+      epoch_q <= 1'b0;
+      for (int lane = 0; lane < Replicas + 2; lane++) begin
+        for (int sender = 0; sender < Replicas; sender++) heads_q[lane][sender] <= first_i;
       end
     end
   end

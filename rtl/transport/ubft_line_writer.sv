@@ -1,7 +1,8 @@
 // Sends each of a lane's receivers the lines that it lacks, one RDMA write per line.
 //
 // Rings take turns. The cell skips to its latest version. The request and its data are offered
-// together and may be taken in either order.
+// together and may be taken in either order. A ring skips what is below its lane's floor, and
+// starts again from there once it has been sent and `resend_i` has named its receiver.
 module ubft_line_writer
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -15,17 +16,24 @@ module ubft_line_writer
     input count_t   first_i,
     input replica_t self_i,
     input replica_t leader_i,
+    input tail_t    tail_i,
+    input logic     restart_i,  // takes the broadcasts' rings back to `base_i`
+    input count_t   base_i,
 
-    input count_t       stored_i   [Lanes],
+    input count_t [Lanes-1:0] floors_i,
+    input count_t [Lanes-1:0] stored_i,
     input replica_set_t receivers_i[Lanes],
+    input replica_set_t resend_i,
 
     // The lane's owner answers a fetch in the next cycle.
-    output logic      fetch_o,
-    output lane_t     fetch_lane_o,
-    output count_t    fetch_number_o,
-    input  batch_t    batch_i,
-    input  body_t     broadcast_i,
-    input  promises_t promises_i,
+    output logic     fetch_o,
+    output lane_t    fetch_lane_o,
+    output count_t   fetch_number_o,
+    output replica_t receiver_o,
+    input  batch_t   batch_i,
+    input  body_t    broadcast_i,
+    input  cell_t    cell_i,
+    output logic     wrote_o,  // a line of that lane is about to be offered
 
     output logic  meta_valid_o,
     input  logic  meta_ready_i,
@@ -48,9 +56,9 @@ module ubft_line_writer
 
   state_e state_q;
   count_t sent_q[Lanes][Replicas];
-  logic [Rings-1:0] behind_q;
+  logic [Rings-1:0] behind_q, rewind_q;
+  count_t floor_q, stored_q;  // of the chosen lane
   logic [$clog2(Rings)-1:0] ring;
-  replica_t receiver;
   message_t message_q;
   logic [31:0] checksum;
 
@@ -58,7 +66,8 @@ module ubft_line_writer
     logic [Rings-1:0] behind = '0;
     for (int lane = 0; lane < Lanes; lane++) begin
       for (int peer = 0; peer < Replicas; peer++) begin
-        behind[(lane<<PeerBits)+peer] = receivers_i[lane][peer] && sent_q[lane][peer] != stored_i[lane];
+        behind[(lane<<PeerBits)+peer] = receivers_i[lane][peer] &&
+            (sent_q[lane][peer] != stored_i[lane] || rewind_q[(lane<<PeerBits)+peer]);
       end
     end
     return behind;
@@ -83,11 +92,13 @@ module ubft_line_writer
 
   assign fetch_o      = state_q == Fetch;
   assign fetch_lane_o = lane_t'(ring[$clog2(Rings)-1:PeerBits]);
-  assign receiver     = replica_t'(ring[PeerBits-1:0]);
+  assign wrote_o      = state_q == Seal;
+  assign receiver_o   = replica_t'(ring[PeerBits-1:0]);
   assign data_o       = '{checksum: checksum, message: message_q};
 
-  function automatic logic [23:0] queue_pair();
-    return 24'(int'(self_i) * (Replicas - 1) + int'(receiver) - int'(receiver > self_i));
+  function automatic logic is_held();
+    return fetch_lane_o == cell_lane(Replicas) ||
+        (!ahead(floor_q, fetch_number_o) && ahead(stored_q, fetch_number_o));
   endfunction
 
   function automatic count_t number_to_send();
@@ -101,25 +112,34 @@ module ubft_line_writer
         else behind_q <= rings_behind();
       end
       Locate: begin
-        fetch_number_o <= sent_q[int'(fetch_lane_o)][int'(receiver)];
+        fetch_number_o <= sent_q[int'(fetch_lane_o)][int'(receiver_o)];
+        floor_q <= floors_i[int'(fetch_lane_o)];
+        stored_q <= stored_i[int'(fetch_lane_o)];
         state_q <= Fetch;
       end
-      Fetch: state_q <= Assemble;
+      Fetch:
+      if (is_held()) state_q <= Assemble;
+      else begin
+        sent_q[int'(fetch_lane_o)][int'(receiver_o)] <= floor_q;
+        rewind_q[ring] <= 1'b0;
+        behind_q <= '0;
+        state_q <= Idle;
+      end
       Assemble: begin
         message_q.kind   <= kind_of(Replicas, fetch_lane_o, leader_i, self_i);
         message_q.number <= number_to_send();
-        if (fetch_lane_o == cell_lane(Replicas)) message_q.body <= body_t'(promises_i);
+        if (fetch_lane_o == cell_lane(Replicas)) message_q.body <= body_t'(cell_i);
         else if (fetch_lane_o == ctb_lane(Replicas)) message_q.body <= broadcast_i;
         else message_q.body <= body_t'(batch_i);
         state_q <= Seal;
       end
       Seal: begin
-        sent_q[int'(fetch_lane_o)][int'(receiver)] <= message_q.number + 1;
+        sent_q[int'(fetch_lane_o)][int'(receiver_o)] <= message_q.number + 1;
         meta_o <= '{
             op: RdmaWrite,
-            qpn: queue_pair(),
+            qpn: queue_pair(Replicas, self_i, node_t'(receiver_o)),
             laddr: '0,
-            raddr: address_of(Replicas, fetch_lane_o, leader_i, self_i, message_q.number),
+            raddr: 48'(address_of(Replicas, tail_i, fetch_lane_o, leader_i, self_i, message_q.number)),
             len: $bits(line_t) / 8
         };
         meta_valid_o <= 1'b1;
@@ -136,7 +156,23 @@ module ubft_line_writer
       end
     endcase
 
+    if (resend_i != '0) begin
+      for (int lane = 0; lane < Lanes - 1; lane++) begin
+        for (int peer = 0; peer < Replicas; peer++) begin
+          if (resend_i[peer]) rewind_q[(lane<<PeerBits)+peer] <= 1'b1;
+        end
+      end
+    end
+
+    // A line that is not sealed yet may be of the old view, or for its old receivers.
+    if (restart_i) begin
+      if (state_q != Seal && state_q != Send) state_q <= Idle;
+      behind_q <= '0;
+      for (int peer = 0; peer < Replicas; peer++) sent_q[Replicas][peer] <= base_i;
+    end
+
     if (!rst_ni) begin
+      rewind_q     <= '0;
       state_q      <= Idle;
       behind_q     <= '0;
       meta_valid_o <= 1'b0;
@@ -150,7 +186,7 @@ module ubft_line_writer
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && fetch_o) begin
-      never_writes_to_itself : assert (receiver != self_i);
+      never_writes_to_itself : assert (receiver_o != self_i);
     end
 
   request_goes_first : cover property (@(posedge clk_i) rst_ni && data_valid_o && !meta_valid_o);

@@ -3,6 +3,7 @@
 // It does not wait for an answer before it asks again, but starts a sweep of the rings at most
 // every `SweepCycles`, to leave the memory to others. A ring that has just delivered is read in a
 // burst, since more is likely to follow. Each read is announced on `poll_o` as it is issued.
+// A ring whose head is not between its floor and its limit is announced on `skip_o`.
 module ubft_poller
   import ubft_pkg::*;
   import ubft_map_pkg::*;
@@ -14,11 +15,15 @@ module ubft_poller
     input logic     rst_ni,
     input replica_t self_i,
     input replica_t leader_i,
+    input tail_t    tail_i,
+    input logic     restart_i,
+    input logic     epoch_i,
 
     // The ring being visited, and what is known of it in the same cycle.
     output lane_t        lane_o,
     output replica_t     sender_o,
     input  count_t       head_i,       // its next line
+    input  count_t       floor_i,      // the first line that is still of use
     input  count_t       room_i,       // the first original that the lane cannot hold
     input  count_t       stored_i,     // the first original that it does not hold yet
     input  replica_set_t witnesses_i,  // whose echoes it wants
@@ -31,10 +36,11 @@ module ubft_poller
     input  logic  poll_ready_i,
     output poll_t poll_o,
 
-    output logic        arvalid_o,
-    input  logic        arready_i,
-    output logic [47:0] araddr_o,
-    output logic [ 7:0] arlen_o
+    output logic   skip_o,  // the ring of `poll_o`
+    output count_t skip_to_o,
+
+    output burst_t burst_o,
+    input  logic   burst_ready_i
 );
   // Bursts end on a multiple of this, so none crosses the end of a ring or of a 4 KiB page.
   localparam int BurstLines = 4;
@@ -44,12 +50,14 @@ module ubft_poller
   count_t head_q;
   replica_set_t busy_q[Replicas+2];
 
-  // Two stages: note a ring's head and limit, and read it unless they are equal.
+  // Two stages: note a ring's head and limit, and read it if the limit is ahead.
   assign is_cell = lane_o == cell_lane(Replicas);
   assign is_source = sender_o == source_of(Replicas, lane_o, leader_i);
-  assign flowing = poll_ready_i && (!arvalid_o || arready_i);
+  assign flowing = poll_ready_i && (!burst_o.valid || burst_ready_i);
   assign poll_valid_o = flowing && visited_q &&
-      (poll_o.kind == KindPromises || head_q != poll_o.limit);
+      (poll_o.kind == KindPromises || ahead(poll_o.limit, head_q));
+  assign skip_o = flowing && visited_q && poll_o.kind != KindPromises &&
+      (ahead(skip_to_o, head_q) || ahead(head_q, poll_o.limit));
 
   always_ff @(posedge clk_i) begin
     if (flowing) visited_q <= 1'b0;
@@ -57,7 +65,9 @@ module ubft_poller
         (is_cell || is_source || witnesses_i[sender_o])) begin
       visited_q <= 1'b1;
       head_q <= head_i;
+      skip_to_o <= floor_i;
       poll_o <= '{
+          epoch: epoch_i,
           kind: kind_of(Replicas, lane_o, leader_i, sender_o),
           lane: lane_o,
           sender: sender_o,
@@ -65,15 +75,17 @@ module ubft_poller
       };
     end
 
+    if (restart_i) visited_q <= 1'b0;
+
     if (poll_valid_o) begin
-      arvalid_o <= 1'b1;
-      araddr_o  <= address_of(Replicas, poll_o.lane, leader_i, poll_o.sender, head_q);
-      arlen_o   <= '0;
+      burst_o.valid   <= 1'b1;
+      burst_o.address <= address_of(Replicas, tail_i, poll_o.lane, leader_i, poll_o.sender, head_q);
+      burst_o.len     <= '0;
       if (busy_q[int'(poll_o.lane)][poll_o.sender] && poll_o.kind != KindPromises) begin
-        arlen_o <= 8'(~head_q % BurstLines);
+        burst_o.len <= 8'(~head_q % BurstLines);
       end
       busy_q[int'(poll_o.lane)][poll_o.sender] <= 1'b0;
-    end else if (arready_i) arvalid_o <= 1'b0;
+    end else if (burst_ready_i) burst_o.valid <= 1'b0;
     if (delivered_i) busy_q[int'(delivered_lane_i)][delivered_sender_i] <= 1'b1;
 
     if (rest_q != '0) rest_q <= rest_q - 1'b1;
@@ -90,7 +102,7 @@ module ubft_poller
     end
 
     if (!rst_ni) begin
-      arvalid_o  <= 1'b0;
+      burst_o.valid <= 1'b0;
       visited_q  <= 1'b0;
       sweeping_q <= 1'b0;
       rest_q     <= '0;
@@ -101,8 +113,8 @@ module ubft_poller
   end
 
 `ifndef SYNTHESIS
-  reads_a_burst : cover property (@(posedge clk_i) rst_ni && arvalid_o && arlen_o != '0);
-  waits_for_memory : cover property (@(posedge clk_i) rst_ni && arvalid_o && !arready_i);
+  reads_a_burst : cover property (@(posedge clk_i) rst_ni && burst_o.valid && burst_o.len != '0);
+  waits_for_memory : cover property (@(posedge clk_i) rst_ni && burst_o.valid && !burst_ready_i);
   skips_a_ring_at_its_limit :
   cover property (@(posedge clk_i) rst_ni && flowing && visited_q && !poll_valid_o);
 `endif

@@ -18,6 +18,7 @@ ConsensusChecker::ConsensusChecker(Context& context, int replicas, std::uint32_t
 
 void ConsensusChecker::on_transfer(const Transfer& transfer) {
   const auto replica = static_cast<std::size_t>(transfer.replica);
+  if (has_bit(transfer.port == Port::kInput ? liars_ : excused_, transfer.replica)) return;
   if (transfer.port == Port::kInput) {
     members_[replica].proposed.push(
         {.value = Proposal::unpack(transfer.data).value, .cycle = transfer.cycle});
@@ -25,13 +26,27 @@ void ConsensusChecker::on_transfer(const Transfer& transfer) {
   }
   members_[replica].merger.take(transfer);
   collect(replica, false);
-  while (std::ranges::none_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
-    judge_position();
+  while (all_have_decided()) judge_position();
+}
+
+void ConsensusChecker::excuse(int replica, bool lies) {
+  excused_ |= 1U << replica;
+  if (lies) liars_ |= 1U << replica;
+  members_[static_cast<std::size_t>(replica)].decided.clear();
+}
+
+bool ConsensusChecker::all_have_decided() const {
+  std::uint32_t ready = 0;
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) {
+    if (!members_[replica].decided.empty()) ready |= 1U << replica;
   }
+  return ready != 0 && (ready | excused_) == low_bits(static_cast<unsigned>(members_.size()));
 }
 
 void ConsensusChecker::finish() {
-  for (std::size_t replica = 0; replica < members_.size(); ++replica) collect(replica, true);
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) {
+    if ((excused_ >> replica & 1) == 0) collect(replica, true);
+  }
   while (!std::ranges::all_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
     judge_position();
   }
@@ -70,7 +85,9 @@ void ConsensusChecker::judge_position() {
   for (std::size_t replica = 0; replica < members_.size(); ++replica) {
     const Fifo<SeenDecision>& decided = members_[replica].decided;
     if (!value && !decided.empty()) value = decided.front().word.m;
-    sound &= !decided.empty() && judge(replica, proposer) && decided.front().word.m == value;
+    if ((excused_ >> replica & 1) != 0) continue;
+    sound &= !decided.empty() && (proposer || !is_from_a_faulty_origin(replica)) &&
+             judge(replica, proposer) && decided.front().word.m == value;
   }
   // Equal values from two origins can make every replica's choice of port look right by itself.
   if (sound && claimants != 1) {
@@ -84,12 +101,23 @@ void ConsensusChecker::judge_position() {
   const auto everyone = low_bits(static_cast<unsigned>(members_.size()));
   for (Member& member : members_) {
     if (!member.decided.empty()) member.decided.pop();
-    while (!member.proposed.empty() && member.proposed.front().decided_at == everyone) {
+    while (!member.proposed.empty() &&
+           (member.proposed.front().decided_at | excused_) == everyone) {
       member.proposed.pop();
     }
   }
   recent_values_.push(*value);
   if (recent_values_.size() > kValuesRemembered) recent_values_.pop();
+}
+
+bool ConsensusChecker::is_from_a_faulty_origin(std::size_t replica) {
+  const SeenDecision& seen = members_[replica].decided.front();
+  for (std::size_t origin = 0; origin < members_.size() && liars_ == 0; ++origin) {
+    if ((excused_ >> origin & 1) != 0 &&
+        claim(origin, replica, seen, Match::kLater) != Match::kNone)
+      return true;
+  }
+  return liars_ != 0;
 }
 
 bool ConsensusChecker::judge(std::size_t replica, std::optional<std::size_t> proposer) {

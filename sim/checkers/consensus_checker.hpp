@@ -18,6 +18,10 @@ class ConsensusChecker : public Observer {
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
 
+  /// From now on its decisions are not judged. Those of the others may hold its proposals in any
+  /// order; or, if it `lies`, any values at all.
+  void excuse(int replica, bool lies);
+
   /// Judges what was still waiting for the other port or for another replica.
   void finish();
 
@@ -37,7 +41,9 @@ class ConsensusChecker : public Observer {
   enum class Match { kNone, kNext, kLater };
 
   void collect(std::size_t replica, bool ending);
+  [[nodiscard]] bool all_have_decided() const;
   void judge_position();
+  bool is_from_a_faulty_origin(std::size_t replica);
   bool judge(std::size_t replica, std::optional<std::size_t> proposer);
   void diagnose(std::size_t replica, const SeenDecision& seen);
   /// Each origin's next proposal that the replica has not decided, in words.
@@ -46,6 +52,8 @@ class ConsensusChecker : public Observer {
   Match claim(std::size_t origin, std::size_t replica, const SeenDecision& seen, Match furthest);
 
   std::vector<Member> members_;
+  std::uint32_t excused_ = 0;  // a bit per replica
+  std::uint32_t liars_ = 0;
   Fifo<std::uint32_t> recent_values_;
 };
 

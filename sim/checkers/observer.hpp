@@ -20,12 +20,16 @@ enum class Port : std::uint8_t {
   kTxMeta,
   kTxData,
   kTxStatus,
-  kMemory
+  kMemory,
+  // Only on a core that has a signer.
+  kSignerRequest,
+  kSignerReply
 };
 
-inline constexpr std::array<std::string_view, 7> kPortNames{
-    "input",          "output",           "remoteUpdate", "m_axis_tx_meta",
-    "m_axis_tx_data", "s_axis_tx_status", "m_axi"};
+inline constexpr std::array<std::string_view, 9> kPortNames{
+    "input",          "output",         "remoteUpdate",
+    "m_axis_tx_meta", "m_axis_tx_data", "s_axis_tx_status",
+    "m_axi",          "signer_request", "signer_reply"};
 
 constexpr std::string_view name_of(Port port) { return kPortNames[static_cast<std::size_t>(port)]; }
 
@@ -37,7 +41,8 @@ struct Transfer {
   Bytes data;
   Bytes keep;  // empty on a stream without keep and last
   bool last = true;
-  Cycle waited = 0;  // on `input`: cycles since the kvstore had the proposal ready
+  Cycle waited = 0;   // on `input`: cycles since the kvstore had the proposal ready
+  bool slow = false;  // on a decision: the core says that its slow path made it
 };
 
 class Observer {
@@ -51,6 +56,9 @@ class Observer {
   [[nodiscard]] virtual bool watches(Port port) const = 0;
   virtual void on_transfer(const Transfer& transfer) = 0;
   virtual void on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& /*moved*/) {}
+
+  /// Internal. A twin or a restarted replica is a second core, which is numbered after the nodes.
+  [[nodiscard]] virtual bool watches_copies() const { return false; }
 
   /// The end of each RDMA request.
   [[nodiscard]] virtual bool watches_network() const { return false; }

@@ -3,27 +3,71 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ubft {
 
 ProgressChecker::ProgressChecker(Context& context, int replicas, Cycle timeout)
-    : scope_(context), timeout_(timeout), given_(static_cast<std::size_t>(replicas)) {}
+    : scope_(context),
+      timeout_(timeout),
+      given_(static_cast<std::size_t>(replicas)),
+      own_waiting_(given_.size()) {}
 
-void ProgressChecker::on_offer() {
+void ProgressChecker::on_offer(int replica) {
+  if (has_bit(excused_, replica)) return;
   if (!owed()) deadline_ = scope_.now() + timeout_;
-  ++due_;
+  ++own_waiting_[static_cast<std::size_t>(replica)];
+  ++waiting_;
+  if (excused_ == 0) ++due_;
+}
+
+void ProgressChecker::excuse(int replica) {
+  excused_ |= 1U << replica;
+  waiting_ -= std::exchange(own_waiting_[static_cast<std::size_t>(replica)], 0);
+  count_decided();
+  deadline_ = owed() ? scope_.now() + timeout_ : kNever;
 }
 
 void ProgressChecker::on_transfer(const Transfer& transfer) {
-  // A decision that was not due is no progress, or a core could babble for ever.
-  if (++given_[static_cast<std::size_t>(transfer.replica)] > due_) return;
-  decided_ = std::ranges::min(given_);
-  deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
+  if (has_bit(excused_, transfer.replica)) return;
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  const bool was_owed = owed();
+  const bool is_own = transfer.port == Port::kOutput && own_waiting_[replica] > 0;
+  own_waiting_[replica] -= is_own ? 1 : 0;
+  waiting_ -= is_own ? 1 : 0;
+
+  // A decision that was not due is no progress, or a core could babble for ever. Nor, while a
+  // correct replica's proposal waits, is what may be a faulty one's.
+  const bool was_due = ++given_[replica] <= due_;
+  if (excused_ == 0 && !was_due) return;
+  count_decided();
+  if (excused_ == 0 || is_own || waiting_ == 0 || !was_owed)
+    deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
+}
+
+void ProgressChecker::count_decided() {
+  std::uint64_t most = 0;
+  decided_ = kNever;
+  for (std::size_t replica = 0; replica < given_.size(); ++replica) {
+    if ((excused_ >> replica & 1) != 0) continue;
+    decided_ = std::min(decided_, given_[replica]);
+    most = std::max(most, given_[replica]);
+  }
+  decided_ = std::min(decided_, most);
+  if (excused_ != 0) due_ = most;
 }
 
 std::string ProgressChecker::standing() const {
-  return fmt::format("of {} decisions due, the replicas have given out {}", due_,
-                     fmt::join(given_, ", "));
+  if (excused_ == 0) {
+    return fmt::format("of {} decisions due, the replicas have given out {}", due_,
+                       fmt::join(given_, ", "));
+  }
+  std::vector<std::string> counts;
+  for (const std::uint64_t given : given_) {
+    counts.push_back((excused_ >> counts.size() & 1) != 0 ? "(faulty)" : std::to_string(given));
+  }
+  return fmt::format("{} proposals of correct replicas wait, and the replicas have given out {}",
+                     waiting_, fmt::join(counts, ", "));
 }
 
 void ProgressChecker::time_out() {

@@ -13,16 +13,19 @@ class ProgressChecker : public Observer {
   ProgressChecker(Context& context, int replicas, Cycle timeout);
 
   /// A proposal is due from when it is offered, so a core that never takes it times out too.
-  void on_offer();
+  void on_offer(int replica);
+
+  /// From now on it owes nothing, and its proposals are due only once another has decided them.
+  void excuse(int replica);
 
   [[nodiscard]] bool watches(Port port) const override {
     return port == Port::kOutput || port == Port::kRemoteUpdate;
   }
   void on_transfer(const Transfer& transfer) override;
 
-  /// The decisions that every replica has given out.
+  /// The decisions that every correct replica has given out.
   [[nodiscard]] std::uint64_t decided() const { return decided_; }
-  [[nodiscard]] bool owed() const { return decided_ < due_; }
+  [[nodiscard]] bool owed() const { return decided_ < due_ || (excused_ != 0 && waiting_ > 0); }
 
   /// How many each replica has given out.
   [[nodiscard]] const std::vector<std::uint64_t>& given() const { return given_; }
@@ -40,6 +43,7 @@ class ProgressChecker : public Observer {
   [[nodiscard]] std::string standing() const;
 
  private:
+  void count_decided();
   void time_out();
 
   Scope scope_;
@@ -49,6 +53,9 @@ class ProgressChecker : public Observer {
   std::uint64_t due_ = 0;
   std::uint64_t decided_ = 0;
   std::vector<std::uint64_t> given_;
+  std::uint32_t excused_ = 0;               // a bit per replica
+  std::vector<std::uint64_t> own_waiting_;  // proposals that have not come back on `output`
+  std::uint64_t waiting_ = 0;               // their sum
 };
 
 }  // namespace ubft

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/roce/fabric.hpp"
+#include "sim/core/design.hpp"
 
 namespace ubft {
 namespace {
@@ -15,16 +16,20 @@ std::uint64_t beats_for(const Meta& meta) {
 
 }  // namespace
 
+std::string name_of_node(int node, int replicas) {
+  return node < replicas ? fmt::format("replica {}", node)
+                         : fmt::format("memory node {}", node - replicas);
+}
+
 std::string TrackedRequest::describe() const {
   const bool reads = meta.op == Meta::kRead;
   return fmt::format("{} of {} bytes {} {:#x}", reads ? "read" : "write", meta.len,
                      reads ? "from" : "to", meta.raddr);
 }
 
-RequestTracker::RequestTracker(int replicas, const QueuePairTable& queue_pairs, Clock clock)
-    : clock_(clock) {
+RequestTracker::RequestTracker(int replicas, const CoreTraits& core, Clock clock) : clock_(clock) {
   for (int replica = 0; replica < replicas; ++replica) {
-    senders_.push_back({QueuePairNumbers(replicas, replica, queue_pairs)});
+    senders_.push_back({QueuePairNumbers(replicas + core.memory_nodes, replica, core.queue_pairs)});
   }
 }
 
@@ -54,6 +59,7 @@ void RequestTracker::pair_up(Sender& sender) {
 }
 
 void RequestTracker::on_rdma(const RdmaEvent& event) {
+  if (event.requester >= replicas()) return;  // a copy
   std::deque<TrackedRequest>& in_flight =
       senders_[static_cast<std::size_t>(event.requester)].in_flight;
   const auto request = std::ranges::find_if(in_flight, [&](const TrackedRequest& it) {

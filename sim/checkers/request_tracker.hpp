@@ -9,6 +9,11 @@
 
 namespace ubft {
 
+struct CoreTraits;
+
+/// Internal. Such as "replica 2" or "memory node 0".
+std::string name_of_node(int node, int replicas);
+
 /// Internal. One RDMA request, from its word on `m_axis_tx_meta` to its end.
 struct TrackedRequest {
   int from = 0;
@@ -28,7 +33,7 @@ struct TrackedRequest {
 /// Internal. Follows requests from the pins through the network, for reports that derive from it.
 class RequestTracker : public Observer {
  public:
-  RequestTracker(int replicas, const QueuePairTable& queue_pairs, Clock clock);
+  RequestTracker(int replicas, const CoreTraits& core, Clock clock);
 
   [[nodiscard]] bool watches(Port port) const override {
     return port == Port::kTxMeta || port == Port::kTxData;
@@ -42,6 +47,7 @@ class RequestTracker : public Observer {
   virtual void on_sent(const TrackedRequest& /*request*/) {}
   virtual void on_ended(const TrackedRequest& request) = 0;
 
+  [[nodiscard]] int replicas() const { return static_cast<int>(senders_.size()); }
   /// Oldest first.
   [[nodiscard]] std::vector<TrackedRequest> outstanding(int replica) const;
 

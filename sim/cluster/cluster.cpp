@@ -16,52 +16,31 @@ CoreSetup setup_of(const ClusterOptions& options, int replica) {
   return {.replica = replica,
           .replicas = options.replicas,
           .first_k = *options.first_k,
-          .engine = options.engine};
+          .engine = options.engine,
+          .host = options.core};
+}
+
+int nodes_of(const ClusterOptions& options, const CoreDesign& design) {
+  return options.replicas + design.traits().memory_nodes;
 }
 
 std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
                                             const CoreDesign& design) {
-  std::vector<std::vector<Region>> regions(static_cast<std::size_t>(options.replicas));
-  int replica = 0;
-  for (std::vector<Region>& own : regions) own = design.regions(setup_of(options, replica++));
+  std::vector<std::vector<Region>> regions(static_cast<std::size_t>(nodes_of(options, design)));
+  int node = 0;
+  for (std::vector<Region>& own : regions) own = design.regions(setup_of(options, node++));
   return regions;
 }
 
-ClusterOptions resolved(ClusterOptions options, const CoreTraits& core) {
-  if (const std::optional<std::string> lack = unsupported(options, core)) throw InputError(*lack);
-  options.first_k = options.first_k.value_or(core.first_k);
-  options.progress_timeout = progress_timeout_of(options);
+ClusterOptions resolved(const ClusterOptions& given, const CoreTraits& core) {
+  if (const std::optional<std::string> lack = unsupported(given, core)) throw InputError(*lack);
+  if (const std::optional<std::string> excess = too_many_faults(given)) throw InputError(*excess);
+  ClusterOptions options = with_defaults(given, core);
   options.waivers.insert(options.waivers.begin(), core.waivers.begin(), core.waivers.end());
   return options;
 }
 
 }  // namespace
-
-Cycle progress_timeout_of(const ClusterOptions& options) {
-  constexpr Picoseconds kHopsPerRound = 8;  // a follower's proposal takes six
-  const Profile& profile = options.profile;
-  Picoseconds network = kMillisecond + kHopsPerRound * profile.base_latency;
-  if (!options.faults.empty()) network += (profile.retries + 1) * profile.timeout;
-  for (const LinkFault& fault : options.faults) {
-    network += kHopsPerRound * (fault.delay + fault.jitter);
-    if (fault.until != kNever) network += fault.until - fault.at;
-  }
-  Cycle allowance = profile.clock.cycles_in(network);
-  for (const Stall& stall : options.stalls) {
-    if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
-  }
-  return options.progress_timeout.value_or(allowance);
-}
-
-std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core) {
-  if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(options.replicas)) == 0) {
-    return fmt::format("the core does not run with {} replicas", options.replicas);
-  }
-  if (!core.takes_first_k && options.first_k.value_or(core.first_k) != core.first_k) {
-    return fmt::format("the core always starts at k={}", core.first_k);
-  }
-  return {};
-}
 
 Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
     : Cluster(options, design, kHeldInReset) {
@@ -74,8 +53,9 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
-      network_(context_, options.profile, regions_of(options_, design), options.faults,
-               design.traits().queue_pairs),
+      plan_(options.node_faults, options.faults, options.replicas, nodes_of(options, design)),
+      network_(context_, options.profile, regions_of(options_, design), plan_.links,
+               design.traits().queue_pairs, plan_.rewiring),
       progress_(context_, options.replicas, *options_.progress_timeout),
       consensus_(context_, options.replicas, *options_.first_k),
       statistics_(options.replicas) {
@@ -86,29 +66,77 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
     return design.find_data_file(name);
   };
 
+  const int nodes = nodes_of(options, design);
   std::vector<const Memory*> memories;
-  for (int id = 0; id < options.replicas; ++id) {
-    replicas_.push_back(
-        std::make_unique<Replica>(context_, options_, design.traits(), id,
-                                  design.instantiate(session_.context(), setup_of(options_, id)),
-                                  network_.stack(id), progress_));
-    memories.push_back(&network_.stack(id).memory());
+  for (int node = 0; node < network_.nodes(); ++node) {
+    if (node < options.replicas || node >= nodes) add_replica(node);
+    if (node < nodes) memories.push_back(&network_.stack(node).memory());
   }
-  for (const auto& replica : replicas_) {
+  const Faulty faulty = Faulty::under(options.node_faults);
+  for (int id = 0; id < options.replicas; ++id) {
     request_checkers_.push_back(std::make_unique<RequestChecker>(
-        context_, replica->id_, network_.profile(), memories, design.traits().queue_pairs));
-    replica->feed_.subscribe(*request_checkers_.back());
+        context_, id, network_.profile(), memories, design.traits().queue_pairs));
+    if (has_bit(faulty.replicas, id)) {
+      excuse(id, has_bit(faulty.liars, id));
+    } else {
+      replica(id).feed_.subscribe(*request_checkers_.back());
+      replica(id).feed_.subscribe(statistics_);
+    }
   }
   subscribe(consensus_);
   subscribe(progress_);
-  subscribe(statistics_);
   subscribe(digest_);
+}
+
+void Cluster::add_replica(int node) {
+  const int copy = node - nodes_of(options_, *design_);
+  CoreSetup setup =
+      setup_of(options_, copy < 0 ? node : plan_.rewiring.copies[static_cast<std::size_t>(copy)]);
+  setup.node = node;
+  Replica& added = *replicas_.emplace_back(std::make_unique<Replica>(
+      context_, options_, *design_, setup, design_->instantiate(session_.context(), setup),
+      network_.stack(node), progress_));
+  running_.push_back(&added);
+  if (copy >= 0) context_.excuse(node);
+  if (added.adversary_) {
+    network_.subscribe([&added](const RdmaEvent& event) {
+      if (event.responder == added.id_ && event.op == Meta::kWrite && event.dropped_because.empty())
+        added.adversary_->on_landed(event);
+    });
+  }
+}
+
+void Cluster::excuse(int replica, bool lies) {
+  context_.excuse(replica);
+  consensus_.excuse(replica, lies);
+  progress_.excuse(replica);
 }
 
 Cluster::~Cluster() { session_.activate(); }
 
+void Cluster::add(const Load& load) {
+  for (const auto& replica : replicas_) {
+    if (replica->id_ == load.replica) {
+      replica->kvstore_.add(load);
+    } else if (replica->identity_ == load.replica) {
+      replica->kvstore_.add({load.replica, {}, load.size(), load.in_flight, load.group, load.at});
+    }
+  }
+}
+
+std::uint64_t Cluster::view() const {
+  std::uint64_t highest = 0;
+  for (const auto& replica : replicas_) {
+    if (is_correct(replica->id_)) highest = std::max(highest, replica->status().view);
+  }
+  return highest;
+}
+
 void Cluster::subscribe(Observer& observer) {
-  for (const auto& replica : replicas_) replica->feed_.subscribe(observer);
+  for (const auto& replica : replicas_) {
+    if (replica->id_ == replica->identity_ || observer.watches_copies())
+      replica->feed_.subscribe(observer);
+  }
   if (!observer.watches_network()) return;
   if (network_observers_.empty()) {
     network_.subscribe([this](const RdmaEvent& event) {
@@ -122,9 +150,8 @@ void Cluster::reset() {
   session_.activate();
   for (const auto& replica : replicas_) replica->set_reset(true);
   if (waves_) {
-    for (const auto& replica : replicas_) {
-      waves_->add(*replica->core_, design_->traits(), session_.context());
-    }
+    for (const auto& replica : replicas_)
+      waves_->add(*replica->core_, replica->id_, design_->traits(), session_.context());
     waves_->open();
   }
   while (now() < kResetCycles) {
@@ -136,17 +163,43 @@ void Cluster::reset() {
 
 void Cluster::step() {
   session_.activate();
+  if (now() >= next_halt_change_) [[unlikely]]
+    follow_halts();
   // Replicas meet only in the network, so each can be finished while it is in the cache.
-  for (const auto& replica : replicas_) replica->drive_settle_sample(session_);
+  for (Replica* replica : running_) {
+    replica->drive_settle_sample(session_);
+    if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
+      replica->scope_.fail(
+          "progress.left_behind",
+          "it says that its peers no longer retain what it lacks, and has stopped");
+      excuse(replica->id_, false);
+    }
+  }
   progress_.check();
   clock();
+}
+
+void Cluster::follow_halts() {
+  next_halt_change_ = kNever;
+  std::uint32_t halted = 0;
+  for (const auto& [node, at, until] : plan_.halts) {
+    const Cycle first = clock_.cycles_in(at);
+    const Cycle end = until == kNever ? kNever : clock_.cycles_in(until);
+    if (now() >= end) continue;
+    if (now() >= first) halted |= 1U << node;
+    next_halt_change_ = std::min(next_halt_change_, now() < first ? first : end);
+  }
+  running_.clear();
+  for (const auto& replica : replicas_) {
+    if (!has_bit(halted, replica->id_)) running_.push_back(replica.get());
+  }
 }
 
 inline void Cluster::clock() {
   const Picoseconds edge = clock_.time_of(now() + 1);
   if (waves_) waves_->dump(edge - clock_.period / 2);
   session_.context().time(edge);
-  for (const auto& replica : replicas_) replica->set_clock(true, session_);
+  for (Replica* replica : running_) replica->set_clock(true, session_);
   if (waves_) waves_->dump(edge);
   context_.next_cycle();
   network_.advance_to(edge);
@@ -163,8 +216,9 @@ void Cluster::judge_leftovers(Cycle patience) {
   // After any other failure, what is left over is only its consequence.
   if (!context_.failed() || progress_.timed_out()) {
     consensus_.finish();
-    for (std::size_t id = 0; id < replicas_.size(); ++id) {
+    for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
       const Replica& replica = *replicas_[id];
+      if (std::ranges::count(running_, &replica) == 0) continue;
       if (replica.tx_meta_.stalled() || replica.tx_data_.stalled()) continue;
       request_checkers_[id]->check_leftovers(patience);
     }
@@ -193,7 +247,9 @@ Cycle Cluster::progress_stopped_at() const {
 
 std::uint64_t Cluster::proposals_left() const {
   std::uint64_t left = 0;
-  for (const auto& replica : replicas_) left += replica->kvstore_.proposals_left();
+  for (const auto& replica : replicas_) {
+    if (is_correct(replica->id_)) left += replica->kvstore_.proposals_left();
+  }
   return left;
 }
 

@@ -7,6 +7,7 @@
 #include "models/roce/network.hpp"
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/request_checker.hpp"
+#include "sim/cluster/defaults.hpp"
 #include "sim/cluster/replica.hpp"
 #include "sim/trace/digest.hpp"
 #include "sim/trace/statistics.hpp"
@@ -14,12 +15,6 @@
 namespace ubft {
 
 class Waves;
-
-/// What the core lacks for these options, if anything.
-std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
-
-/// Internal. What `progress_timeout` is, or defaults to.
-Cycle progress_timeout_of(const ClusterOptions& options);
 
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {
@@ -38,6 +33,13 @@ class Cluster {
   ~Cluster();
 
   [[nodiscard]] Replica& replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
+  /// Gives the load to its replica, and one with other seeded values to each copy of that replica.
+  void add(const Load& load);
+  /// False for one that the faults make faulty, or that has said that it is left behind.
+  [[nodiscard]] bool is_correct(int replica) const { return !context_.is_excused(replica); }
+  /// The highest that a correct replica has entered.
+  [[nodiscard]] std::uint64_t view() const;
+
   [[nodiscard]] RoceNetwork& network() { return network_; }
   [[nodiscard]] Context& context() { return context_; }
   /// With the core's waivers and every default filled in.
@@ -53,10 +55,10 @@ class Cluster {
   /// These two throw CheckFailed at the first failure, after leaving a bundle for it. A bundle
   /// holds a scenario, so they are defined in a higher layer, sim/debug.
   void run_for(Cycle cycles);
-  /// Until every replica has given out `decisions` in all.
+  /// Until every correct replica has given out `decisions` in all.
   void run_until_decided(std::uint64_t decisions);
 
-  /// Whether every proposal, loads included, has been decided everywhere.
+  /// Whether every correct replica's proposals, loads included, have been decided at all of them.
   [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
   /// Whether a check has failed or progress has timed out.
   [[nodiscard]] bool stopped() const { return context_.failed() || progress_.timed_out(); }
@@ -78,6 +80,9 @@ class Cluster {
   [[nodiscard]] std::uint64_t handshakes() const { return digest_.handshakes(); }
 
  private:
+  void add_replica(int node);
+  void excuse(int replica, bool lies);
+  void follow_halts();
   void clock();
   [[nodiscard]] std::uint64_t proposals_left() const;
   void throw_if_stopped();
@@ -87,6 +92,7 @@ class Cluster {
   Clock clock_;
   Context context_;
   VerilatorSession session_;
+  FaultPlan plan_;
   RoceNetwork network_;
   ProgressChecker progress_;
   ConsensusChecker consensus_;
@@ -94,7 +100,9 @@ class Cluster {
   Statistics statistics_;
   Digest digest_;
   std::vector<Observer*> network_observers_;
-  std::vector<std::unique_ptr<Replica>> replicas_;
+  std::vector<std::unique_ptr<Replica>> replicas_;  // and then their copies
+  std::vector<Replica*> running_;
+  Cycle next_halt_change_ = 0;
   std::unique_ptr<Waves> waves_;
 };
 

@@ -7,6 +7,7 @@
 
 #include "models/profile.hpp"
 #include "models/roce/faults.hpp"
+#include "models/signer.hpp"
 #include "sim/bus/stalls.hpp"
 #include "sim/checkers/observer.hpp"
 #include "sim/core/design.hpp"
@@ -31,7 +32,7 @@ struct ClusterOptions {
   std::vector<Stall> stalls;
   std::vector<LinkFault> faults;
   std::vector<Waiver> waivers;
-  /// By default 1 ms, plus what the stalls and faults are scheduled to take.
+  /// By default 1 ms, plus what the stalls, the faults and the core's timers may take.
   std::optional<Cycle> progress_timeout;
   /// Whether replicas remember their decisions, for output() and remote_updates(), and their
   /// proposals, for a failure bundle.
@@ -45,6 +46,12 @@ struct ClusterOptions {
   Window window;
   /// The folder for a failure bundle; by default one under waves/.
   std::filesystem::path bundle;
+
+  std::vector<NodeFault> node_faults;
+  /// Allows more faulty nodes than the protocol tolerates.
+  bool more_than_f = false;
+  HostSettings core;
+  SignerOptions signer;
 };
 
 }  // namespace ubft

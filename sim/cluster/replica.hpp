@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/adversary.hpp"
 #include "models/kvstore.hpp"
 #include "models/roce/stack.hpp"
 #include "sim/bus/axi_memory.hpp"
@@ -14,12 +15,21 @@
 
 namespace ubft {
 
+/// What a core says of itself on its status outputs. One without them says 0.
+struct CoreStatus {
+  std::uint64_t view = 0;
+  bool slow = false;
+  std::uint64_t ignored = 0;  // a bit per replica
+  bool left_behind = false;
+};
+
 /// One core, with a transactor on each port that joins it to its kvstore, RoCE stack and memory.
 class Replica {
  public:
   /// Internal. The options have their defaults filled in.
-  Replica(Context& context, const ClusterOptions& options, const CoreTraits& traits, int id,
-          std::unique_ptr<Core> core, RoceStack& stack, ProgressChecker& progress);
+  Replica(Context& context, const ClusterOptions& options, const CoreDesign& design,
+          const CoreSetup& setup, std::unique_ptr<Core> core, RoceStack& stack,
+          ProgressChecker& progress);
 
   void propose(std::uint32_t value, std::uint32_t group = 0) { kvstore_.propose({value, group}); }
 
@@ -28,14 +38,22 @@ class Replica {
 
   [[nodiscard]] KvStore& kvstore() { return kvstore_; }
   [[nodiscard]] Memory& memory() { return stack_->memory(); }
+  [[nodiscard]] CoreStatus status() const;
 
  private:
   friend class Cluster;
+
+  struct SignerPort {
+    Signer engine;
+    StreamSink<Payload> request;
+    StreamSource<Payload> reply;
+  };
 
   void set_reset(bool active) const { *pins_.reset = active == pins_.reset_is_high ? 1 : 0; }
   void drive_settle_sample(VerilatorSession& session);
   void drive();
   void sample();
+  void sample_signer();
 
   void set_clock(bool high, VerilatorSession& session) {
     *pins_.clk = high ? 1 : 0;
@@ -46,7 +64,8 @@ class Replica {
   template <typename Word>
   void publish(Port port, const Beat<Word>& beat);
 
-  int id_;
+  int id_;        // its node
+  int identity_;  // another, if it is a copy
   bool keep_history_;
   Scope scope_;
   std::unique_ptr<Core> core_;
@@ -66,6 +85,8 @@ class Replica {
   StreamSource<Status> tx_status_;
   std::vector<AxiMemory> memory_ports_;
   Starter starter_;
+  std::optional<SignerPort> signer_;
+  std::unique_ptr<Adversary> adversary_;
 
   std::vector<Decision> outputs_;
   std::vector<Decision> remote_updates_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/adversary.hpp"
 #include "sim/core/diagnostician.hpp"
 #include "sim/core/port_binder.hpp"
 
@@ -33,7 +34,8 @@ std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
                                  setup.engine == Engine::kSystemC ? "SystemC " : "",
                                  setup.replicas));
   }
-  std::unique_ptr<Model> model = maker->make(context, fmt::format("replica{}", setup.replica));
+  std::unique_ptr<Model> model =
+      maker->make(context, fmt::format("replica{}", setup.node.value_or(setup.replica)));
   model->set_pins(bind_ports(*model, description_, setup));
   return model;
 }
@@ -45,6 +47,7 @@ std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
 
   std::vector<Region> regions;
   for (const CoreDescription::NamedRegion& named : description_.regions) {
+    if (named.on_memory_nodes != (setup.replica >= setup.replicas)) continue;
     const bool writable = named.access == Access::kWrite || named.access == Access::kReadWrite;
     const bool readable = named.access == Access::kRead || named.access == Access::kReadWrite;
     const auto add = [&](std::uint64_t base, std::uint64_t size, std::uint32_t peers) {
@@ -52,10 +55,11 @@ std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
     };
     // The core itself may cross from one peer's part to the next.
     const auto parts = static_cast<unsigned>(named.per_peer ? setup.replicas : 0);
-    add(named.base, named.size * std::max(parts, 1U), named.per_peer ? 0 : ~0U);
-    for (unsigned peer = 0; peer < parts; ++peer)
-      add(named.base + peer * named.size, named.size, 1U << peer);
+    add(named.base, named.size * std::max(parts, 1U) * named.repeat, named.per_peer ? 0 : ~0U);
+    for (unsigned part = 0; part < parts * named.repeat; ++part)
+      add(named.base + part * named.size, named.size, 1U << part % parts);
   }
+
   return regions;
 }
 
@@ -73,6 +77,11 @@ std::string DescribedDesign::find_data_file(const std::string& name) const {
 
 std::unique_ptr<Diagnostician> DescribedDesign::diagnostician(const CoreSetup& /*setup*/) const {
   return std::make_unique<Diagnostician>();
+}
+
+std::unique_ptr<Adversary> DescribedDesign::adversary(const CoreSetup& /*setup*/,
+                                                      const Arsenal& /*arsenal*/) const {
+  return nullptr;
 }
 
 std::string DescribedDesign::simulator() const {

@@ -19,9 +19,12 @@ class DescribedDesign : public CoreDesign {
   [[nodiscard]] std::string rtl_hash() const override;
   [[nodiscard]] std::string find_data_file(const std::string& name) const override;
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
+  [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
+                                                     const Arsenal& arsenal) const override;
   [[nodiscard]] std::string simulator() const override;
 
  protected:
+  void declare_adversary() { description_.traits.has_adversary = true; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   static std::filesystem::path this_program() {
     return std::filesystem::read_symlink("/proc/self/exe");

@@ -15,7 +15,13 @@ using NamedRegion = CoreDescription::NamedRegion;
 constexpr std::size_t kMostTables = 256;
 constexpr std::uint32_t kLargestWord = std::numeric_limits<std::uint32_t>::max();
 constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::int64_t>::max();
-const std::vector<std::string_view> kVariables{"replica", "replicas", "first_k"};
+constexpr std::uint64_t kMostRepeats = 64;
+constexpr std::uint64_t kMostMemoryNodes = 3;
+const std::vector<std::string_view> kVariables = [] {
+  std::vector<std::string_view> names{"replica", "replicas", "first_k"};
+  for (const HostSetting& setting : kHostSettings) names.push_back(setting.name);
+  return names;
+}();
 
 std::vector<std::uint32_t> read_sizes(const TomlTable& file) {
   std::vector<std::uint32_t> sizes =
@@ -49,15 +55,18 @@ QueuePairTable read_queue_pairs(const TomlTable& table, std::uint32_t nodes) {
 }
 
 NamedRegion read_region(const TomlTable& table, std::uint32_t nodes) {
-  table.allow_only({"name", "base", "size", "peers", "per_peer"});
+  table.allow_only({"name", "base", "size", "peers", "per_peer", "repeat", "on"});
   table.require("base");
   table.require("size");
   NamedRegion region;
   assign(region.name, table.text("name"));
   assign(region.access, table.choice("peers", {"none", "read", "write", "read-write"}));
   assign(region.per_peer, table.flag("per_peer"));
+  assign(region.repeat, table.integer("repeat", 1, kMostRepeats));
+  assign(region.on_memory_nodes, table.choice("on", {"replicas", "memory_nodes"}));
   assign(region.base, table.integer("base", 0, Memory::kAddressSpace - 1));
-  const std::uint64_t room = (Memory::kAddressSpace - region.base) / (region.per_peer ? nodes : 1);
+  const std::uint64_t room =
+      (Memory::kAddressSpace - region.base) / (region.per_peer ? nodes : 1) / region.repeat;
   assign(region.size, table.integer("size", 1, room));
   return region;
 }
@@ -109,7 +118,7 @@ void read_step(const TomlTable& table, CoreDescription& core) {
 
 void read_ports(const std::optional<TomlTable>& table, CoreDescription& core) {
   core.ports = {{"clock", "clk"}, {"reset", "rst_n"}};
-  std::vector<std::string_view> roles{"clock", "reset", "control"};
+  std::vector<std::string_view> roles{"clock", "reset", "control", "signer", "status"};
   for (const char* stream : {"input", "output", "remoteUpdate", "m_axis_tx_meta", "m_axis_tx_data",
                              "s_axis_tx_status"}) {
     core.ports.emplace(stream, stream);
@@ -131,7 +140,7 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     : file_name(std::move(name)) {
   file.allow_only({"top", "replicas", "replicas_parameter", "defines", "verilator_options",
                    "data_files", "features", "first_k", "ports", "pins", "start", "region", "qpn",
-                   "waive"});
+                   "waive", "memory_nodes"});
   file.require("top");
   assign(top, file.text("top"));
   assign(replicas_parameter, file.text("replicas_parameter"));
@@ -146,7 +155,11 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   traits.features = read_features(file, "features");
   traits.waivers = read_waivers(file);
   assign(traits.first_k, file.integer("first_k", 0, kLargestWord));
-  if (const auto table = file.table("qpn")) traits.queue_pairs = read_queue_pairs(*table, nodes);
+  assign(traits.memory_nodes, file.integer("memory_nodes", 0, kMostMemoryNodes));
+  if (const auto table = file.table("qpn")) {
+    traits.queue_pairs =
+        read_queue_pairs(*table, nodes + static_cast<std::uint32_t>(traits.memory_nodes));
+  }
 
   read_ports(file.table("ports"), *this);
   for (const TomlTable& table : file.tables("region", kMostTables)) {
@@ -175,6 +188,9 @@ std::uint64_t CoreDescription::resolve(const Value& value, const CoreSetup& setu
   if (value.name == "replica") return static_cast<std::uint64_t>(setup.replica);
   if (value.name == "replicas") return static_cast<std::uint64_t>(setup.replicas);
   if (value.name == "first_k") return setup.first_k;
+  for (const HostSetting& setting : kHostSettings) {
+    if (value.name == setting.name) return (setup.host.*setting.value).value_or(0);
+  }
   return std::ranges::find(regions, value.name, &NamedRegion::name)->base;
 }
 

@@ -24,6 +24,8 @@ struct CoreDescription {
     std::uint64_t size = 0;
     Access access = Access::kLocal;
     bool per_peer = false;  // one after another, each open to one peer
+    unsigned repeat = 1;
+    bool on_memory_nodes = false;
   };
 
   struct Step {

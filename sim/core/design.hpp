@@ -6,17 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "models/base/context.hpp"
 #include "models/memory.hpp"
+#include "models/node_faults.hpp"
 #include "models/roce/topology.hpp"
 #include "sim/bus/axi_lite.hpp"
 #include "sim/bus/pins.hpp"
+#include "sim/core/host_settings.hpp"
 
 class VerilatedContext;
 class VerilatedFstC;
 
 namespace ubft {
 
+class Adversary;
 class Diagnostician;
+class Signer;
 
 enum class Engine { kNative, kSystemC };
 
@@ -26,8 +31,8 @@ struct Waiver {
 };
 
 /// What a scenario may need that the interface does not promise.
-inline const std::vector<std::string_view> kFeatures{"line_rate", "memory_errors", "no_status",
-                                                     "torn_writes"};
+inline const std::vector<std::string_view> kFeatures{"fault_tolerance", "line_rate",
+                                                     "memory_errors", "no_status", "torn_writes"};
 
 /// One thing that the host does after reset.
 struct StartStep {
@@ -40,6 +45,15 @@ struct StartStep {
   std::uint32_t mask = ~0U;  // of a poll
 };
 
+struct SignerPins {
+  StreamPins request, reply;
+};
+
+/// What a core says of itself. A core without them says 0.
+struct StatusPins {
+  Pin view, slow, ignored, left_behind, decided_slowly;
+};
+
 struct CorePins {
   Wire* clk = nullptr;
   Wire* reset = nullptr;
@@ -48,6 +62,8 @@ struct CorePins {
   std::vector<AxiPins> memory;
   std::optional<AxiLitePins> control;
   std::vector<StartStep> start;
+  std::optional<SignerPins> signer;
+  StatusPins status;
 };
 
 /// One verilated instance.
@@ -68,6 +84,18 @@ struct CoreSetup {
   int replicas = 0;
   std::uint32_t first_k = 0;
   Engine engine = Engine::kNative;
+  HostSettings host;
+  /// The replica's node, or a later one for its copy.
+  std::optional<int> node;
+};
+
+/// What a Byzantine replica has to work with.
+struct Arsenal {
+  std::vector<NodeFault> faults;
+  Scope scope;
+  Clock clock;
+  Memory* memory = nullptr;
+  Signer* signer = nullptr;  // with its own key only
 };
 
 /// Where a core differs from another.
@@ -80,6 +108,8 @@ struct CoreTraits {
   std::vector<Waiver> waivers;
   /// The prefix of each AXI4 master's pins.
   std::vector<std::string> masters{"m_axi"};
+  int memory_nodes = 0;
+  bool has_adversary = false;
 };
 
 /// Signals that a viewer shows together. Their names start below the replica.
@@ -103,7 +133,8 @@ class CoreDesign {
   [[nodiscard]] virtual std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                           const CoreSetup& setup) const = 0;
 
-  /// What one replica uses of its memory, and opens to its peers.
+  /// What one replica uses of its memory, and opens to its peers. Past the replicas, what a memory
+  /// node opens to them.
   [[nodiscard]] virtual std::vector<Region> regions(const CoreSetup& setup) const = 0;
 
   [[nodiscard]] virtual std::string rtl_hash() const = 0;
@@ -116,6 +147,10 @@ class CoreDesign {
 
   [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const = 0;
+
+  /// Only if the traits say that it has one. Throws InputError for a message that it does not know.
+  [[nodiscard]] virtual std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
+                                                             const Arsenal& arsenal) const = 0;
 
   /// What is worth seeing inside the core, besides its ports.
   [[nodiscard]] virtual std::vector<WaveGroup> wave_groups() const { return {}; }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "models/adversary.hpp"
 #include "sim/core/design.hpp"
 #include "sim/core/diagnostician.hpp"
 
@@ -32,6 +33,10 @@ class InterceptedDesign : public CoreDesign {
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const override {
     return inner_->diagnostician(setup);
+  }
+  [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
+                                                     const Arsenal& arsenal) const override {
+    return inner_->adversary(setup, arsenal);
   }
   [[nodiscard]] std::string simulator() const override { return inner_->simulator(); }
 

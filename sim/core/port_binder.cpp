@@ -38,15 +38,23 @@ class Binder {
   }
 
   template <typename Word>
-  [[nodiscard]] StreamPins stream(std::string_view role, Direction direction,
-                                  bool is_packet) const {
-    const std::string name = core_->ports.find(role)->second + "_t";
+  [[nodiscard]] StreamPins stream(std::string_view role, Direction direction, bool is_packet,
+                                  const char* suffix = "") const {
+    const std::string name = core_->ports.find(role)->second + suffix + "_t";
     StreamPins pins{need(name + "data", direction, {Word::kWidth}).storage,
                     wire(name + "valid", direction), wire(name + "ready", opposite(direction))};
     if (is_packet || has(name + "keep"))
       pins.keep = need(name + "keep", direction, {Word::kWidth / 8}).storage;
     if (is_packet || has(name + "last")) pins.last = wire(name + "last", direction);
     return pins;
+  }
+
+  [[nodiscard]] StatusPins status(const std::string& prefix) const {
+    const auto out = [&](const char* signal) {
+      return pin(optional(prefix + signal, Direction::kOut, {1, 32}, 0));
+    };
+    return {out("_view"), out("_slow"), out("_ignored"), out("_left_behind"),
+            out("_decided_slowly")};
   }
 
   /// A master may lack its read or its write channels, and the signals that AXI makes optional.
@@ -190,6 +198,11 @@ CorePins bind_ports(Model& model, const CoreDescription& core, const CoreSetup& 
   for (const std::string& prefix : core.traits.masters)
     pins.memory.push_back(binder.master(prefix));
   if (core.ports.contains("control")) pins.control = binder.slave(core.ports.at("control"));
+  if (core.ports.contains("status")) pins.status = binder.status(core.ports.at("status"));
+  if (core.ports.contains("signer")) {
+    pins.signer = {binder.stream<Payload>("signer", Direction::kOut, false, "_request"),
+                   binder.stream<Payload>("signer", Direction::kIn, false, "_reply")};
+  }
 
   for (const auto& [name, value] : core.pins) {
     const std::uint64_t number = core.resolve(value, setup);

@@ -55,8 +55,7 @@ class Transcript : public Observer {
   [[nodiscard]] bool watches(Port port) const override { return port != Port::kMemory; }
   void on_transfer(const Transfer& transfer) override {
     if (!window_.holds(transfer.cycle)) return;
-    add(Transaction::of(
-        transfer, transfer.port == Port::kTxData ? design_->describe_message(transfer.data) : ""));
+    add(Transaction::of(transfer, message_of(transfer, *design_)));
   }
   [[nodiscard]] bool watches_network() const override { return true; }
   void on_rdma(const RdmaEvent& event) override {

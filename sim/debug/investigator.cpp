@@ -28,7 +28,7 @@ std::string to_text(const Diagnostician::Finding& finding, bool blames) {
 
 Investigator::Investigator(const ClusterOptions& options, const CoreDesign& design,
                            const Result& failed)
-    : RequestTracker(options.replicas, design.traits().queue_pairs, options.profile.clock),
+    : RequestTracker(options.replicas, design.traits(), options.profile.clock),
       design_(&design),
       failed_(&failed),
       explains_hang_(ran_out_of_time(failed)),

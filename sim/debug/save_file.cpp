@@ -46,7 +46,7 @@ WaveGroup memory_group() {
 
 std::vector<WaveGroup> port_groups() {
   std::vector<WaveGroup> groups;
-  for (std::size_t index = 0; index < kPortNames.size(); ++index) {
+  for (std::size_t index = 0; index <= static_cast<std::size_t>(Port::kMemory); ++index) {
     const auto port = static_cast<Port>(index);
     WaveGroup& group =
         groups.emplace_back(port == Port::kMemory ? memory_group() : stream_group(port));

@@ -13,7 +13,8 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
     observers_.push_back(
         &log_.emplace(recording.log, options, design, recording.log_memory, settings.to_toml()));
   }
-  if (!recording.pcap.empty()) capture_.emplace(recording.pcap, options.replicas);
+  if (!recording.pcap.empty())
+    capture_.emplace(recording.pcap, options.replicas + design.traits().memory_nodes);
   if (!recording.timeline.empty())
     observers_.push_back(&timeline_.emplace(recording.timeline, options, design));
   if (!recording.chart.empty()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,7 +29,7 @@ struct Result {
   std::uint64_t seed = 0;
   Cycle cycles = 0;
   std::string digest;
-  std::uint64_t decisions = 0;  // that every replica gave out
+  std::uint64_t decisions = 0;  // that every correct replica gave out
   double decisions_per_s = 0;
   std::optional<Latency> latency_us;
   std::vector<Failure> failures;
@@ -42,6 +43,13 @@ struct Result {
   /// What the core lacks, if the scenario was not run.
   std::optional<std::string> skipped;
   std::optional<PortSummary> ports;
+
+  /// By the path that made each at the first replica to give it out.
+  std::uint64_t fast_decisions = 0;
+  std::uint64_t slow_decisions = 0;
+  std::uint64_t views = 0;  // the highest that a correct replica entered
+  /// How often a run came upon each thing worth reaching, such as a kind of fault.
+  std::map<std::string, std::uint64_t> reached;
 
   /// Internal. What a failure's bundle and report are made from.
   std::optional<std::size_t> rounds_charted;

@@ -32,7 +32,11 @@ std::string figures(const Result& result, Clock clock) {
   const auto add = [&](std::string_view label, const std::string& value) {
     text += fmt::format("{:<11} {}\n", label, value);
   };
-  add("decisions", fmt::format("{} at every replica", result.decisions));
+  add("decisions", fmt::format("{} at every correct replica", result.decisions));
+  if (result.slow_decisions > 0 || result.views > 0) {
+    add("paths", fmt::format("{} fast, {} slow; the last view is {}", result.fast_decisions,
+                             result.slow_decisions, result.views));
+  }
   if (const auto& latency = result.latency_us) {
     add("latency", fmt::format("min {:.2f}, p50 {:.2f}, p99 {:.2f}, max {:.2f} us (simulated)",
                                latency->min, latency->p50, latency->p99, latency->max));

@@ -11,8 +11,10 @@ namespace ubft {
 namespace {
 
 void watch_order(Cluster& cluster, const std::vector<std::uint32_t>& order) {
-  KvStore& kvstore = cluster.replica(0).kvstore();
-  kvstore.on_apply([&, scope = Scope(cluster.context())](const Decision& decision) {
+  int judged = 0;
+  while (!cluster.is_correct(judged)) ++judged;
+  KvStore& kvstore = cluster.replica(judged).kvstore();
+  kvstore.on_apply([&, scope = Scope(cluster.context(), {}, judged)](const Decision& decision) {
     const std::uint64_t position = kvstore.applied();
     if (position < order.size() && decision.m != order[position]) {
       scope.fail("expect.order", "decision {} is {}, not {}", position, decision.m, order[position])
@@ -54,6 +56,9 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .first_rounds = statistics.first_rounds(),
                 .handshakes = cluster.handshakes(),
                 .network = cluster.network().counters(),
+                .fast_decisions = statistics.fast_decisions(),
+                .slow_decisions = statistics.slow_decisions(),
+                .views = cluster.view(),
                 .progress_stopped_at = cluster.progress_stopped_at(),
                 .hung = cluster.progress().timed_out()};
   if (statistics.busy_cycles() > 0) {
@@ -104,7 +109,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   Recorders recorders(whole, recording, design);
   Cluster cluster(options, design);
   recorders.attach(cluster);
-  for (const Load& load : whole.loads) cluster.replica(load.replica).kvstore().add(load);
+  for (const Load& load : whole.loads) cluster.add(load);
   for (const auto& [replica, at, proposal] : whole.proposals) {
     cluster.replica(replica).kvstore().propose(proposal, at);
   }

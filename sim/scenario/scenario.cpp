@@ -6,8 +6,9 @@
 
 #include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
-#include "sim/cluster/cluster.hpp"
+#include "sim/cluster/defaults.hpp"
 #include "sim/core/description.hpp"
+#include "sim/scenario/scenario_faults.hpp"
 
 namespace ubft {
 
@@ -28,20 +29,6 @@ int read_size(const TomlTable& file) {
   file.refuse("replicas",
               fmt::format("`replicas` must be 3, 5 or 7, not {}{}", replicas,
                           replicas % 2 == 0 ? ": a cluster of 2f+1 is never even" : ""));
-}
-
-int existing_replica(const TomlTable& table, std::string_view key, std::uint64_t replica,
-                     const ClusterOptions& cluster) {
-  if (std::cmp_less(replica, cluster.replicas)) return static_cast<int>(replica);
-  table.refuse(key, fmt::format("replica {} does not exist: this cluster has replicas 0 to {}",
-                                replica, cluster.replicas - 1));
-}
-
-std::optional<int> read_replica(const TomlTable& table, const ClusterOptions& cluster,
-                                std::string_view key = "replica") {
-  const std::optional<std::uint64_t> replica = table.integer(key, 0, Scenario::kLargestSeed);
-  if (!replica) return {};
-  return existing_replica(table, key, *replica, cluster);
 }
 
 std::optional<Cycle> read_length(const TomlTable& table, std::string_view key, Clock clock) {
@@ -103,47 +90,31 @@ Stall read_stall(const TomlTable& table, const ClusterOptions& cluster) {
   return stall;
 }
 
-std::uint32_t read_isolated(const TomlTable& table, const ClusterOptions& cluster) {
-  std::uint32_t isolated = 0;
-  const std::vector<std::uint32_t> replicas = *table.integers("isolate", kLargestWord);
-  for (const std::uint32_t replica : replicas) {
-    isolated |= 1U << existing_replica(table, "isolate", replica, cluster);
+HostSettings read_host_settings(const TomlTable& table, Clock clock) {
+  HostSettings settings;
+  std::vector<std::string_view> keys;
+  for (const auto& [name, member, is_time, min, max] : kHostSettings) {
+    keys.push_back(name);
+    const std::optional<std::uint64_t> value =
+        is_time ? table.cycles(name, clock) : table.integer(name, min, max);
+    if (value && (value < min || value > max))
+      table.refuse(name, fmt::format("`{}` must be from {} to {} cycles", name, min, max));
+    if (value && !is_time && !std::has_single_bit(*value))
+      table.refuse(name, fmt::format("`{}` must be a power of two", name));
+    settings.*member = value;
   }
-  if (isolated == 0 || isolated == low_bits(static_cast<unsigned>(cluster.replicas))) {
-    table.refuse("isolate", "`isolate` must list some of the replicas, and not all");
-  }
-  return isolated;
+  table.allow_only(keys);
+  return settings;
 }
 
-LinkFault read_fault(const TomlTable& table, const ClusterOptions& cluster) {
-  using Kind = LinkFault::Kind;
-  const Clock clock = cluster.profile.clock;
-  table.require("kind");
-  LinkFault fault;
-  assign(fault.kind,
-         table.choice("kind", {LinkFault::kKindNames.begin(), LinkFault::kKindNames.end()}));
-  if (fault.kind == Kind::kPartition) {
-    table.allow_only({"kind", "isolate", "at", "until"});
-    table.require("isolate");
-    fault.isolate = read_isolated(table, cluster);
-  } else if (fault.kind == Kind::kDelay) {
-    table.allow_only({"kind", "delay", "jitter", "replica", "from", "to", "at", "until"});
-    if (!table.has("jitter")) table.require("delay");
-  } else {
-    table.allow_only({"kind", "probability", "replica", "from", "to", "at", "until"});
-    table.require("probability");
-  }
-  assign(fault.probability, table.number("probability", 0, 1));
-  assign(fault.delay, table.time("delay", clock));
-  assign(fault.jitter, table.time("jitter", clock));
-  fault.node = read_replica(table, cluster);
-  fault.from = read_replica(table, cluster, "from");
-  fault.to = read_replica(table, cluster, "to");
-  if (fault.from && fault.from == fault.to) table.refuse("to", "a replica sends nothing to itself");
-  assign(fault.at, table.time("at", clock));
-  assign(fault.until, table.time("until", clock));
-  if (fault.until <= fault.at) table.refuse("until", "`until` must be later than `at`");
-  return fault;
+SignerOptions read_signer(const TomlTable& table, Clock clock) {
+  table.allow_only({"sign", "verify", "interval", "hash"});
+  SignerOptions signer;
+  assign(signer.sign, table.time("sign", clock));
+  assign(signer.verify, table.time("verify", clock));
+  assign(signer.interval, table.cycles("interval", clock));
+  assign(signer.hash, table.cycles("hash", clock));
+  return signer;
 }
 
 Expectations read_expectations(const TomlTable& table, Clock clock) {
@@ -164,7 +135,7 @@ Profile read_profile(const TomlTable& file, const std::filesystem::path& folder)
 Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
   file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
                    "quiet_period", "needs", "roce", "load", "propose", "stall", "fault", "waive",
-                   "expect"});
+                   "expect", "more_than_f", "core", "signer"});
   Scenario scenario{.name = path.string(),
                     .cluster = {.replicas = read_size(file),
                                 .profile = read_profile(file, path.parent_path()),
@@ -187,9 +158,10 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   for (const TomlTable& table : file.tables("stall", kMostTables)) {
     cluster.stalls.push_back(read_stall(table, cluster));
   }
-  for (const TomlTable& table : file.tables("fault", kMostTables)) {
-    cluster.faults.push_back(read_fault(table, cluster));
-  }
+  assign(cluster.more_than_f, file.flag("more_than_f"));
+  for (const TomlTable& table : file.tables("fault", kMostTables)) read_fault(table, cluster);
+  if (const auto table = file.table("core")) cluster.core = read_host_settings(*table, clock);
+  if (const auto table = file.table("signer")) cluster.signer = read_signer(*table, clock);
   cluster.waivers = read_waivers(file);
   scenario.needs = read_features(file, "needs");
   if (const auto table = file.table("expect")) scenario.expect = read_expectations(*table, clock);
@@ -212,8 +184,7 @@ Scenario Scenario::bundled() {
 
 Scenario Scenario::resolved(const CoreTraits& core) const {
   Scenario filled = *this;
-  filled.cluster.first_k = cluster.first_k.value_or(core.first_k);
-  filled.cluster.progress_timeout = progress_timeout_of(cluster);
+  filled.cluster = with_defaults(cluster, core);
   filled.quiet_period = quiet_period.value_or(cluster.profile.clock.cycles_in(kQuietPeriod));
   return filled;
 }

@@ -4,6 +4,7 @@
 
 #include "models/base/toml_table.hpp"
 #include "sim/scenario/scenario.hpp"
+#include "sim/scenario/scenario_faults.hpp"
 
 namespace ubft {
 namespace {
@@ -23,11 +24,15 @@ class Writer {
     std::vector<std::string> needs(scenario.needs.size());
     std::ranges::transform(scenario.needs, needs.begin(), toml_string);
     if (!needs.empty()) list("needs", needs);
+    if (cluster.more_than_f) key("more_than_f", true);
     text_ += cluster.profile.to_toml();
+    write(cluster.core);
+    write(cluster.signer);
     for (const Load& load : scenario.loads) write(load);
     write(scenario.proposals);
     for (const Stall& stall : cluster.stalls) write(stall);
     for (const LinkFault& fault : cluster.faults) write(fault);
+    for (const NodeFault& fault : cluster.node_faults) write(fault);
     for (const Waiver& waiver : cluster.waivers) {
       text_ += "\n[[waive]]\n";
       key("check", toml_string(waiver.check));
@@ -85,11 +90,7 @@ class Writer {
     text_ += "\n[[fault]]\n";
     key("kind", toml_string(LinkFault::kKindNames.at(static_cast<std::size_t>(fault.kind))));
     if (fault.kind == LinkFault::Kind::kPartition) {
-      std::vector<int> isolated;
-      for (int node = 0; fault.isolate >> node != 0; ++node) {
-        if ((fault.isolate >> node & 1) != 0) isolated.push_back(node);
-      }
-      list("isolate", isolated);
+      nodes("isolate", fault.isolate);
     } else if (fault.kind == LinkFault::Kind::kDelay) {
       key("delay", toml_time(fault.delay));
       key("jitter", toml_time(fault.jitter));
@@ -99,8 +100,53 @@ class Writer {
     key("replica", fault.node);
     key("from", fault.from);
     key("to", fault.to);
-    key("at", toml_time(fault.at));
-    if (fault.until != kNever) key("until", toml_time(fault.until));
+    span(fault.at, fault.until);
+  }
+
+  void write(const NodeFault& fault) {
+    text_ += "\n[[fault]]\n";
+    key("kind", toml_string(NodeFault::kKindNames.at(static_cast<std::size_t>(fault.kind))));
+    key(fault.on_memory_node ? "memory_node" : "replica", fault.node);
+    for (const std::string_view name : keys_of(fault.kind)) {
+      if (name == "probability") {
+        key(name, fault.probability);
+      } else if (name == "delay") {
+        key(name, toml_time(fault.delay));
+      } else if (name == "change") {
+        key(name, toml_string(NodeFault::kChangeNames.at(static_cast<std::size_t>(fault.change))));
+      } else if (name == "message" || name == "field") {
+        const std::string& value = name == "message" ? fault.message : fault.field;
+        if (!value.empty()) key(name, toml_string(value));
+      } else if (name != "memory_node" && fault.peers != NodeFault().peers) {
+        nodes(name, fault.peers);
+      }
+    }
+    span(fault.at, fault.until);
+  }
+
+  void write(const HostSettings& settings) {
+    const auto is_set = [&](const HostSetting& it) { return (settings.*it.value).has_value(); };
+    if (std::ranges::any_of(kHostSettings, is_set)) text_ += "\n[core]\n";
+    for (const HostSetting& it : kHostSettings) key(it.name, settings.*it.value);
+  }
+
+  void write(const SignerOptions& signer) {
+    text_ += "\n[signer]\n";
+    key("sign", toml_time(signer.sign));
+    key("verify", toml_time(signer.verify));
+    key("interval", signer.interval);
+    key("hash", signer.hash);
+  }
+
+  void span(Picoseconds at, Picoseconds until) {
+    key("at", toml_time(at));
+    if (until != kNever) key("until", toml_time(until));
+  }
+
+  void nodes(std::string_view name, std::uint32_t set) {
+    std::vector<int> listed;
+    for (; set != 0; set &= set - 1) listed.push_back(std::countr_zero(set));
+    list(name, listed);
   }
 
   void write(const Expectations& expect) {

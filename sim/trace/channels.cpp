@@ -29,6 +29,10 @@ std::vector<Channel> channels_of(const CorePins& pins, const CoreTraits& traits)
     add(" W", true, w, w.last, w.data, w.strobe.storage());
     add(" B", false, b, nullptr, {}, {b.resp, 1});
   }
+  if (pins.signer) {
+    add_stream(Port::kSignerRequest, pins.signer->request, "signer", true);
+    add_stream(Port::kSignerReply, pins.signer->reply, "signer", false);
+  }
   return channels;
 }
 

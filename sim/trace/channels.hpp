@@ -20,7 +20,8 @@ struct Channel {
   Bytes side;  // keep, strobe, response or length
 };
 
-/// The six streams in the order of Port, then AR, R, AW, W and B of each master.
+/// The six streams in the order of Port, then AR, R, AW, W and B of each master, then the
+/// signer's streams.
 std::vector<Channel> channels_of(const CorePins& pins, const CoreTraits& traits);
 
 }  // namespace ubft

@@ -7,7 +7,7 @@ namespace ubft {
 namespace {
 
 // Channels are numbered on from the streams.
-enum Channel : std::uint64_t { kAr = 8, kR, kAw, kW, kB };
+enum Channel : std::uint64_t { kAr = kPortNames.size(), kR, kAw, kW, kB };
 
 constexpr std::size_t kWord = sizeof(std::uint64_t);
 

@@ -16,6 +16,7 @@ class Digest : public Observer {
   Digest();
 
   [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  [[nodiscard]] bool watches_copies() const override { return true; }
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
 

@@ -46,14 +46,15 @@ void Log::on_transfer(const Transfer& transfer) {
     line["keep"] = to_hex(transfer.keep);
     line["last"] = transfer.last;
   }
+  if (transfer.port == Port::kSignerRequest) line["last"] = transfer.last;
+  if (transfer.slow) line["slow"] = true;
   if (transfer.waited > 0) line["waited"] = transfer.waited;
   if (const Layout* layout = layout_of(transfer.port)) {
     for (const Field& field : layout->fields) {
       const std::uint64_t value = field.get(transfer.data);
       line[std::string(field.name)] = field.shown_in_hex ? Json(hex(value)) : Json(value);
     }
-  } else if (const std::string message = design_->describe_message(transfer.data);
-             !message.empty()) {
+  } else if (const std::string message = message_of(transfer, *design_); !message.empty()) {
     line["message"] = message;
   }
   file_.write(to_line(line));

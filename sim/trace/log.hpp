@@ -21,6 +21,7 @@ class Log : public Observer {
   [[nodiscard]] bool watches(Port port) const override {
     return port != Port::kMemory || with_memory_;
   }
+  [[nodiscard]] bool watches_copies() const override { return true; }
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
   [[nodiscard]] bool watches_network() const override { return true; }

@@ -67,9 +67,12 @@ LogReader::Start read_start(const json& line) {
   return start;
 }
 
+constexpr std::uint64_t kMostOtherNodes = 10;
+
 LogReader::Entry read_handshake(const json& line, Cycle cycle, int replica) {
-  const auto port = static_cast<Port>(
-      choose("port", text(line, "port"), {kPortNames.begin(), kPortNames.end() - 1}));
+  const auto port =
+      static_cast<Port>(choose("port", text(line, "port"), {kPortNames.begin(), kPortNames.end()}));
+  if (port == Port::kMemory) throw InputError("`m_axi` is no stream: its lines are events");
   const std::size_t bytes = layout_of(port) != nullptr ? layout_of(port)->bytes : Payload::kBytes;
   const std::vector<std::uint8_t> data = word(line, "data", bytes);
   const std::vector<std::uint8_t> keep =
@@ -107,8 +110,9 @@ LogReader::Entry read_entry(const json& line, int replicas) {
   if (line.contains("raddr") && !line.contains("port")) {
     owner = is(line, "event", "rdma_landed") && is(line, "op", Meta::kWrite) ? "to" : "from";
   }
-  const auto replica =
-      static_cast<int>(number(line, owner, static_cast<std::uint64_t>(replicas) - 1));
+  // Memory nodes and copies of replicas come after the replicas.
+  const auto replica = static_cast<int>(
+      number(line, owner, static_cast<std::uint64_t>(replicas) + kMostOtherNodes - 1));
   return line.contains("port") ? read_handshake(line, cycle, replica)
                                : LogReader::Entry{read_event(line, cycle, replica)};
 }

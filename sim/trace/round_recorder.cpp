@@ -47,7 +47,7 @@ std::vector<RecordedRound::Leg> RecordedRound::critical_path() const {
 
 RoundRecorder::RoundRecorder(const ClusterOptions& options, const CoreDesign& design,
                              std::optional<std::uint32_t> first_k, std::uint32_t count)
-    : RequestTracker(options.replicas, design.traits().queue_pairs, options.profile.clock),
+    : RequestTracker(options.replicas, design.traits(), options.profile.clock),
       next_k_(options.first_k.value_or(design.traits().first_k)),
       first_k_(first_k.value_or(next_k_)),
       count_(count),

@@ -8,6 +8,8 @@ void Statistics::on_transfer(const Transfer& transfer) {
     proposed_[static_cast<std::size_t>(transfer.replica)].push(transfer.cycle);
   } else {
     last_decision_ = transfer.cycle;
+    if (++given_[static_cast<std::size_t>(transfer.replica)] > fast_decisions_ + slow_decisions_)
+      ++(transfer.slow ? slow_decisions_ : fast_decisions_);
     if (transfer.port == Port::kOutput) end_round(transfer);
   }
 }

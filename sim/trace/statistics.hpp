@@ -23,12 +23,17 @@ class Statistics : public Observer {
  public:
   static constexpr std::size_t kRoundsKept = 8;
 
-  explicit Statistics(int replicas) : proposed_(static_cast<std::size_t>(replicas)) {}
+  explicit Statistics(int replicas)
+      : proposed_(static_cast<std::size_t>(replicas)), given_(proposed_.size()) {}
 
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
 
   [[nodiscard]] const std::vector<Round>& first_rounds() const { return first_rounds_; }
+
+  /// Each decision counts under the path that made it at the first replica to give it out.
+  [[nodiscard]] std::uint64_t fast_decisions() const { return fast_decisions_; }
+  [[nodiscard]] std::uint64_t slow_decisions() const { return slow_decisions_; }
 
   /// The latency that `percent` of rounds are within, by nearest rank; 0 gives the lowest.
   [[nodiscard]] std::optional<Cycle> latency(unsigned percent) const;
@@ -42,6 +47,9 @@ class Statistics : public Observer {
   void end_round(const Transfer& output);
 
   std::vector<Fifo<Cycle>> proposed_;
+  std::vector<std::uint64_t> given_;
+  std::uint64_t fast_decisions_ = 0;
+  std::uint64_t slow_decisions_ = 0;
   std::vector<Round> first_rounds_;
   std::map<Cycle, std::uint64_t> latencies_;
   std::uint64_t rounds_ = 0;

@@ -9,7 +9,7 @@ namespace {
 
 // Perfetto treats the number 0 specially, so tracks and replicas count from 1 in the file.
 constexpr int track_of(Port port) { return static_cast<int>(port) + 1; }
-constexpr int kDroppedTrack = track_of(Port::kMemory) + 1;
+constexpr int kDroppedTrack = track_of(Port::kSignerReply) + 1;
 constexpr int landing_track(int peer) { return kDroppedTrack + 1 + peer; }
 constexpr int kTracksPerReplica = 100;  // their numbers must differ between replicas too
 
@@ -18,7 +18,7 @@ constexpr int kTracksPerReplica = 100;  // their numbers must differ between rep
 // Every string in the file is ours and in ASCII, for which fmt's escapes are JSON's.
 Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& options,
                    const CoreDesign& design)
-    : RequestTracker(options.replicas, design.traits().queue_pairs, options.profile.clock),
+    : RequestTracker(options.replicas, design.traits(), options.profile.clock),
       file_(file),
       design_(&design),
       clock_(options.profile.clock),
@@ -32,9 +32,10 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
       name_track(replica, track_of(static_cast<Port>(port)), std::string(kPortNames[port]));
     }
     name_track(replica, kDroppedTrack, "dropped");
-    for (int peer = 0; peer < options.replicas; ++peer) {
+    for (int peer = 0; peer < options.replicas + design.traits().memory_nodes; ++peer) {
       if (peer != replica)
-        name_track(replica, landing_track(peer), fmt::format("landed from replica {}", peer));
+        name_track(replica, landing_track(peer),
+                   "landed from " + name_of_node(peer, options.replicas));
     }
   }
 }
@@ -42,8 +43,7 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
 void Timeline::on_transfer(const Transfer& transfer) {
   RequestTracker::on_transfer(transfer);
   if (!window_.holds(transfer.cycle)) return;
-  const std::string message =
-      transfer.port == Port::kTxData ? design_->describe_message(transfer.data) : "";
+  const std::string message = message_of(transfer, *design_);
   write_slice({transfer.cycle, transfer.replica, track_of(transfer.port)},
               message.empty() ? name_of(transfer.port) : message.substr(0, message.find(' ')),
               Transaction::of(transfer, message).text);
@@ -60,8 +60,9 @@ void Timeline::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
 void Timeline::on_ended(const TrackedRequest& request) {
   if (!window_.holds(request.ended)) return;
   Place end{request.ended, request.from, kDroppedTrack};
+  // A memory node has no tracks, so its writes end at their sender.
   if (request.landed()) {
-    end = request.meta.op == Meta::kRead
+    end = request.meta.op == Meta::kRead || request.to >= replicas()
               ? Place{request.ended, request.from, landing_track(request.to)}
               : Place{request.ended, request.to, landing_track(request.from)};
   }

@@ -6,6 +6,7 @@
 
 #include "models/base/text.hpp"
 #include "models/roce/fabric.hpp"
+#include "sim/core/design.hpp"
 
 namespace ubft {
 namespace {
@@ -28,6 +29,10 @@ const Layout* layout_of(Port port) {
     default:
       return nullptr;
   }
+}
+
+std::string message_of(const Transfer& transfer, const CoreDesign& design) {
+  return transfer.port == Port::kTxData ? design.describe_message(transfer.data) : "";
 }
 
 Transaction Transaction::of(const Transfer& transfer, const std::string& message) {

@@ -12,6 +12,11 @@ namespace ubft {
 /// Internal. The layout of a stream's words; null for `m_axis_tx_data`, which has none.
 const Layout* layout_of(Port port);
 
+class CoreDesign;
+
+/// Internal. What the design calls a beat of `m_axis_tx_data`; otherwise empty.
+std::string message_of(const Transfer& transfer, const CoreDesign& design);
+
 /// Internal. A handshake or another event, decoded.
 struct Transaction {
   Cycle cycle = 0;

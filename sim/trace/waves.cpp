@@ -78,11 +78,13 @@ Waves::Waves(const fs::path& file, Window window, Clock clock)
 
 Waves::~Waves() = default;
 
-void Waves::add(Core& core, const CoreTraits& traits, VerilatedContext& context) {
-  Probe& probe = *probes_.emplace_back(
-      std::make_unique<Probe>(context, fmt::format("replica{}", probes_.size())));
+void Waves::add(Core& core, int node, const CoreTraits& traits, VerilatedContext& context) {
+  Probe& probe =
+      *probes_.emplace_back(std::make_unique<Probe>(context, fmt::format("replica{}", node)));
   probe.clk = core.pins().clk;
-  probe.channels = channels_of(core.pins(), traits);
+  CorePins pins = core.pins();
+  pins.signer.reset();  // the probe has no place for it
+  probe.channels = channels_of(pins, traits);
   probe.core = &core;
 }
 

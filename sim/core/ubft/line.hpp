@@ -1,14 +1,19 @@
-// Internal. Our core's messages, as docs/protocol.md lays them out.
+// Internal. Our core's messages and memory map, as docs/rtl.md lays them out.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "models/base/bits.hpp"
 
 namespace ubft::line {
 
-enum class Kind : std::uint8_t { kRequest = 1, kRequestEcho, kLock, kLocked, kPromises };
+enum class Kind : std::uint8_t { kRequest = 1, kRequestEcho, kLock, kLocked, kPromises, kRecord };
+enum class Purpose : std::uint8_t { kCertify = 1, kModel, kRequest, kSuspect };
 
+inline constexpr std::uint64_t kBytes = 64;
 inline constexpr unsigned kBatchSize = 6;
 inline constexpr std::uint64_t kPrepare = 1;
 
@@ -27,6 +32,71 @@ constexpr Field group(unsigned index) { return {"group", 128 + 64 * index, 32}; 
 inline constexpr Field kWillCertify{"will_certify", 64, 32};
 inline constexpr Field kWillCommit{"will_commit", 96, 32};
 inline constexpr Field kPromisesView{"view", 128, 16};
+inline constexpr Field kMail{"mail", 144, 16};
+inline constexpr Field kPosted{"posted", 160, 16};
+inline constexpr Field kHeard{"heard", 176, 16};
+inline constexpr Field kSlow{"slow", 192, 1};
+inline constexpr Field kProbe{"probe", 193, 1};
+
+// A record's first line. Replica r's signature is in line r + 1.
+inline constexpr Field kHash{"hash", 0, 64, true};  // its first quarter
+inline constexpr Field kLength{"length", 256, 48};
+inline constexpr Field kRankView{"view", 304, 16};
+inline constexpr Field kId{"id", 320, 48};
+inline constexpr Field kModelView{"model_view", 368, 16};
+inline constexpr Field kSubject{"subject", 384, 4};
+inline constexpr Field kPurpose{"purpose", 388, 4};
+inline constexpr Field kSigners{"signers", 448, 8};
+
+inline constexpr std::uint64_t kLog = 0x20'0000;
+inline constexpr std::uint64_t kRegions = 0x1000'0000;
+inline constexpr std::uint64_t kRegionBytes = 0x20'0000;
+inline constexpr std::uint64_t kBlockBytes = 0x1'0000;
+inline constexpr std::uint64_t kRecordBytes = 0x200;
+inline constexpr std::uint64_t kRegisterBytes = 2 * kRecordBytes;
+
+/// What a write is for. Those from kAsk to kNewView are in the order of the mailbox.
+enum class Message : std::uint8_t {
+  kRequest,
+  kRequestEcho,
+  kLock,
+  kLocked,
+  kPromises,
+  kAsk,
+  kCertify,
+  kCertificate,
+  kSummary,
+  kProof,
+  kModel,
+  kWitness,
+  kBatches,
+  kSignedRequest,
+  kSuspect,
+  kDeposal,
+  kCited,
+  kNewView,
+  kRegister
+};
+inline constexpr std::array<std::string_view, 19> kMessageNames{
+    "REQUEST",     "REQUEST_ECHO", "LOCK",  "LOCKED",   "PROMISES", "ASK",     "CERTIFY",
+    "CERTIFICATE", "SUMMARY",      "PROOF", "MODEL",    "WITNESS",  "BATCHES", "SIGNED_REQUEST",
+    "SUSPECT",     "DEPOSAL",      "CITED", "NEW_VIEW", "REGISTER"};
+
+constexpr std::string_view name_of(Message message) {
+  return kMessageNames[static_cast<std::size_t>(message)];
+}
+
+/// From the address that it goes to, and its first line.
+std::optional<Message> message_of(std::uint64_t address, Bytes first_line);
+/// Where a record lies in its receiver's memory.
+std::uint64_t mailbox(int sender, Message message, int index = 0);
+
+/// Those that a Byzantine replica may change.
+std::vector<Field> fields_of(Message message);
+
+/// These two take an empty name for "any", and throw InputError.
+std::optional<Message> find_message(std::string_view name);
+void check_field(std::string_view message, std::string_view field);
 
 /// What kChecksum should hold.
 std::uint32_t checksum_of(Bytes line);

@@ -87,6 +87,9 @@ void UbftDiagnostician::count(const TrackedRequest& request, Links& links) const
     case line::Kind::kPromises:
       counts[kWillCertify][0] = get(line::kWillCertify, beat) - first_;
       counts[kWillCommit][0] = get(line::kWillCommit, beat) - first_;
+      return;
+    case line::Kind::kRecord:
+      return;
   }
 }
 

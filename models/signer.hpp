@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "models/base/fifo.hpp"
+#include "models/base/time.hpp"
+#include "models/words.hpp"
+
+namespace ubft {
+
+struct SignerOptions {
+  // Ed25519 in software, from DSig (arXiv 2406.07215).
+  Picoseconds sign = 18'900 * kNanosecond;
+  Picoseconds verify = 35'600 * kNanosecond;
+  // Assumptions.
+  Cycle interval = 64;  // between the starts of two requests
+  Cycle hash = 64;      // and one more per beat
+};
+
+/// Internal. The engine behind a core's signer streams: Ed25519 with one replica's secret key, and
+/// BLAKE2b-256. Requests overlap, and each gets one beat in reply, in order.
+class Signer {
+ public:
+  enum Operation : std::uint8_t { kSign = 1, kVerify, kHash };
+
+  // A request's first beat. A signature to verify, or more to hash, follows it.
+  static constexpr std::size_t kMessageBytes = 56;
+  static constexpr Field kKey{"key", 496, 8};  // whose signature to verify
+  static constexpr Field kOperation{"operation", 504, 8};
+
+  /// Every replica's key follows from the seed.
+  Signer(const SignerOptions& options, Clock clock, std::uint64_t seed, int replica, int replicas);
+
+  [[nodiscard]] bool takes_beat(Cycle now) const { return now >= free_at_; }
+  void take(const Payload& beat, bool last, Cycle now);
+
+  [[nodiscard]] bool has_reply(Cycle now) const { return now >= reply_at_; }
+  Payload take_reply();
+
+  /// The reply to a whole request, at once. One that is malformed gets zeros.
+  [[nodiscard]] Payload answer(Bytes request);
+
+ private:
+  struct Keys {
+    std::array<std::uint8_t, 32> open;
+    std::array<std::uint8_t, 64> secret;
+  };
+
+  struct Reply {
+    Payload beat;
+    Cycle due = 0;
+  };
+
+  const Keys& keys_of(std::size_t replica);
+  [[nodiscard]] Cycle latency_of(Bytes request) const;
+
+  SignerOptions options_;
+  Clock clock_;
+  std::uint64_t seed_;
+  std::size_t replica_;
+  std::vector<std::optional<Keys>> keys_;  // made when first used, since most runs need none
+  std::vector<std::uint8_t> request_;
+  Fifo<Reply> replies_;
+  Cycle free_at_ = 0;
+  Cycle reply_at_ = kNever;
+};
+
+}  // namespace ubft

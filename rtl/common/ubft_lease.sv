@@ -1,0 +1,27 @@
+// Says which client has a shared port: the same one for as long as it is busy, then the next that is.
+//
+// It rests at client 0, which therefore seldom waits. A client must pause between transactions.
+module ubft_lease #(
+    parameter  int Clients   = 2,
+    localparam int IndexBits = $clog2(Clients)
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic [  Clients-1:0] busy_i,
+    output logic [IndexBits-1:0] owner_o
+);
+  always_ff @(posedge clk_i) begin
+    if (!busy_i[owner_o]) begin
+      owner_o <= '0;
+      for (int client = Clients - 1; client > 0; client--) begin
+        if (busy_i[client] && IndexBits'(client) > owner_o) owner_o <= IndexBits'(client);
+      end
+    end
+    if (!rst_ni) owner_o <= '0;
+  end
+
+`ifndef SYNTHESIS
+  is_contended : cover property (@(posedge clk_i) rst_ni && !$onehot0(busy_i));
+`endif
+endmodule

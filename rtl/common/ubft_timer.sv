@@ -1,0 +1,22 @@
+// Expires once it has run for `limit_i` cycles since it was cleared, and stays so until the next clear.
+module ubft_timer
+  import ubft_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  cycles_t limit_i,
+    input  logic    clear_i,
+    input  logic    run_i,
+    output logic    expired_o
+);
+  cycles_t elapsed_q;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni || clear_i) begin
+      elapsed_q <= '0;
+      expired_o <= 1'b0;
+    end else if (elapsed_q == limit_i) expired_o <= 1'b1;
+    else if (run_i) elapsed_q <= elapsed_q + 1;
+  end
+endmodule

@@ -1,0 +1,59 @@
+// Says when this replica wants the slow path: from when its slots or its own batches have waited too
+// long, until no peer is behind and the fast path has decided or there is nothing left to decide.
+module ubft_path_timer
+  import ubft_pkg::*;
+(
+    input logic    clk_i,
+    input logic    rst_ni,
+    input cycles_t timeout_i,
+    input logic    active_i,
+
+    input count_t locked_i,
+    input count_t decided_i,
+    input count_t executed_i,
+    input logic   decided_fast_i,
+    input logic   peer_behind_i,
+
+    input count_t own_stored_i,
+    input count_t own_executed_i,
+
+    output logic slow_o
+);
+  count_t was_decided_q, was_executed_q;
+  logic slots_wait_q, batches_wait_q, slots_late, batches_late;
+
+  ubft_timer u_slots (
+      .clk_i,
+      .rst_ni,
+      .limit_i  (timeout_i),
+      .clear_i  (!slots_wait_q),
+      .run_i    (1'b1),
+      .expired_o(slots_late)
+  );
+
+  // Time spent waiting for our own kvstore is no peer's fault.
+  ubft_timer u_batches (
+      .clk_i,
+      .rst_ni,
+      .limit_i  (timeout_i),
+      .clear_i  (!batches_wait_q),
+      .run_i    (executed_i == decided_i),
+      .expired_o(batches_late)
+  );
+
+  always_ff @(posedge clk_i) begin
+    was_decided_q  <= decided_i;
+    was_executed_q <= own_executed_i;
+    slots_wait_q   <= rst_ni && locked_i != decided_i && decided_i == was_decided_q;
+    batches_wait_q <= rst_ni && own_stored_i != own_executed_i && own_executed_i == was_executed_q;
+
+    if (!peer_behind_i && (decided_fast_i || locked_i == decided_i)) slow_o <= 1'b0;
+    if (slots_late || batches_late || !active_i) slow_o <= 1'b1;
+    if (!rst_ni) slow_o <= 1'b0;
+  end
+
+`ifndef SYNTHESIS
+  returns_to_the_fast_path :
+  cover property (@(posedge clk_i) rst_ni && slow_o && decided_fast_i && !peer_behind_i);
+`endif
+endmodule

@@ -1,0 +1,99 @@
+// Gives the units turns, and hands their operations to the datapath one at a time.
+//
+// A turn lasts until its unit finishes. A unit may call another, two deep; the callee finds the call
+// in `op_o` when it is first stepped.
+module ubft_sequencer
+  import ubft_op_pkg::*;
+(
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic             enable_i,
+    input  logic [Tasks-1:0] wants_i,
+    output logic [Units-1:0] step_o,
+    input  op_t              op_i,  // of `unit_o`
+    output logic             ok_o,
+
+    output unit_e unit_o,
+    output op_t  op_o,
+    output logic start_o,
+    input  logic done_i,
+    input  logic ok_i
+);
+  typedef enum logic [2:0] {
+    Idle,
+    Begin,
+    Step,
+    Take,
+    Dispatch,
+    Wait
+  } state_e;
+
+  state_e state_q;
+  unit_e callers_q[2];
+  logic [1:0] depth_q;
+  logic [Tasks-1:0] wants_q;
+  logic [3:0] turn;
+
+  ubft_round_robin #(
+      .Width(Tasks)
+  ) u_turns (
+      .clk_i,
+      .rst_ni,
+      .requests_i(wants_q),
+      .pick_i    (state_q == Idle && wants_q != '0),
+      .grant_o   (turn)
+  );
+
+  task automatic step(unit_e unit);
+    unit_o  <= unit;
+    step_o  <= Units'(1) << unit;
+    state_q <= Step;
+  endtask
+
+  always_ff @(posedge clk_i) begin
+    wants_q <= enable_i ? wants_i : '0;
+    step_o  <= '0;
+    start_o <= 1'b0;
+    unique case (state_q)
+      Idle: if (wants_q != '0) state_q <= Begin;
+      Begin: step(unit_e'(turn));
+      Step: state_q <= Take;
+      Take: begin
+        op_o    <= op_i;
+        state_q <= Dispatch;
+      end
+      Dispatch:
+      if (op_o.code == OpNext) step(unit_o);
+      else if (op_o.code == OpCall) begin
+        callers_q[depth_q[0]] <= unit_o;
+        depth_q <= depth_q + 1'b1;
+        step(unit_e'(op_o.some));
+      end else if (op_o.code != OpFinish) begin
+        start_o <= 1'b1;
+        state_q <= Wait;
+      end else if (depth_q != '0) begin
+        ok_o    <= op_o.flag;
+        depth_q <= depth_q - 1'b1;
+        step(callers_q[depth_q[1]]);
+      end else state_q <= Idle;
+      default:
+      if (done_i) begin
+        ok_o <= ok_i;
+        step(unit_o);
+      end
+    endcase
+
+    if (!rst_ni) begin
+      state_q <= Idle;
+      {depth_q, wants_q, step_o, start_o} <= '0;
+    end
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && state_q == Dispatch && op_o.code == OpCall) begin
+      calls_two_deep : assert (depth_q != 2'd2);
+    end
+`endif
+endmodule

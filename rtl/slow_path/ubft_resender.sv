@@ -1,0 +1,80 @@
+// Sends all of our records again to the peers that `resend_i` has named.
+module ubft_resender
+  import ubft_pkg::*;
+  import ubft_record_pkg::*;
+  import ubft_op_pkg::*;
+#(
+    parameter int Replicas = 3
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic    step_i,
+    output op_t     op_o,
+    input  result_t result_i,
+    output logic    wants_o,
+
+    input replica_set_t resend_i
+);
+  typedef enum logic [1:0] {
+    Start,
+    Look,
+    Send
+  } state_e;
+
+  state_e state_q;
+  replica_set_t named_q, peers_q;
+  logic [3:0] kind_q;
+  replica_t replica_q;
+  place_t record;
+
+  assign wants_o = named_q != '0;
+  assign record = {kind_q, replica_q, 3'd0};
+
+  function automatic logic is(place_t records);
+    return kind_q == records[9:6];
+  endfunction
+
+  function automatic logic is_one_per_replica();
+    return is(Answers) || is(Witnesses) || is(Batches) || is(Requests) || is(Cited);
+  endfunction
+
+  function automatic replica_set_t audience();
+    return is(Answers) || is(Witnesses) ? peers_q & only(replica_q) : peers_q;
+  endfunction
+
+  task automatic perform(op_t op, state_e then);
+    op_o    <= op;
+    state_q <= then;
+  endtask
+
+  always_ff @(posedge clk_i) begin
+    named_q <= named_q | resend_i;
+    if (step_i) begin
+      unique case (state_q)
+        Start: begin
+          {peers_q, named_q} <= {named_q, resend_i};
+          {kind_q, replica_q} <= Ask[9:3];
+          perform(Next, Look);
+        end
+        // Batches have no claim to show that they are there, but their request has.
+        Look:
+        if (is(Segment)) perform(Stop, Start);
+        else perform(peek(is(Batches) ? one_of(Requests, replica_q) : record), Send);
+        default: begin
+          replica_q <= replica_q + 1'b1;
+          if (!is_one_per_replica() || replica_q == replica_t'(Replicas - 1)) begin
+            {kind_q, replica_q} <= {kind_q + 1'b1, 3'd0};
+          end
+          if (result_i.claim.purpose == PurposeNone) perform(Next, Look);
+          else perform(send(record, audience()), Look);
+        end
+      endcase
+    end
+
+    if (!rst_ni) begin
+      state_q <= Start;
+      named_q <= '0;
+    end
+  end
+endmodule

@@ -1,0 +1,105 @@
+#include "sim/cluster/defaults.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+namespace {
+
+constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
+
+/// One way, with every delay that a fault may add.
+Cycle hop_of(const ClusterOptions& options) {
+  Picoseconds hop = options.profile.base_latency;
+  for (const LinkFault& fault : options.faults) hop += fault.delay + fault.jitter;
+  for (const NodeFault& fault : options.node_faults)
+    hop += fault.needs_adversary() ? 0 : fault.delay;
+  return options.profile.clock.cycles_in(hop);
+}
+
+void fill_in(HostSettings& core, const ClusterOptions& options) {
+  const Clock clock = options.profile.clock;
+  const Cycle hop = hop_of(options);
+  const Cycle signature = clock.cycles_in(std::max(options.signer.sign, options.signer.verify));
+  // As measured, a view change and its first round take a core under half of this.
+  const Cycle steps = 10 * (static_cast<Cycle>(options.replicas) + 1);
+  const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
+    setting = setting.value_or(std::min<std::uint64_t>(value, UINT32_MAX));
+  };
+  fill(core.cool_down, kHopsPerRound * hop + 32 * options.profile.memory_latency + 512);
+  fill(core.retry_period, clock.cycles_in(100 * kMicrosecond) + kHopsPerRound * hop);
+  fill(core.slow_path_timeout,
+       clock.cycles_in(100 * kMicrosecond) + 4 * signature + 2 * kHopsPerRound * hop);
+  fill(core.view_timeout,
+       *core.slow_path_timeout + 2 * *core.retry_period + steps * (signature + *core.cool_down));
+  fill(core.tail, 128);
+  fill(core.window, 8192);
+}
+
+Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
+  const Profile& profile = options.profile;
+  const bool has_faults = !options.faults.empty() || !options.node_faults.empty();
+  Picoseconds scheduled = kMillisecond + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
+  const auto allow_for = [&](const auto& faults) {
+    for (const auto& fault : faults)
+      scheduled += fault.until != kNever ? fault.until - fault.at : 0;
+  };
+  allow_for(options.faults);
+  allow_for(options.node_faults);
+  Cycle allowance = profile.clock.cycles_in(scheduled) + kHopsPerRound * hop_of(options);
+  for (const Stall& stall : options.stalls) {
+    if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
+  }
+  if (has_faults && std::ranges::count(core.features, "fault_tolerance") > 0) {
+    // For f leaders in a row and two more, each with a longer timeout.
+    const auto views = static_cast<Cycle>(options.replicas) / 2 + 2;
+    allowance += views * (views + 1) / 2 * *options.core.view_timeout;
+  }
+  return allowance;
+}
+
+}  // namespace
+
+std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core) {
+  if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(options.replicas)) == 0) {
+    return fmt::format("the core does not run with {} replicas", options.replicas);
+  }
+  if (!core.takes_first_k && options.first_k.value_or(core.first_k) != core.first_k) {
+    return fmt::format("the core always starts at k={}", core.first_k);
+  }
+  for (const NodeFault& fault : options.node_faults) {
+    if (fault.on_memory_node && fault.node >= core.memory_nodes)
+      return fmt::format("the core has no memory node {}", fault.node);
+    if (fault.needs_adversary() && !core.has_adversary) {
+      return fmt::format("the fault `{}` works only on a core whose messages are known",
+                         NodeFault::kKindNames.at(static_cast<std::size_t>(fault.kind)));
+    }
+  }
+  return {};
+}
+
+std::optional<std::string> too_many_faults(const ClusterOptions& options) {
+  const Faulty faulty = Faulty::under(options.node_faults);
+  constexpr std::string_view kWayOut = "say `more_than_f = true` if that is meant";
+  if (std::popcount(faulty.replicas) >= options.replicas)
+    return "every replica is faulty, so there is none to judge";
+  if (options.more_than_f) return {};
+  if (std::popcount(faulty.replicas) > options.replicas / 2) {
+    return fmt::format("{} replicas are faulty, but {} tolerate only {}; {}",
+                       std::popcount(faulty.replicas), options.replicas, options.replicas / 2,
+                       kWayOut);
+  }
+  if (std::popcount(faulty.memory_nodes) > 1) {
+    return fmt::format("{} memory nodes fail for good, but only one may; {}",
+                       std::popcount(faulty.memory_nodes), kWayOut);
+  }
+  return {};
+}
+
+ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core) {
+  options.first_k = options.first_k.value_or(core.first_k);
+  fill_in(options.core, options);
+  options.progress_timeout = options.progress_timeout.value_or(progress_timeout_of(options, core));
+  return options;
+}
+
+}  // namespace ubft

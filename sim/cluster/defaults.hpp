@@ -1,0 +1,17 @@
+// Internal. What a cluster's options come to on one core.
+#pragma once
+
+#include "sim/cluster/options.hpp"
+
+namespace ubft {
+
+/// What the core lacks for these options, if anything.
+std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
+
+/// Why the options have more faulty nodes than can be tolerated, unless they mean to.
+std::optional<std::string> too_many_faults(const ClusterOptions& options);
+
+/// With `first_k`, `progress_timeout` and the host's settings filled in.
+ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core);
+
+}  // namespace ubft
