@@ -1,6 +1,9 @@
 #include <Vecho_table.h>
 #include <Vfifo.h>
+#include <Vinbox.h>
+#include <Vlease.h>
 #include <Vround_robin.h>
+#include <Vtimer.h>
 #include <Vunanimity.h>
 #include <gtest/gtest-spi.h>
 
@@ -134,7 +137,9 @@ class RtlUnanimity : public Bench<Vunanimity> {
  protected:
   void SetUp() override {
     dut.voters_i = 0b110;
-    dut.own_i = dut.votes_i[0] = dut.votes_i[1] = dut.votes_i[2] = kFirst;
+    dut.enable_i = 1;
+    dut.restart_i = 0;
+    dut.floor_i = dut.own_i = dut.votes_i[0] = dut.votes_i[1] = dut.votes_i[2] = kFirst;
     reset();
   }
 
@@ -168,26 +173,60 @@ TEST_F(RtlUnanimity, WaitsForAVoteThatFell) {
   EXPECT_EQ(count_with(9, 7, 9), 7U);
 }
 
-TEST_F(RtlUnanimity, OurOwnCountFallingFailsAnAssertion) {
-  count_with(4, 4, 4);
-  count_with(3, 4, 4, 1);
-  expect_assertion("own_count_never_falls");
+TEST_F(RtlUnanimity, DoesNotFallWithOurOwnCount) {
+  ASSERT_EQ(count_with(4, 9, 9), 4U);
+  EXPECT_EQ(count_with(3, 9, 9), 4U);
+}
+
+TEST_F(RtlUnanimity, MovesOnlyToTheFloorWhileDisabled) {
+  dut.enable_i = 0;
+  dut.floor_i = kFirst + 2;
+  EXPECT_EQ(count_with(9, 9, 9), 2U);
+}
+
+TEST_F(RtlUnanimity, JumpsToTheFloorWhateverTheVotesAndCountsOnFromThere) {
+  dut.floor_i = kFirst + 100;
+  EXPECT_EQ(count_with(0, 0, 0, 1), 100U);
+  EXPECT_EQ(count_with(109, 103, 109), 103U);
+}
+
+TEST_F(RtlUnanimity, FallsToTheFloorOnlyOnARestart) {
+  dut.floor_i = kFirst + 2;
+  ASSERT_EQ(count_with(9, 9, 9), 9U);
+  pulse(dut.restart_i);
+  EXPECT_EQ(dut.count_o, kFirst + 2);
 }
 
 class RtlEchoTable : public Bench<Vecho_table> {
  protected:
+  static constexpr Id kSeries = 3;  // and one plain shelf
+
   void SetUp() override {
-    dut.store_i = dut.echo_i = dut.read_a_i = dut.read_b_i = dut.read_c_i = 0;
-    dut.witnesses_i[0] = dut.witnesses_i[1] = 0b110;
+    dut.store_i = dut.echo_i = dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 0;
+    dut.restart_i = 0;
+    for (Id series = 0; series < kSeries; ++series) {
+      dut.witnesses_i[series] = 0b110;
+      dut.floor_i[series] = kFirst;
+    }
     reset();
   }
 
   void store(Id series, std::initializer_list<std::uint8_t> entries) {
-    dut.store_series_i = series;
-    for (const std::uint8_t entry : entries) {
-      dut.store_entry_i = entry;
-      pulse(dut.store_i);
-    }
+    for (const std::uint8_t entry : entries) store_at(series, dut.stored_o[series], entry);
+  }
+
+  void store_at(Id shelf, Count number, std::uint8_t entry) {
+    dut.store_shelf_i = shelf;
+    dut.store_number_i = number;
+    dut.store_entry_i = entry;
+    pulse(dut.store_i);
+  }
+
+  std::uint8_t read(Id shelf, Count number) {
+    dut.read_a_shelf_i = shelf;
+    dut.read_a_number_i = number;
+    pulse(dut.read_a_i);
+    return dut.read_a_entry_o;
   }
 
   /// Back to back, with numbers that count up from `number`.
@@ -207,29 +246,29 @@ class RtlEchoTable : public Bench<Vecho_table> {
   }
 };
 
-TEST_F(RtlEchoTable, KeepsTheLastEntriesOfEachSeriesForThreeReaders) {
+TEST_F(RtlEchoTable, KeepsTheLastEntriesOfEachSeriesForFourReaders) {
   store(0, {10, 11, 12, 13, 14, 15});
   store(1, {20});
   EXPECT_EQ(dut.stored_o[0], kFirst + 6);
   EXPECT_EQ(dut.stored_o[1], kFirst + 1);
 
-  dut.read_a_i = dut.read_b_i = dut.read_c_i = 1;
-  dut.read_a_series_i = dut.read_b_series_i = 0;
-  dut.read_c_series_i = 1;
+  dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 1;
+  dut.read_a_shelf_i = dut.read_b_shelf_i = dut.read_d_shelf_i = 0;
+  dut.read_c_shelf_i = 1;
   dut.read_a_number_i = kFirst + 2;
   dut.read_b_number_i = kFirst + 5;
   dut.read_c_number_i = kFirst;
+  dut.read_d_number_i = kFirst + 3;
   tick();
   EXPECT_EQ(dut.read_a_entry_o, 12);
   EXPECT_EQ(dut.read_b_entry_o, 15);
   EXPECT_EQ(dut.read_c_entry_o, 20);
+  EXPECT_EQ(dut.read_d_entry_o, 13);
 }
 
 TEST_F(RtlEchoTable, HoldsAnAnswerWhileItsEntryIsOverwritten) {
   store(0, {10});
-  dut.read_a_series_i = 0;
-  dut.read_a_number_i = kFirst;
-  pulse(dut.read_a_i);
+  read(0, kFirst);
   store(0, {11, 12, 13, 14, 15});
   EXPECT_EQ(dut.read_a_entry_o, 10);
 }
@@ -260,9 +299,188 @@ TEST_F(RtlEchoTable, AnOutsiderCannotStandInForAWitness) {
   EXPECT_EQ(agreed(0), 0U);
 }
 
+TEST_F(RtlEchoTable, IgnoresAStoreThatIsNotItsSeriesNext) {
+  store(0, {10});
+  store_at(0, kFirst, 11);
+  store_at(0, kFirst + 4, 12);
+  EXPECT_EQ(dut.stored_o[0], kFirst + 1);
+  EXPECT_EQ(read(0, kFirst), 10);
+}
+
+TEST_F(RtlEchoTable, APlainShelfTakesAnyNumberAndDisturbsNoSeries) {
+  store(0, {10});
+  store_at(kSeries, kFirst + 4, 11);
+  EXPECT_EQ(read(kSeries, kFirst + 4), 11);
+  EXPECT_EQ(read(0, kFirst), 10);
+  EXPECT_EQ(dut.stored_o[0], kFirst + 1);
+}
+
+TEST_F(RtlEchoTable, BothCountsJumpToTheFloorAndGoOnFromThere) {
+  dut.floor_i[1] = kFirst + 50;
+  EXPECT_EQ(agreed(1), 50U);
+  EXPECT_EQ(dut.stored_o[1], kFirst + 50);
+  store(1, {1});
+  echo(1, 1, kFirst + 50, {1});
+  EXPECT_EQ(agreed(1), 50U);
+  echo(1, 2, kFirst + 50, {1});
+  EXPECT_EQ(agreed(1), 51U);
+  EXPECT_EQ(agreed(0), 0U);
+}
+
+TEST_F(RtlEchoTable, AWitnessCountsAgainOnceTheFloorPassesItsDifferingEcho) {
+  store(0, {1, 2, 3, 4});
+  echo(0, 1, kFirst, {1, 2, 3, 4});
+  echo(0, 2, kFirst, {1, 9});
+  dut.floor_i[0] = kFirst + 2;
+  ASSERT_EQ(agreed(0), 2U);
+  echo(0, 2, kFirst + 2, {3, 4});
+  EXPECT_EQ(agreed(0), 4U);
+}
+
+TEST_F(RtlEchoTable, ARestartForgetsTheEntriesAndEchoesAboveTheFloor) {
+  store(0, {1, 2, 3});
+  for (const Id witness : {Id{1}, Id{2}}) echo(0, witness, kFirst, {1, 2, 3});
+  dut.floor_i[0] = kFirst + 1;
+  ASSERT_EQ(agreed(0), 3U);
+  pulse(dut.restart_i);
+  EXPECT_EQ(dut.stored_o[0], kFirst + 1);
+  store(0, {7, 8});
+  EXPECT_EQ(agreed(0), 1U);
+  for (const Id witness : {Id{1}, Id{2}}) echo(0, witness, kFirst + 1, {7, 8});
+  EXPECT_EQ(agreed(0), 3U);
+}
+
 TEST_F(RtlEchoTable, AnEchoBeforeItsOriginalFailsAnAssertion) {
   echo(0, 1, kFirst, {1});
   expect_assertion("echo_follows_original");
+}
+
+class RtlLease : public Bench<Vlease> {
+ protected:
+  void SetUp() override {
+    dut.busy_i = 0;
+    reset();
+  }
+
+  unsigned owner_with(std::uint8_t busy, int cycles = 1) {
+    dut.busy_i = busy;
+    tick(cycles);
+    return dut.owner_o;
+  }
+};
+
+TEST_F(RtlLease, RestsAtTheFirstClient) {
+  EXPECT_EQ(dut.owner_o, 0);
+  ASSERT_EQ(owner_with(0b010), 1U);
+  EXPECT_EQ(owner_with(0b000), 0U);
+}
+
+TEST_F(RtlLease, StaysWithAClientForAsLongAsItIsBusy) {
+  EXPECT_EQ(owner_with(0b111, 10), 0U);
+  ASSERT_EQ(owner_with(0b110), 1U);
+  EXPECT_EQ(owner_with(0b111, 10), 1U);
+}
+
+TEST_F(RtlLease, GoesRoundWhenEachOwnerPauses) {
+  for (unsigned turn = 0; turn < 6; ++turn) {
+    const auto others = static_cast<std::uint8_t>(0b111U & ~(1U << turn % 3));
+    EXPECT_EQ(owner_with(others), (turn + 1) % 3);
+  }
+}
+
+class RtlTimer : public Bench<Vtimer> {
+ protected:
+  static constexpr int kLimit = 10;
+
+  void SetUp() override {
+    dut.limit_i = kLimit;
+    dut.clear_i = 0;
+    dut.run_i = 1;
+    reset();
+  }
+
+  void expect_to_expire_after(int cycles) {
+    tick(cycles);
+    EXPECT_FALSE(dut.expired_o);
+    tick();
+    EXPECT_TRUE(dut.expired_o);
+  }
+};
+
+TEST_F(RtlTimer, ExpiresAtItsLimitAndStaysSo) {
+  expect_to_expire_after(kLimit);
+  dut.run_i = 0;
+  tick(3 * kLimit);
+  EXPECT_TRUE(dut.expired_o);
+}
+
+TEST_F(RtlTimer, CountsOnlyWhileItRuns) {
+  tick(4);
+  dut.run_i = 0;
+  tick(3 * kLimit);
+  dut.run_i = 1;
+  expect_to_expire_after(kLimit - 4);
+}
+
+TEST_F(RtlTimer, StartsAgainWhenCleared) {
+  for (const int cycles : {4, 3 * kLimit}) {
+    tick(cycles);
+    pulse(dut.clear_i);
+    expect_to_expire_after(kLimit);
+    pulse(dut.clear_i);
+  }
+}
+
+class RtlInbox : public Bench<Vinbox> {
+ protected:
+  using Peers = std::vector<int>;
+
+  void SetUp() override {
+    dut.add_i = dut.take_i = 0;
+    reset();
+  }
+
+  void add(std::uint8_t peers) {
+    dut.add_i = peers;
+    tick();
+    dut.add_i = 0;
+  }
+
+  /// Takes whoever is offered, up to `most`.
+  Peers take(std::size_t most = 20) {
+    Peers peers;
+    for (int cycle = 0; cycle < 40 && peers.size() < most; ++cycle) {
+      dut.take_i = dut.ready_o;
+      if (dut.ready_o) peers.push_back(dut.peer_o);
+      tick();
+    }
+    dut.take_i = 0;
+    return peers;
+  }
+};
+
+TEST_F(RtlInbox, OffersEachReplicaOnceHoweverOftenItWasAdded) {
+  EXPECT_EQ(take(), Peers{});
+  add(0b100'0100);
+  add(0b101'0100);
+  EXPECT_EQ(take(), (Peers{2, 4, 6}));
+}
+
+TEST_F(RtlInbox, HoldsItsOfferUntilItIsTaken) {
+  add(0b1000);
+  tick();
+  add(0b1'0110);
+  tick(5);
+  EXPECT_EQ(take(), (Peers{3, 4, 1, 2}));
+}
+
+TEST_F(RtlInbox, AReplicaThatIsAddedWhileItIsTakenStaysButWaitsItsTurn) {
+  add(0b0110);
+  tick();
+  dut.add_i = 0b0010;
+  ASSERT_EQ(take(1), Peers{1});
+  dut.add_i = 0;
+  EXPECT_EQ(take(), (Peers{2, 1}));
 }
 
 }  // namespace

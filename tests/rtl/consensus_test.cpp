@@ -1,6 +1,9 @@
+#include <Vcommit_counter.h>
+#include <Vpath_timer.h>
 #include <Vpromises.h>
 #include <Vproposer.h>
 #include <Vvalidator.h>
+#include <Vview_timer.h>
 
 #include <vector>
 
@@ -15,17 +18,25 @@ using Lines = std::vector<Line>;
 
 Line nth_prepare(Id origin, Count index) { return prepare(batch(origin, kFirst + index)); }
 
+/// A pool in which each signed batch differs from the one that came directly.
+Line pooled(Id origin, Count serial, bool is_signed) {
+  return is_signed ? altered(batch(origin, serial)) : batch(origin, serial);
+}
+
 class RtlProposer : public Bench<Vproposer> {
  protected:
   void SetUp() override {
     dut.leading_i = 1;
     dut.view_i = kCurrentView;
     echoed({0, 0, 0});
+    for (Id origin = 0; origin < kReplicas; ++origin) {
+      dut.executed_i[origin] = dut.signed_i[origin] = kFirst;
+    }
     reset();
   }
 
   void sample() override {
-    if (dut.fetch_o) answer_ = batch(dut.fetch_origin_o, dut.fetch_serial_o);
+    if (dut.fetch_o) answer_ = pooled(dut.fetch_origin_o, dut.fetch_serial_o, dut.fetch_signed_o);
     if (dut.prepare_valid_o) prepares_.push_back(get(dut.prepare_o, kBody));
   }
 
@@ -78,7 +89,29 @@ TEST_F(RtlProposer, AFollowerPreparesNothing) {
   EXPECT_EQ(prepared(), Lines{});
 }
 
-/// Its pool holds what batch() makes, from `executed_i` up to `stored_i`.
+TEST_F(RtlProposer, PreparesASignedBatchOnlyWhereNoneIsEchoed) {
+  echoed({0, 1, 0});
+  dut.signed_i[1] = kFirst + 2;
+  EXPECT_EQ(prepared(), (Lines{nth_prepare(1, 0), altered(nth_prepare(1, 1))}));
+}
+
+TEST_F(RtlProposer, PassesOverWhatWasExecutedMeanwhile) {
+  dut.executed_i[1] = kFirst + 3;
+  echoed({0, 4, 0});
+  EXPECT_EQ(prepared(), Lines{nth_prepare(1, 3)});
+}
+
+TEST_F(RtlProposer, LeadingAgainStartsAtTheFirstBatchThatWasNotExecuted) {
+  echoed({0, 2, 0});
+  prepared();
+  dut.executed_i[1] = kFirst + 1;
+  dut.leading_i = 0;
+  tick();
+  dut.leading_i = 1;
+  EXPECT_EQ(prepared(), (Lines{nth_prepare(1, 0), nth_prepare(1, 1), nth_prepare(1, 1)}));
+}
+
+/// Its pool holds what pooled() makes, from `executed_i` up to `stored_i` or `signed_i`.
 class RtlValidator : public Bench<Vvalidator> {
  protected:
   static constexpr Id kLeader = 0;
@@ -86,8 +119,10 @@ class RtlValidator : public Bench<Vvalidator> {
 
   void SetUp() override {
     dut.leader_i = kLeader;
-    dut.view_i = kCurrentView;
-    dut.delivered_i = kFirst;
+    dut.self_i = 1;
+    dut.restart_i = 0;
+    dut.delivered_i = dut.certified_i = kFirst;
+    dut.logged_i = kFirst + kSlotWindow;
     for (Id origin = 0; origin < kReplicas; ++origin) hold(origin, 0, 0);
     slots_.clear();
     reset();
@@ -95,7 +130,8 @@ class RtlValidator : public Bench<Vvalidator> {
 
   void sample() override {
     if (dut.fetch_prepare_o) prepare_ = slots_.at(dut.validated_o - kFirst);
-    if (dut.fetch_request_o) request_ = batch(dut.fetch_origin_o, dut.fetch_serial_o);
+    if (dut.fetch_request_o)
+      request_ = pooled(dut.fetch_origin_o, dut.fetch_serial_o, dut.fetch_signed_o);
   }
 
   void drive() override {
@@ -103,9 +139,10 @@ class RtlValidator : public Bench<Vvalidator> {
     put(dut.request_i, kBatch, request_);
   }
 
-  void hold(Id origin, Count executed, Count stored) {
+  void hold(Id origin, Count executed, Count stored, Count with_signature = 0) {
     dut.executed_i[origin] = kFirst + executed;
     dut.stored_i[origin] = kFirst + stored;
+    dut.signed_i[origin] = kFirst + with_signature;
   }
 
   /// Delivers more PREPAREs, and tells how many of all so far are validated.
@@ -179,9 +216,42 @@ TEST_F(RtlValidator, StopsAtAnotherTopic) {
   EXPECT_TRUE(stops_at(with(nth_prepare(kLeader, 1), line::kTopic, line::kPrepare + 1)));
 }
 
-TEST_F(RtlValidator, StopsAtAnotherView) {
-  EXPECT_TRUE(stops_at(with(nth_prepare(kLeader, 1), line::kView, kCurrentView - 1)));
-  EXPECT_TRUE(stops_at(with(nth_prepare(kLeader, 1), line::kView, kCurrentView + 1)));
+TEST_F(RtlValidator, AcceptsEitherTheDirectOrTheSignedBatchAndNoOther) {
+  hold(kOrigin, 0, 3, 3);
+  EXPECT_EQ(validated({altered(nth_prepare(kOrigin, 0)), nth_prepare(kOrigin, 1),
+                       flipped(nth_prepare(kOrigin, 2), line::value(0).offset)}),
+            2U);
+}
+
+TEST_F(RtlValidator, WaitsForASignedBatchThatNeverCameDirectly) {
+  EXPECT_EQ(validated({altered(nth_prepare(kOrigin, 0))}), 0U);
+  hold(kOrigin, 0, 0, 1);
+  EXPECT_EQ(validated(), 1U);
+}
+
+TEST_F(RtlValidator, TheLeaderAcceptsWhatItProposedUnseen) {
+  dut.self_i = kLeader;
+  EXPECT_EQ(validated({nth_prepare(kOrigin, 0)}), 1U);
+}
+
+TEST_F(RtlValidator, WaitsUntilASlotIsInTheLog) {
+  dut.logged_i = kFirst + 1;
+  EXPECT_EQ(validated({nth_prepare(kLeader, 0), nth_prepare(kLeader, 1)}), 1U);
+  ++dut.logged_i;
+  EXPECT_EQ(validated(), 2U);
+}
+
+TEST_F(RtlValidator, GoesOnPastABadSlotOnceItIsCertified) {
+  ASSERT_TRUE(stops_at(altered(nth_prepare(kOrigin, 0))));
+  dut.certified_i = kFirst + 2;
+  EXPECT_EQ(validated(), 3U);
+}
+
+TEST_F(RtlValidator, FallsToWhatIsCertifiedOnARestart) {
+  dut.certified_i = kFirst + 1;
+  ASSERT_EQ(validated({nth_prepare(kLeader, 0), nth_prepare(kLeader, 1)}), 2U);
+  pulse(dut.restart_i);
+  EXPECT_EQ(dut.validated_o, kFirst + 1);
 }
 
 TEST_F(RtlValidator, AcceptsAnyBatchWhoseSerialWasAlreadyExecuted) {
@@ -206,10 +276,19 @@ class RtlPromises : public Bench<Vpromises> {
   void SetUp() override {
     dut.self_i = 1;
     dut.view_i = kCurrentView;
-    dut.received_i = 0;
+    dut.received_i = dut.restart_i = dut.news_i = 0;
+    dut.promising_i = dut.may_decide_i = 1;
+    dut.certified_i = dut.committed_i = kFirst;
     validate(0);
     reset();
+    tick(10);  // the first cell announces the view
+    first_version_ = dut.versions_o;
+    decided_fast = 0;
   }
+
+  void sample() override { decided_fast += dut.decided_fast_o; }
+
+  [[nodiscard]] Count versions() const { return dut.versions_o - first_version_; }
 
   void validate(Count slots) { dut.validated_i = kFirst + slots; }
 
@@ -227,9 +306,12 @@ class RtlPromises : public Bench<Vpromises> {
     return {static_cast<Count>(line::kWillCertify.get(own.bytes)) - kFirst,
             static_cast<Count>(line::kWillCommit.get(own.bytes)) - kFirst, dut.decided_o - kFirst};
   }
-};
 
-TEST_F(RtlPromises, GoToEveryPeer) { EXPECT_EQ(dut.peers_o, 0b101); }
+  Count decided_fast = 0;
+
+ private:
+  Count first_version_ = 0;
+};
 
 TEST_F(RtlPromises, EachStepWaitsForEveryReplica) {
   validate(9);
@@ -260,8 +342,11 @@ TEST_F(RtlPromises, APromiseForAnotherViewDoesNotCount) {
   validate(5);
   hear(0, 5, 5);
   hear(2, 5, 5, kCurrentView + 1);
+  EXPECT_EQ(progress(), (Progress{5, 0, 0}));
   hear(2, 5, 5, kCurrentView - 1);
   EXPECT_EQ(progress(), (Progress{5, 0, 0}));
+  hear(2, 5, 5);
+  EXPECT_EQ(progress(), (Progress{5, 5, 5}));
 }
 
 TEST_F(RtlPromises, APeerThatRegressesUndoesNothing) {
@@ -288,12 +373,12 @@ TEST_F(RtlPromises, TheVersionChangesExactlyWhenThePromisesDo) {
   for (Count slots = 1; slots <= 4; ++slots) {
     validate(slots);
     tick(10);
-    EXPECT_EQ(dut.versions_o, kFirst + slots);
+    EXPECT_EQ(versions(), slots);
   }
   hear(0, 1, 1);
   hear(2, 1, 1);
   tick(10);
-  EXPECT_EQ(dut.versions_o, kFirst + 5);
+  EXPECT_EQ(versions(), 5U);
 }
 
 TEST_F(RtlPromises, CoverSeveralSlotsWithOneVersionUnderLoad) {
@@ -302,7 +387,270 @@ TEST_F(RtlPromises, CoverSeveralSlotsWithOneVersionUnderLoad) {
     tick();
   }
   EXPECT_EQ(progress(), (Progress{17, 0, 0}));
-  EXPECT_EQ(dut.versions_o, kFirst + 3);
+  EXPECT_EQ(versions(), 3U);
+}
+
+TEST_F(RtlPromises, APromiseForAnotherViewDoesNotCountEvenForACycle) {
+  validate(5);
+  hear(0, 5, 5);
+  hear(2, 0, 0);
+  tick(5);
+  hear(2, 5, 5, kCurrentView + 1);
+  EXPECT_EQ(progress(), (Progress{5, 0, 0}));
+}
+
+TEST_F(RtlPromises, NoneIsMadeWhileNotPromisingThoughNewsStillMakesACell) {
+  dut.promising_i = 0;
+  validate(5);
+  hear(0, 5, 5);
+  hear(2, 5, 5);
+  pulse(dut.news_i);
+  EXPECT_EQ(progress(), (Progress{0, 0, 0}));
+  EXPECT_EQ(versions(), 1U);
+  dut.promising_i = 1;
+  EXPECT_EQ(progress(), (Progress{5, 5, 5}));
+}
+
+TEST_F(RtlPromises, TheDebtCoversWhatIsNotPublishedYetAndOutlivesItsView) {
+  validate(9);
+  hear(0, 9, 0);
+  hear(2, 9, 0);
+  tick(5);  // short of the gap between cells
+  dut.promising_i = 0;
+  ASSERT_EQ(progress(), (Progress{9, 0, 0}));
+  EXPECT_EQ(dut.debt_o, kFirst + 4);
+
+  dut.view_i = kCurrentView + 1;
+  pulse(dut.restart_i);
+  tick(5);
+  EXPECT_EQ(dut.debt_o, kFirst + 4);
+  EXPECT_EQ(dut.debt_view_o, kCurrentView);
+}
+
+TEST_F(RtlPromises, ThoseOfTheOldViewDoNotCountAfterARestart) {
+  validate(5);
+  hear(0, 5, 0);
+  hear(2, 5, 0);
+  ASSERT_EQ(progress(), (Progress{5, 5, 0}));
+  dut.promising_i = 0;
+  tick(2);
+  dut.view_i = kCurrentView + 1;
+  pulse(dut.restart_i);
+  dut.promising_i = 1;
+  tick(30);
+  EXPECT_EQ(get(dut.promises_o, kPromises),
+            with(promises(kFirst + 5, kFirst), line::kPromisesView, kCurrentView + 1));
+}
+
+TEST_F(RtlPromises, TheSlowPathNeedsNoVotesAndIsNotCalledFast) {
+  validate(6);
+  dut.certified_i = kFirst + 4;
+  dut.committed_i = kFirst + 4;
+  EXPECT_EQ(progress(), (Progress{6, 4, 4}));
+  EXPECT_EQ(decided_fast, 0U);
+  hear(0, 6, 6);
+  hear(2, 6, 6);
+  EXPECT_EQ(progress(), (Progress{6, 6, 6}));
+  EXPECT_EQ(decided_fast, 2U);
+}
+
+TEST_F(RtlPromises, DecideNothingUntilTheyMay) {
+  dut.may_decide_i = 0;
+  validate(5);
+  hear(0, 5, 5);
+  hear(2, 5, 5);
+  EXPECT_EQ(progress(), (Progress{5, 5, 0}));
+}
+
+TEST_F(RtlPromises, APeerIsBehindInAnEarlierViewOrShortOfWhatWeDecided) {
+  dut.certified_i = dut.committed_i = kFirst + 4;
+  hear(0, 4, 3);
+  hear(2, 4, 4);
+  tick(2);
+  EXPECT_EQ(dut.behind_o, 0b001);
+  hear(0, 4, 4);
+  hear(2, 4, 4, kCurrentView - 1);
+  tick(2);
+  EXPECT_EQ(dut.behind_o, 0b100);
+}
+
+class RtlPathTimer : public Bench<Vpath_timer> {
+ protected:
+  static constexpr int kTimeout = 50;
+
+  void SetUp() override {
+    dut.timeout_i = kTimeout;
+    dut.active_i = 1;
+    dut.decided_fast_i = dut.peer_behind_i = 0;
+    dut.locked_i = dut.decided_i = dut.executed_i = kFirst;
+    dut.own_stored_i = dut.own_executed_i = kFirst;
+    reset();
+  }
+
+  bool slow_after(int cycles) {
+    tick(cycles);
+    return dut.slow_o != 0;
+  }
+
+  void expect_slow_after_the_timeout() {
+    EXPECT_FALSE(slow_after(kTimeout));
+    EXPECT_TRUE(slow_after(5));
+  }
+};
+
+TEST_F(RtlPathTimer, StaysFastWhileNothingWaits) { EXPECT_FALSE(slow_after(3 * kTimeout)); }
+
+TEST_F(RtlPathTimer, GivesEachSlotTheWholeTimeout) {
+  dut.locked_i = kFirst + 5;
+  for (int slot = 0; slot < 4; ++slot) {
+    ASSERT_FALSE(slow_after(kTimeout - 5));
+    ++dut.decided_i;
+  }
+  expect_slow_after_the_timeout();
+}
+
+TEST_F(RtlPathTimer, TimesAnOwnBatchOnlyWhileTheKvstoreKeepsUp) {
+  dut.own_stored_i = dut.locked_i = dut.decided_i = kFirst + 1;
+  EXPECT_FALSE(slow_after(3 * kTimeout));
+  dut.executed_i = dut.decided_i;
+  expect_slow_after_the_timeout();
+}
+
+TEST_F(RtlPathTimer, ReturnsOnAFastDecisionOnceNoPeerIsBehind) {
+  dut.locked_i = kFirst + 5;
+  expect_slow_after_the_timeout();
+  ++dut.decided_i;
+  EXPECT_TRUE(slow_after(5));
+  dut.peer_behind_i = 1;
+  pulse(dut.decided_fast_i);
+  EXPECT_TRUE(slow_after(5));
+  dut.peer_behind_i = 0;
+  pulse(dut.decided_fast_i);
+  EXPECT_FALSE(slow_after(5));
+}
+
+TEST_F(RtlPathTimer, IsSlowBetweenViewsAndReturnsIfNothingIsLeft) {
+  dut.active_i = 0;
+  EXPECT_TRUE(slow_after(2));
+  dut.active_i = 1;
+  EXPECT_FALSE(slow_after(2));
+}
+
+class RtlViewTimer : public Bench<Vview_timer> {
+ protected:
+  static constexpr int kTimeout = 400;
+
+  void SetUp() override {
+    dut.timeout_i = kTimeout;
+    dut.view_i = 0;
+    dut.active_i = 1;
+    dut.waiting_i = dut.kvstore_waits_i = 0;
+    for (Id origin = 0; origin < kReplicas; ++origin) dut.executed_i[origin] = kFirst;
+    reset();
+  }
+
+  bool expired_after(int cycles) {
+    tick(cycles);
+    return dut.expired_o != 0;
+  }
+
+  /// It may take a quarter more, and a few cycles for each quarter.
+  void expect_to_expire_after(int timeouts) {
+    EXPECT_FALSE(expired_after(timeouts * kTimeout));
+    EXPECT_TRUE(expired_after(timeouts * (kTimeout / 4 + 20)));
+  }
+};
+
+TEST_F(RtlViewTimer, RunsOnlyFromWhenASignedRequestWaits) {
+  EXPECT_FALSE(expired_after(3 * kTimeout));
+  dut.waiting_i = 0b100;
+  expect_to_expire_after(1);
+}
+
+TEST_F(RtlViewTimer, GivesEachViewOneTimeoutMoreToOpen) {
+  dut.active_i = 0;
+  dut.kvstore_waits_i = 1;
+  for (std::uint16_t view = 1; view <= 3; ++view) {
+    dut.view_i = view;
+    expect_to_expire_after(view + 1);
+  }
+}
+
+TEST_F(RtlViewTimer, StartsAgainWhenTheViewOpens) {
+  dut.active_i = 0;
+  dut.waiting_i = 0b001;
+  tick(kTimeout);
+  dut.active_i = 1;
+  expect_to_expire_after(1);
+}
+
+TEST_F(RtlViewTimer, ServingOneOriginExcusesTheLeaderOnlyForThatOne) {
+  const auto serve_the_first = [&] {
+    for (int turn = 0; turn < 4; ++turn) {
+      tick(kTimeout / 2);
+      ++dut.executed_i[0];
+    }
+  };
+  dut.waiting_i = 0b001;
+  serve_the_first();
+  EXPECT_FALSE(dut.expired_o);
+  dut.waiting_i = 0b011;
+  serve_the_first();
+  EXPECT_TRUE(dut.expired_o);
+}
+
+TEST_F(RtlViewTimer, PausesWhileOurKvstoreIsTheOneThatWaits) {
+  dut.waiting_i = dut.kvstore_waits_i = 1;
+  EXPECT_FALSE(expired_after(3 * kTimeout));
+  dut.kvstore_waits_i = 0;
+  expect_to_expire_after(1);
+}
+
+/// The helpers count slots from kFirst.
+class RtlCommitCounter : public Bench<Vcommit_counter> {
+ protected:
+  void SetUp() override {
+    dut.certified_i = dut.commits_i[0] = dut.commits_i[1] = dut.commits_i[2] = rank(0);
+    reset();
+  }
+
+  static std::uint64_t rank(std::uint64_t length, std::uint64_t view = kCurrentView) {
+    return view << line::kLength.width | (kFirst + length);
+  }
+
+  Count decided() {
+    tick(30);
+    return dut.decided_o - kFirst;
+  }
+};
+
+TEST_F(RtlCommitCounter, DecidesWhatAQuorumHasCommitted) {
+  dut.certified_i = dut.commits_i[0] = rank(9);
+  EXPECT_EQ(decided(), 0U);
+  dut.commits_i[2] = rank(5);
+  EXPECT_EQ(decided(), 5U);
+  dut.commits_i[1] = rank(7);
+  EXPECT_EQ(decided(), 7U);
+}
+
+TEST_F(RtlCommitCounter, StopsAtTheEndOfOurCertificate) {
+  dut.certified_i = rank(4);
+  dut.commits_i[0] = dut.commits_i[1] = rank(9);
+  EXPECT_EQ(decided(), 4U);
+}
+
+TEST_F(RtlCommitCounter, ACommitOfAnotherViewDoesNotCount) {
+  dut.certified_i = dut.commits_i[0] = rank(9);
+  dut.commits_i[1] = rank(9, kCurrentView - 1);
+  dut.commits_i[2] = rank(9, kCurrentView + 1);
+  EXPECT_EQ(decided(), 0U);
+}
+
+TEST_F(RtlCommitCounter, AllButTheLastWindowOfACertificateNeedsNoCommit) {
+  dut.certified_i = rank(kSlotWindow);
+  EXPECT_EQ(decided(), 0U);
+  dut.certified_i = rank(kSlotWindow + 1000);
+  EXPECT_EQ(decided(), 1000U);
 }
 
 }  // namespace

@@ -15,7 +15,10 @@ class RtlCtb : public Bench<Vctb> {
   void start_as(Id self) {
     dut.self_i = self;
     dut.leader_i = kLeader;
-    dut.released_i = kFirst;
+    dut.tail_i = kSlotWindow;
+    dut.window_i = kWindow;
+    dut.released_i = dut.certified_i = dut.floor_i = kFirst;
+    dut.restart_i = dut.log_i = 0;
     dut.broadcast_i = dut.received_i = dut.send_i = dut.validate_i = dut.execute_i = 0;
     reset();
   }
@@ -92,17 +95,19 @@ TEST_F(RtlCtb, IgnoresOtherKindsOfMessage) {
   EXPECT_EQ(delivered(), 0U);
 }
 
-TEST_F(RtlCtb, KeepsAWholeWindowReadableOnThreePorts) {
+TEST_F(RtlCtb, KeepsAWholeWindowReadableOnFourPorts) {
   hear({kLeader}, kSlotWindow);
-  dut.send_i = dut.validate_i = dut.execute_i = 1;
-  for (Count i = 0; i + 2 < kSlotWindow; ++i) {
+  dut.send_i = dut.validate_i = dut.log_i = dut.execute_i = 1;
+  for (Count i = 0; i + 3 < kSlotWindow; ++i) {
     dut.execute_id_i = kFirst + i;
     dut.validate_id_i = kFirst + i + 1;
     dut.send_id_i = kFirst + i + 2;
+    dut.log_id_i = kFirst + i + 3;
     tick();
     ASSERT_EQ(get(dut.execute_body_o, kBody), body(i));
     ASSERT_EQ(get(dut.validate_body_o, kBody), body(i + 1));
     ASSERT_EQ(get(dut.send_body_o, kBody), body(i + 2));
+    ASSERT_EQ(get(dut.log_body_o, kBody), body(i + 3));
   }
 }
 
@@ -110,9 +115,37 @@ TEST_F(RtlCtb, ReleasingAMessageMakesRoomForAnother) {
   hear({kLeader}, kSlotWindow);
   EXPECT_EQ(dut.room_o, dut.locked_o);
   ++dut.released_i;
+  tick();
   receive(Kind::kLock, kLeader, kSlotWindow, body(kSlotWindow));
   EXPECT_EQ(dut.locked_o, kFirst + kSlotWindow + 1);
   EXPECT_EQ(dut.room_o, dut.locked_o);
+}
+
+TEST_F(RtlCtb, RoomEndsATailPastTheReleasedOrAWindowPastTheCertified) {
+  dut.tail_i = 16;
+  tick();
+  EXPECT_EQ(dut.room_o, kFirst + 16);
+  dut.released_i = kFirst + kWindow - 1;
+  tick();
+  EXPECT_EQ(dut.room_o, kFirst + kWindow);
+}
+
+TEST_F(RtlCtb, WhatIsBelowTheFloorCountsAsDelivered) {
+  hear({kLeader}, 5);
+  dut.floor_i = kFirst + 3;
+  EXPECT_EQ(delivered(), 3U);
+  EXPECT_EQ(dut.locked_o, kFirst + 5);
+}
+
+TEST_F(RtlCtb, AfterARestartANewLockNeedsNewEchoes) {
+  hear({kLeader, 2, 3, 4}, 5);
+  dut.floor_i = kFirst + 3;
+  ASSERT_EQ(delivered(), 5U);
+  pulse(dut.restart_i);
+  receive(Kind::kLock, kLeader, 3, body(9));
+  EXPECT_EQ(delivered(), 3U);
+  for (Id sender = 2; sender <= 4; ++sender) receive(Kind::kLocked, sender, 3, body(9));
+  EXPECT_EQ(delivered(), 4U);
 }
 
 TEST_F(RtlCtb, ALockPastTheWindowFailsAnAssertion) {

@@ -20,6 +20,23 @@ inline void PrintTo(const Line& word, std::ostream* out) { *out << to_hex(word.b
 inline constexpr Count kBatchWindow = 64;
 inline constexpr Count kSlotWindow = 128;
 
+/// A setting of the host. The log holds four windows.
+inline constexpr Count kWindow = 256;
+
+constexpr std::uint64_t log_address(Count slot) {
+  return line::kLog + slot % (4 * kWindow) * line::kBytes;
+}
+
+/// What a `burst_t` port holds.
+struct Burst {
+  explicit Burst(std::uint64_t port)
+      : valid(port >> 40 != 0), address(port >> 8 & low_bits(32)), lines((port & 0xff) + 1) {}
+
+  bool valid;
+  std::uint64_t address;
+  std::uint64_t lines;
+};
+
 /// Not 0, so that a block which ignores the view is noticed.
 inline constexpr std::uint16_t kCurrentView = 0x8001;
 
@@ -38,6 +55,8 @@ inline constexpr Part kMessage = part_between(line::kNumber, line::kKind);
 inline constexpr Part kBody = part_between(line::kSerial, line::kTopic);
 inline constexpr Part kBatch = part_between(line::kSerial, line::kSize);
 inline constexpr Part kPromises = part_between(line::kWillCertify, line::kPromisesView);
+inline constexpr Part kCellBody = part_between(line::kWillCertify, line::kProbe);
+inline constexpr Part kLink = part_between(line::kMail, line::kProbe);
 
 /// Verilator needs the bits past a port's width to be 0.
 template <typename Port>

@@ -114,6 +114,7 @@ class RtlRequestPool : public Bench<Vrequest_pool> {
     dut.self_i = self;
     dut.leader_i = kLeader;
     dut.own_valid_i = dut.received_i = dut.send_i = dut.propose_i = dut.validate_i = 0;
+    dut.signed_valid_i = dut.propose_signed_i = dut.validate_signed_i = 0;
     std::fill_n(&dut.executed_i[0], kReplicas, kFirst);
     reset();
   }
@@ -179,6 +180,7 @@ class RtlRequestPool : public Bench<Vrequest_pool> {
     request(3, kFirst, batch(3, kFirst));
     EXPECT_EQ(stored(kOrigin), 1U);
     EXPECT_EQ(stored(3), 1U);
+    EXPECT_EQ(dut.silenced_o, 1 << kOrigin);
   }
 };
 
@@ -287,6 +289,53 @@ TEST_F(RtlRequestPool, AnOwnBatchGivesWayToAReceivedOne) {
   EXPECT_EQ(stored(kFollower), 1U);
   EXPECT_EQ(read(kFollower, kFirst), batch(kFollower, kFirst));
   EXPECT_EQ(read(kOrigin, kFirst), batch(kOrigin, kFirst));
+}
+
+TEST_F(RtlRequestPool, KeepsASignedBatchBesideTheOneThatCameDirectly) {
+  const Line direct = batch(kOrigin, kFirst);
+  request_first(1);
+  put(dut.signed_batch_i, kBatch, altered(direct));
+  pulse(dut.signed_valid_i);
+  EXPECT_EQ(stored(kOrigin), 1U);
+
+  dut.propose_i = dut.validate_i = 1;
+  dut.propose_origin_i = dut.validate_origin_i = kOrigin;
+  dut.propose_serial_i = dut.validate_serial_i = kFirst;
+  for (const bool proposing_signed : {false, true}) {
+    dut.propose_signed_i = proposing_signed;
+    dut.validate_signed_i = !proposing_signed;
+    tick();
+    EXPECT_EQ(get(dut.propose_batch_o, kBatch), proposing_signed ? altered(direct) : direct);
+    EXPECT_EQ(get(dut.validate_batch_o, kBatch), proposing_signed ? direct : altered(direct));
+  }
+}
+
+TEST_F(RtlRequestPool, ASignedBatchGivesWayToAnOwnOneAndToAReceivedOne) {
+  EXPECT_TRUE(dut.signed_ready_o);
+  offer_own(kFirst);
+  EXPECT_FALSE(dut.signed_ready_o);
+  dut.own_valid_i = 0;
+  dut.received_i = 1;
+  put(dut.received_message_i, kMessage, message(Kind::kRequest, kFirst, {}));
+  settle();
+  EXPECT_FALSE(dut.signed_ready_o);
+}
+
+TEST_F(RtlRequestPool, PassesOverBatchesThatWereExecutedBeforeTheyCame) {
+  dut.executed_i[kOrigin] = kFirst + 100;
+  EXPECT_EQ(stored(kOrigin), 100U);
+  request(kOrigin, kFirst + 100, batch(kOrigin, kFirst + 100));
+  EXPECT_EQ(stored(kOrigin), 101U);
+}
+
+TEST_F(RtlRequestPool, ANewLeaderTakesNothingAsEchoedThatItHeldAsAFollower) {
+  start_as(kFollower);
+  request_first(3);
+  tick(10);
+  dut.leader_i = kFollower;
+  EXPECT_EQ(echoed(kOrigin), 0U);
+  for (const Id witness : {Id{0}, Id{3}, Id{4}}) echo_first(witness, 3);
+  EXPECT_EQ(echoed(kOrigin), 3U);
 }
 
 TEST_F(RtlRequestPool, AStorePastTheWindowFailsAnAssertion) {

@@ -1,6 +1,7 @@
 #include <Vchecksum.h>
 #include <Vline_reader.h>
 #include <Vline_writer.h>
+#include <Vlinks.h>
 #include <Vpoller.h>
 
 #include <deque>
@@ -16,11 +17,13 @@ namespace ubft {
 namespace {
 
 constexpr int kReplicas = 3;
+constexpr int kMemoryNodes = 3;
 constexpr Id kSelf = 1;
 constexpr Id kCtbLane = kReplicas;
 constexpr Id kCellLane = kReplicas + 1;
 constexpr Id kLanes = kReplicas + 2;
 constexpr std::uint64_t kLineBytes = 64;
+constexpr std::uint8_t kTail = 16;  // a ring of broadcasts is eight tails long
 
 using Lines = std::vector<Line>;
 
@@ -32,7 +35,7 @@ struct Ring {
 
   [[nodiscard]] Count size() const {
     if (lane == kCellLane) return 1;
-    return lane == kCtbLane ? kSlotWindow : kBatchWindow;
+    return lane == kCtbLane ? 8 * kTail : kBatchWindow;
   }
 
   [[nodiscard]] std::uint64_t address(Count number) const {
@@ -49,7 +52,7 @@ struct Ring {
   }
 
   [[nodiscard]] Line body(Count number) const {
-    if (lane == kCellLane) return promises(number, ~number);
+    if (lane == kCellLane) return with(promises(number, ~number), line::kProbe, 1);
     return lane == kCtbLane ? prepare(batch(leader, number)) : batch(lane, number);
   }
 
@@ -111,18 +114,22 @@ class RtlPoller : public Bench<Vpoller> {
   void SetUp() override {
     dut.self_i = kSelf;
     dut.leader_i = 0;
-    dut.head_i = dut.room_i = dut.stored_i = kFirst;
+    dut.tail_i = kTail;
+    dut.restart_i = 0;
+    dut.head_i = dut.floor_i = dut.room_i = dut.stored_i = kFirst;
     dut.witnesses_i = 0b100;
     dut.delivered_i = 0;
-    dut.poll_ready_i = dut.arready_i = 1;
+    dut.poll_ready_i = dut.burst_ready_i = 1;
     reset();
   }
 
   void sample() override {
     if (dut.poll_valid_o) ++announced;
-    if (!dut.arvalid_o || !dut.arready_i) return;
-    reads.insert(dut.araddr_o);
-    lines_read[dut.araddr_o] = dut.arlen_o + 1U;
+    if (dut.skip_o) skips.insert(dut.skip_to_o);
+    const Burst burst(dut.burst_o);
+    if (!burst.valid || !dut.burst_ready_i) return;
+    reads.insert(burst.address);
+    lines_read[burst.address] = static_cast<Count>(burst.lines);
   }
 
   /// The reads of one visit to every ring.
@@ -152,6 +159,7 @@ class RtlPoller : public Bench<Vpoller> {
 
   Addresses reads;
   std::map<std::uint64_t, Count> lines_read;
+  std::set<Count> skips;
   std::size_t announced = 0;
 };
 
@@ -179,16 +187,29 @@ TEST_F(RtlPoller, BurstsAfterADeliveryUpToAMultipleOfFourLines) {
 TEST_F(RtlPoller, NeverBurstsOnACell) { EXPECT_EQ(lines_read_after_delivery(kCell), 1U); }
 
 TEST_F(RtlPoller, HoldsAReadUntilItIsTakenAndAnnouncesItOnce) {
-  dut.arready_i = 0;
+  dut.burst_ready_i = 0;
   tick(3 * kTourCycles);
-  EXPECT_TRUE(dut.arvalid_o);
-  EXPECT_EQ(dut.araddr_o, (Ring{kCellLane, 0}.address(0)));
+  EXPECT_TRUE(Burst(dut.burst_o).valid);
+  EXPECT_EQ(Burst(dut.burst_o).address, (Ring{kCellLane, 0}.address(0)));
   EXPECT_EQ(announced, 1U);
 }
 
 TEST_F(RtlPoller, IssuesNoReadThatItCannotAnnounce) {
   dut.poll_ready_i = 0;
   EXPECT_EQ(tour(), Addresses{});
+}
+
+TEST_F(RtlPoller, SendsAHeadToTheFloorOnlyFromBelowItOrFromPastTheLimit) {
+  dut.room_i = dut.stored_i = kFirst + 9;
+  dut.floor_i = kFirst + 4;
+  for (const Count head : {3U, 4U, 9U, 10U}) {
+    dut.head_i = kFirst + head;
+    tour();
+    skips.clear();
+    tour();
+    EXPECT_EQ(skips, head == 3 || head == 10 ? std::set{kFirst + 4} : std::set<Count>{})
+        << "head " << head;
+  }
 }
 
 /// The reader and its poller, before a memory that stalls at random.
@@ -202,20 +223,25 @@ class RtlLineReader : public Bench<Vline_reader> {
   void SetUp() override {
     dut.self_i = kSelf;
     dut.leader_i = 0;
+    dut.tail_i = kTail;
+    dut.restart_i = 0;
     dut.witnesses_i = 0b100;
+    dut.view_i = kCurrentView;
+    dut.locking_i = 1;
     dut.rvalid_i = 0;
+    floors.fill(kFirst);
     room.fill(kFirst + 1000);
     stored.fill(kFirst + 1000);
     reset();
   }
 
   void sample() override {
-    if (dut.arvalid_o && dut.arready_i) {
-      for (unsigned i = 0; i <= dut.arlen_o; ++i) {
-        beats.push_back({dut.araddr_o + i * kLineBytes, i == dut.arlen_o});
+    if (const Burst burst(dut.burst_o); burst.valid && dut.burst_ready_i) {
+      for (unsigned i = 0; i < burst.lines; ++i) {
+        beats.push_back({burst.address + i * kLineBytes, i + 1 == burst.lines});
         addresses_read.insert(beats.back().address);
       }
-      if (dut.arlen_o != 0) ++bursts;
+      if (burst.lines > 1) ++bursts;
     }
     if (dut.valid_o) {
       const Line word = sealed(get(dut.message_o, kMessage));
@@ -224,9 +250,10 @@ class RtlLineReader : public Bench<Vline_reader> {
   }
 
   void drive() override {
+    dut.floor_i = floors.at(dut.lane_o);
     dut.room_i = room.at(dut.lane_o);
     dut.stored_i = stored.at(dut.lane_o);
-    dut.arready_i = random.chance(0.8);
+    dut.burst_ready_i = random.chance(0.8);
     dut.rvalid_i = !beats.empty() && random.chance(answer_chance);
     if (!dut.rvalid_i) return;
     const Beat beat = beats.front();
@@ -262,7 +289,7 @@ class RtlLineReader : public Bench<Vline_reader> {
   /// Empty memory holds this number too.
   static constexpr Count kBad = 0;
 
-  std::array<Count, kLanes> room{}, stored{};
+  std::array<Count, kLanes> floors{}, room{}, stored{};
   std::map<std::uint64_t, Line> memory;
   std::set<std::uint64_t> failing, addresses_read;
   std::deque<Beat> beats;
@@ -344,6 +371,57 @@ TEST_F(RtlLineReader, DeliversEchoesOnlyOfStoredOriginals) {
   expect_only_first(kLockEchoes, 10);
 }
 
+TEST_F(RtlLineReader, ABroadcastOfAnotherViewIsAbsent) {
+  for (const Ring& ring : {kLocks, kLockEchoes}) {
+    write_first(ring, 5);
+    for (const unsigned view : {kCurrentView - 1U, kCurrentView + 1U}) {
+      memory[ring.address(kBad)] = sealed(with(ring.whole(kBad), line::kView, view));
+      expect_only_first(ring, kBad - kFirst);
+    }
+    write(ring, kBad);
+    expect_only_first(ring, 5);
+  }
+}
+
+TEST_F(RtlLineReader, OnlyBroadcastsAreAbsentWhileNotLocking) {
+  dut.locking_i = 0;
+  for (const Ring& ring : {kRequests, kLocks, kLockEchoes}) write_first(ring, 5);
+  expect_only_first(kRequests, 5);
+  expect_only_first(kLocks, 0);
+  expect_only_first(kLockEchoes, 0);
+  dut.locking_i = 1;
+  expect_only_first(kLocks, 5);
+}
+
+TEST_F(RtlLineReader, PassesOverMissingLinesBelowTheFloor) {
+  write(kRequests, kFirst + 200);
+  expect_only_first(kRequests, 0);
+  floors[kRequests.lane] = kFirst + 200;
+  tick(600);
+  EXPECT_EQ(delivered(kRequests), Lines{kRequests.whole(kFirst + 200)});
+}
+
+TEST_F(RtlLineReader, ARestartTakesOnlyTheBroadcastsBackToItsBase) {
+  for (const Ring& ring : {kRequests, kLocks}) write_first(ring, 5);
+  expect_only_first(kLocks, 5);
+  delivered(kLocks).clear();
+  dut.base_i = kFirst + 3;
+  pulse(dut.restart_i);
+  expect_only_first(kRequests, 5);
+  EXPECT_EQ(delivered(kLocks), (Lines{kLocks.whole(kFirst + 3), kLocks.whole(kFirst + 4)}));
+}
+
+// It carries the limit of before, which a restart may lower.
+TEST_F(RtlLineReader, AReadFromBeforeARestartBringsNoBroadcast) {
+  answer_chance = 0;
+  tick(300);
+  write_first(kLocks, 1);
+  room[kLocks.lane] = dut.base_i = kFirst;
+  pulse(dut.restart_i);
+  answer_chance = 1;
+  expect_only_first(kLocks, 0);
+}
+
 TEST_F(RtlLineReader, TakesOnlyNewerVersionsOfACell) {
   for (const Count version : {kFirst - 1, kFirst, kFirst + 9, kFirst + 8, kFirst, kFirst + 10}) {
     write(kCell, version);
@@ -385,7 +463,13 @@ class RtlLineWriter : public Bench<Vline_writer> {
   void SetUp() override {
     dut.self_i = kSelf;
     dut.leader_i = 0;
-    for (Id lane = 0; lane < kLanes; ++lane) hold(lane, 0, 0);
+    dut.tail_i = kTail;
+    dut.restart_i = 0;
+    dut.resend_i = 0;
+    for (Id lane = 0; lane < kLanes; ++lane) {
+      hold(lane, 0, 0);
+      dut.floors_i[lane] = kFirst;
+    }
     reset();
   }
 
@@ -410,12 +494,18 @@ class RtlLineWriter : public Bench<Vline_writer> {
   void hold(Id lane, Count count, std::uint8_t receivers) {
     dut.stored_i[lane] = kFirst + count;
     dut.receivers_i[lane] = receivers;
-    if (lane == kCellLane) put(dut.promises_i, kPromises, ring(lane).body(kFirst + count - 1));
+    if (lane == kCellLane) put(dut.cell_i, kCellBody, ring(lane).body(kFirst + count - 1));
+  }
+
+  void resend(std::uint8_t receivers) {
+    dut.resend_i = receivers;
+    tick();
+    dut.resend_i = 0;
   }
 
   [[nodiscard]] Write write(Id lane, Id receiver, Count index) const {
     return {{.op = Meta::kWrite,
-             .qpn = queue_pair_number(kReplicas, kSelf, receiver),
+             .qpn = queue_pair_number(kReplicas + kMemoryNodes, kSelf, receiver),
              .raddr = ring(lane).address(kFirst + index),
              .len = kLineBytes},
             ring(lane).whole(kFirst + index)};
@@ -496,10 +586,199 @@ TEST_F(RtlLineWriter, TheCellSkipsToItsLatestVersion) {
   EXPECT_EQ(written(), (Writes{write(kCellLane, 0, 0), write(kCellLane, 0, 5)}));
 }
 
+TEST_F(RtlLineWriter, SkipsWhatIsBelowTheFloor) {
+  dut.floors_i[kSelf] = kFirst + 200;
+  hold(kSelf, 202, 0b001);
+  EXPECT_EQ(written(), (Writes{write(kSelf, 0, 200), write(kSelf, 0, 201)}));
+}
+
+TEST_F(RtlLineWriter, ResendsFromTheFloorOnceAndOnlyToWhoIsNamed) {
+  hold(kSelf, 3, 0b101);
+  hold(kCellLane, 1, 0b101);
+  ASSERT_EQ(written().size(), 8U);
+  dut.floors_i[kSelf] = kFirst + 1;
+  resend(0b100);
+  EXPECT_EQ(written(), (Writes{write(kSelf, 2, 1), write(kSelf, 2, 2)}));
+}
+
+TEST_F(RtlLineWriter, FinishesARingBeforeItResendsIt) {
+  hold(kSelf, 2, 0b001);
+  tick(8);
+  resend(0b001);
+  EXPECT_EQ(written(), (Writes{write(kSelf, 0, 0), write(kSelf, 0, 1), write(kSelf, 0, 0),
+                               write(kSelf, 0, 1)}));
+}
+
+TEST_F(RtlLineWriter, ARestartTakesOnlyTheBroadcastsBackToItsBase) {
+  hold(kSelf, 3, 0b100);
+  hold(kCtbLane, 3, 0b100);
+  ASSERT_EQ(written().size(), 6U);
+  dut.leader_i = kSelf;
+  dut.base_i = kFirst + 2;
+  pulse(dut.restart_i);
+  EXPECT_EQ(written(), Writes{write(kCtbLane, 2, 2)});
+}
+
+TEST_F(RtlLineWriter, ARestartDoesNotWithdrawAnOffer) {
+  data_chance = 0;
+  hold(kCtbLane, 1, 0b100);
+  tick(20);
+  dut.base_i = kFirst + 1;
+  pulse(dut.restart_i);
+  data_chance = 1;
+  EXPECT_EQ(written(), Writes{write(kCtbLane, 2, 0)});
+}
+
 TEST_F(RtlLineWriter, BeingItsOwnReceiverFailsAnAssertion) {
   hold(0, 1, 1 << kSelf);
   tick(10);
   expect_assertion("never_writes_to_itself");
+}
+
+class RtlLinks : public Bench<Vlinks> {
+ protected:
+  static constexpr int kPeriod = 1000;
+  static constexpr Id kPeer = 2;
+  static constexpr std::uint8_t kBoth = 0b101;
+  static constexpr std::uint8_t kTheOther = 0b001;
+
+  void SetUp() override {
+    dut.self_i = kSelf;
+    dut.retry_period_i = kPeriod;
+    dut.receiver_i = dut.received_sender_i = kPeer;
+    dut.slow_i = dut.waiting_i = dut.restart_i = dut.behind_i = dut.received_i = 0;
+    dut.wrote_line_i = dut.wrote_cell_i = dut.wrote_record_i = dut.mailed_i = 0;
+    reset();
+  }
+
+  void sample() override {
+    news += dut.news_o;
+    if (dut.resend_o != 0) resends_.push_back(dut.resend_o);
+    if (dut.mail_o != 0) mail.push_back(dut.mail_o);
+  }
+
+  /// These two are to and from kPeer.
+  void post(int lines) {
+    for (int i = 0; i < lines; ++i) pulse(dut.wrote_line_i);
+    tick(3);
+  }
+
+  void hear(Field field, std::uint64_t value) {
+    put(dut.received_link_i, kLink, with({}, field, value));
+    pulse(dut.received_i);
+    tick(3);
+  }
+
+  std::uint64_t told(Id receiver, Field field) {
+    dut.receiver_i = receiver;
+    settle();
+    const Line link = get(dut.link_o, kLink);
+    dut.receiver_i = kPeer;
+    return field.get(link.bytes);
+  }
+
+  using Sets = std::vector<int>;
+
+  Sets resends_in(int cycles) {
+    resends_.clear();
+    tick(cycles);
+    return resends_;
+  }
+
+  int news = 0;
+  Sets mail;
+
+ private:
+  Sets resends_;
+};
+
+TEST_F(RtlLinks, StartOpenToEveryPeerAndStayQuiet) {
+  EXPECT_EQ(resends_in(3 * kPeriod), Sets{});
+  EXPECT_EQ(news, 0);
+  EXPECT_EQ(dut.open_o, kBoth);
+  EXPECT_EQ(dut.cell_open_o, kBoth);
+}
+
+TEST_F(RtlLinks, TellEachPeerWhatWasPostedToItAndHeardFromIt) {
+  post(3);
+  dut.wrote_record_i = kBoth;
+  tick();
+  dut.wrote_record_i = 0;
+  hear(line::kPosted, 9);
+  EXPECT_EQ(told(kPeer, line::kPosted), 4U);
+  EXPECT_EQ(told(0, line::kPosted), 1U);
+  EXPECT_EQ(told(kPeer, line::kHeard), 9U);
+  EXPECT_EQ(told(0, line::kHeard), 0U);
+}
+
+TEST_F(RtlLinks, ProbeAPeerWithManyUnconfirmedWrites) {
+  post(63);
+  EXPECT_EQ(told(kPeer, line::kProbe), 0U);
+  EXPECT_EQ(news, 0);
+  post(1);
+  EXPECT_EQ(told(kPeer, line::kProbe), 1U);
+  EXPECT_EQ(told(0, line::kProbe), 0U);
+  EXPECT_EQ(news, 1);
+}
+
+TEST_F(RtlLinks, AnswerAProbeButNoOtherCell) {
+  hear(line::kPosted, 1);
+  EXPECT_EQ(news, 0);
+  hear(line::kProbe, 1);
+  EXPECT_EQ(news, 1);
+}
+
+TEST_F(RtlLinks, CloseAPeerUntilItConfirms) {
+  post(255);
+  EXPECT_EQ(dut.open_o, kBoth);
+  post(1);
+  EXPECT_EQ(dut.open_o, kTheOther);
+  EXPECT_EQ(dut.cell_open_o, kBoth);
+  hear(line::kHeard, 1);
+  EXPECT_EQ(dut.open_o, kBoth);
+}
+
+TEST_F(RtlLinks, LetOneCellAPeriodThroughToAPeerThatStaysSilent) {
+  post(384);
+  EXPECT_EQ(dut.cell_open_o, kTheOther);
+  tick(kPeriod);
+  EXPECT_EQ(dut.cell_open_o, kBoth);
+  dut.wrote_cell_i = 1;
+  post(1);
+  EXPECT_EQ(dut.cell_open_o, kTheOther);
+}
+
+TEST_F(RtlLinks, AnnounceOurMailAndReportAPeersOnce) {
+  pulse(dut.mailed_i);
+  hear(line::kMail, 1);
+  hear(line::kMail, 1);
+  EXPECT_EQ(told(kPeer, line::kMail), 1U);
+  EXPECT_EQ(news, 1);
+  EXPECT_EQ(mail, Sets{1 << kPeer});
+}
+
+TEST_F(RtlLinks, ResendOnceAPeriodToAPeerThatIsSlowOrBehind) {
+  hear(line::kSlow, 1);
+  EXPECT_TRUE(dut.peer_slow_o);
+  EXPECT_EQ(resends_in(2 * kPeriod + 10), (Sets{1 << kPeer, 1 << kPeer}));
+  hear(line::kSlow, 0);
+  EXPECT_FALSE(dut.peer_slow_o);
+  dut.behind_i = kTheOther;
+  EXPECT_EQ(resends_in(kPeriod), Sets{kTheOther});
+}
+
+TEST_F(RtlLinks, ResendToAllWhileWeAreSlowOrWaiting) {
+  dut.slow_i = 1;
+  EXPECT_EQ(resends_in(kPeriod + 10), Sets{kBoth});
+  EXPECT_EQ(told(kPeer, line::kSlow), 1U);
+  dut.slow_i = 0;
+  dut.waiting_i = 1;
+  EXPECT_EQ(resends_in(kPeriod), Sets{kBoth});
+}
+
+TEST_F(RtlLinks, ResendToAllAtOnceOnARestart) {
+  pulse(dut.restart_i);
+  EXPECT_EQ(resends_in(5), Sets{kBoth});
 }
 
 }  // namespace
