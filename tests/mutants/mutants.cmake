@@ -5,22 +5,24 @@ mutant(request_fields_swapped ubft_words_pkg.sv
   "raddr;\n    logic [47:0] laddr;" "laddr;\n    logic [47:0] raddr;")
 mutant(request_without_last ubft_core.sv
   "m_axis_tx_meta_tlast} = '1;" "m_axis_tx_meta_tlast} = {32'hffff_ffff, 1'b0};")
-mutant(slot_freed_before_execution ubft_replica.sv
-  ".released_i        (executed)" ".released_i(decided)")
+mutant(slot_freed_before_execution ubft_fast_path.sv
+  ".released_i        (executed_o)" ".released_i(decided_o)")
 
 mutant(fifo_takes_when_full common/ubft_fifo.sv "!used[IndexBits]" "1'b1")
 mutant(arbiter_starves common/ubft_round_robin.sv "later != '0 ? lowest(later) : " "")
 mutant(one_vote_is_enough common/ubft_unanimity.sv "missing == '0" "missing != voters_i || missing == '0")
 mutant(echo_not_compared common/ubft_echo_table.sv "echo_q == original_q" "1'b1")
 
-mutant(rings_overlap transport/ubft_map_pkg.sv "number % SlotWindow" "number % BatchWindow")
+mutant(rings_overlap transport/ubft_map_pkg.sv "10'({tail, 3'd0} - 1'b1)" "10'(BatchWindow - 1)")
 mutant(checksum_skips_a_word transport/ubft_checksum.sv
   "mask[position] = effect[crc_bit];" "mask[position] = effect[crc_bit] && position / 32 != 2;")
-mutant(dropped_valid transport/ubft_poller.sv "else if (arready_i) arvalid_o" "else arvalid_o")
+mutant(dropped_valid transport/ubft_poller.sv
+  "else if (burst_ready_i) burst_o.valid" "else burst_o.valid")
 mutant(burst_crosses_a_page transport/ubft_poller.sv "~head_q % BurstLines" "BurstLines - 1")
 mutant(torn_line_accepted transport/ubft_line_reader.sv
   "checked_q && checksum == checked_line_q.checksum" "checked_q")
-mutant(reads_past_the_limit transport/ubft_line_reader.sv " && number != ring.limit" "")
+mutant(reads_past_the_limit transport/ubft_line_reader.sv
+  "ahead(copied_poll_q.limit, copied_line_q.message.number)" "1'b1")
 mutant(wrong_len transport/ubft_line_writer.sv "len: $bits(line_t) / 8" "len: $bits(line_t)")
 mutant(data_follows_the_wrong_ready transport/ubft_line_writer.sv
   "if (data_ready_i) data_valid_o" "if (meta_ready_i) data_valid_o")
@@ -33,7 +35,8 @@ mutant(own_batch_collides requests/ubft_request_pool.sv "own_room_o && !request;
 mutant(forged_origin_accepted requests/ubft_request_pool.sv
   "received_batch.origin == 4'(received_origin_i) && " "")
 
-mutant(window_one_too_wide ctb/ubft_ctb.sv "released_i + SlotWindow" "released_i + SlotWindow + 1")
+mutant(window_one_too_wide ctb/ubft_ctb.sv
+  "released_i + count_t'(tail_i)" "released_i + count_t'(tail_i) + 1")
 mutant(delivers_without_echoes ctb/ubft_ctb.sv
   "self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i)" "'0")
 
@@ -41,12 +44,12 @@ mutant(proposes_before_room_shows consensus/ubft_proposer.sv " && !prepare_valid
 mutant(batch_not_compared consensus/ubft_validator.sv
   "request_i == prepare_i.batch ? Accept : Locate" "Accept")
 mutant(lost_vote consensus/ubft_promises.sv
-  "received_i && received_promises_i" "received_i && received_sender_i != 3'd2 && received_promises_i")
+  "if (received_i)" "if (received_i && received_sender_i != 3'd2)")
 mutant(decides_a_step_early consensus/ubft_promises.sv
-  ".votes_i (will_commit_q)" ".votes_i (will_certify_q)")
+  ".votes_i  (will_commit_q)" ".votes_i (will_certify_q)")
 
 mutant(wrong_k execution/ubft_executor.sv
-  "decision_o.k <= decision_o.k + 1;" "if (4'(next_q) != batch_i.size) decision_o.k <= decision_o.k + 1;")
+  "decision_o.k <= decision_o.k + 1;" "if (4'(next_q) != size) decision_o.k <= decision_o.k + 1;")
 mutant(waits_on_the_wrong_port execution/ubft_executor.sv
   "own_q ? own_ready_i : remote_ready_i" "own_ready_i")
 mutant(duplicate_executed execution/ubft_executor.sv "? Offer : Release" "? Offer : Offer")
