@@ -27,6 +27,7 @@ endif()
 
 ubft_library(ubft_design
   SOURCES core/described_design.cpp core/description.cpp core/port_binder.cpp core/ubft/line.cpp
+          core/ubft/forger.cpp core/ubft/slow_path_watch.cpp core/ubft/ubft_adversary.cpp
           core/ubft/ubft_design.cpp core/ubft/ubft_diagnostician.cpp
   PUBLIC ubft_models
   PRIVATE ZLIB::ZLIB)
@@ -70,6 +71,10 @@ ubft_library(ubft_regress
   PUBLIC ubft_debug
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::ubft_xxhash)
 
+ubft_library(ubft_fuzz
+  SOURCES fuzz/generator.cpp fuzz/shrinker.cpp
+  PUBLIC ubft_regress)
+
 ubft_library(ubft_sweep
   SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/plot.cpp
           sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
@@ -79,12 +84,12 @@ ubft_bundle(ubft_sweep bundled_references ${references})
 
 ubft_library(ubft_cli
   SOURCES cli/command_line.cpp cli/log_commands.cpp cli/regress_commands.cpp cli/run_command.cpp
-          cli/sweep_commands.cpp cli/word_commands.cpp
-  PUBLIC ubft_regress ubft_sweep
+          cli/shrink_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
+  PUBLIC ubft_fuzz ubft_sweep
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # These run once, and optimising their libraries' templates takes long.
-file(GLOB commands cli/*.cpp regress/*.cpp)
+file(GLOB commands cli/*.cpp fuzz/*.cpp regress/*.cpp)
 set_source_files_properties(
   ${commands} core/described_design.cpp core/description.cpp core/port_binder.cpp
   core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp

@@ -93,6 +93,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.decisions", "the number of decisions is the scenario's `decisions`"},
   {"expect.max_latency_p99", "the 99th percentile of latency is within the scenario's bound"},
   {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
+  {"expect.max_slow_decisions", "the slow path makes no more decisions than the scenario allows"},
 
   {"transfer.in_range", "in a sweep, both buffers lie in memory"},
   {"transfer.request_delivered", "in a sweep, each request reaches the peer"},

@@ -31,6 +31,7 @@ module ubft_signer_port
     Idle,
     ReadSigners,
     Choose,
+    Count,
     ReadLine,
     Offer,
     Wait
@@ -68,7 +69,7 @@ module ubft_signer_port
   function automatic replica_set_t to_ask();
     if (!verifying) return only(self_i);
     if (!op_i.flag) return only(replica_t'(op_i.node));
-    return is_quorum(Replicas, read_line_i.signers) ? read_line_i.signers & replica_set_t'((1 << Replicas) - 1) : '0;
+    return read_line_i.signers & replica_set_t'((1 << Replicas) - 1);
   endfunction
 
   always_ff @(posedge clk_i) begin
@@ -87,8 +88,14 @@ module ubft_signer_port
       Choose: begin
         {unasked_q, unanswered_q} <= {2{to_ask()}};
         holding_q <= '0;
-        state_q <= to_ask() == '0 ? Wait : Offer;
+        state_q <= Count;
       end
+      // Too few signers are not worth the signer's time.
+      Count:
+      if (op_i.flag && !is_quorum(Replicas, unasked_q)) begin
+        unanswered_q <= '0;
+        state_q      <= Wait;
+      end else state_q <= Offer;
       ReadLine: state_q <= Offer;
       Offer:
       if (request_ready_i) begin

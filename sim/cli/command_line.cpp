@@ -96,25 +96,38 @@ void add_regress_commands(CLI::App& app, ExitCode& code) {
   regress.add_option("PATH", arguments->paths, "Scenarios, or folders of them")->required();
   regress.add_option("--seeds", arguments->seeds, "Seeds for each, from its own on (default: 1)")
       ->type_name("N");
-  regress.add_option("--jobs", arguments->jobs, "Runs at once (default: one per processor)")
-      ->type_name("N");
-  regress.add_option("--shard", arguments->shard, "Run only this part; I counts from 1")
-      ->type_name("I/N");
   regress.add_option("--filter", arguments->filter, "Only scenarios whose path holds this")
       ->type_name("TEXT");
-  regress
-      .add_option("--time-limit", arguments->time_limit, "Wall time for each run (default: 600)")
-      ->type_name("SECONDS");
-  regress.add_flag("--fail-fast", arguments->fail_fast, "Stop at the first failure");
-  regress.add_option("--out", arguments->out, "Where bundles go (default: waves)")
-      ->type_name("DIR");
   regress.callback([&code, arguments] { code = run_regression(*arguments); });
+
+  CLI::App& search = *app.add_subcommand("fuzz", "Run the scenario that each seed generates");
+  search.add_option("--seeds", arguments->seeds, "The first and the last")
+      ->type_name("A..B")
+      ->required();
+  search.add_option("--replicas", arguments->replicas, "Only clusters of this size")
+      ->type_name("N");
+  search.add_flag("--save-all", arguments->save_all,
+                  "Write every scenario to --out, and not only those that fail");
+  search.callback([&code, arguments] { code = fuzz(*arguments); });
+
+  for (CLI::App* command : {&regress, &search}) {
+    command->add_option("--jobs", arguments->jobs, "Runs at once (default: one per processor)")
+        ->type_name("N");
+    command->add_option("--shard", arguments->shard, "Run only this part; I counts from 1")
+        ->type_name("I/N");
+    command
+        ->add_option("--time-limit", arguments->time_limit, "Wall time for each run (default: 600)")
+        ->type_name("SECONDS");
+    command->add_flag("--fail-fast", arguments->fail_fast, "Stop at the first failure");
+    command->add_option("--out", arguments->out, "Where bundles go (default: waves)")
+        ->type_name("DIR");
+  }
 
   CLI::App& merge = *app.add_subcommand("merge", "Join the results of a regression's shards");
   merge.add_option("FILE", arguments->paths, "What each shard's --json wrote")->required();
   merge.callback([&code, arguments] { code = merge_regressions(*arguments); });
 
-  for (CLI::App* command : {&regress, &merge}) {
+  for (CLI::App* command : {&regress, &search, &merge}) {
     command->add_option("--json", arguments->json, "Write every run's result")->type_name("FILE");
     command->add_option("--junit", arguments->junit, "Write JUnit XML")->type_name("FILE");
     CLI::Option* html =
@@ -124,6 +137,17 @@ void add_regress_commands(CLI::App& app, ExitCode& code) {
         ->type_name("FILE")
         ->needs(html);
   }
+}
+
+void add_shrink(CLI::App& app, ExitCode& code) {
+  auto files = std::make_shared<std::pair<std::string, std::string>>();
+  CLI::App& shrink =
+      *app.add_subcommand("shrink", "Write a smaller scenario that fails the same check");
+  shrink.add_option("FILE", files->first, "A scenario that fails")->required();
+  shrink
+      .add_option("--out", files->second, "Where it goes (default: beside FILE, as .shrunk.toml)")
+      ->type_name("FILE");
+  shrink.callback([&code, files] { code = shrink_scenario(files->first, files->second); });
 }
 
 void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
@@ -206,6 +230,7 @@ ExitCode dispatch(int argc, char** argv) {
   add_run(app, code);
   add_log_commands(app, code);
   add_regress_commands(app, code);
+  add_shrink(app, code);
   CLI::App& sweep = *app.add_subcommand("sweep", "Measure throughput and latency curves");
   sweep.require_subcommand(0, 1);
   add_rdma_sweep(sweep, code);

@@ -46,12 +46,13 @@ struct LogArguments {
   std::string out;
 };
 
-/// Of `regress` and `merge`.
+/// Of `regress`, `fuzz` and `merge`.
 struct RegressArguments {
   std::vector<std::string> paths;
-  std::optional<std::string> seeds, jobs, shard, time_limit;
+  std::optional<std::string> seeds, jobs, shard, time_limit, replicas;
   std::string filter;
   bool fail_fast = false;
+  bool save_all = false;
   std::string out = "waves";
   std::string json, junit, html, curves;
 };
@@ -107,6 +108,8 @@ ExitCode diff_logs(const LogArguments& arguments);
 ExitCode replay_log(const LogArguments& arguments);
 ExitCode run_scenario(const RunArguments& arguments);
 ExitCode run_regression(const RegressArguments& arguments);
+ExitCode fuzz(const RegressArguments& arguments);
+ExitCode shrink_scenario(const std::string& file, const std::string& out);
 ExitCode merge_regressions(const RegressArguments& arguments);
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);

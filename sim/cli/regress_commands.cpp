@@ -2,11 +2,13 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "models/base/interrupt.hpp"
 #include "models/base/scratch_folder.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/fuzz/generator.hpp"
 #include "sim/regress/regress.hpp"
 #include "sim/sweep/csv.hpp"
 #include "sim/sweep/plot.hpp"
@@ -83,9 +85,8 @@ void draw_progress(std::size_t done, std::size_t failed, std::size_t all) {
              done, all, failed);
 }
 
-}  // namespace
-
-ExitCode run_regression(const RegressArguments& arguments) {
+ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
+                  const std::vector<std::string>& inputs) {
   RegressOptions options{
       .shard = read_option("--shard", arguments.shard, Shard::parse).value_or(Shard()),
       .fail_fast = arguments.fail_fast};
@@ -95,12 +96,7 @@ ExitCode run_regression(const RegressArguments& arguments) {
   workers.time_limit =
       read_option("--time-limit", arguments.time_limit, seconds_from).value_or(workers.time_limit);
   if (isatty(STDERR_FILENO) != 0) options.on_progress = draw_progress;
-  const std::uint64_t seeds = read_count("--seeds", arguments.seeds, Plan::kMostRuns).value_or(1);
-  const Plan plan = Plan::of_files(arguments.paths, arguments.filter, seeds);
-  std::vector<std::string> scenarios;
-  for (std::size_t index = 0; index < plan.size; index += seeds)
-    scenarios.push_back(plan.scenario(index).name);
-  const Reports reports(arguments, scenarios);
+  const Reports reports(arguments, inputs);
 
   catch_interrupts();
   Regression regression = regress(plan, options);
@@ -116,6 +112,34 @@ ExitCode run_regression(const RegressArguments& arguments) {
   if (trouble) std::rethrow_exception(trouble);
   if (interrupted()) throw Interrupted("interrupted; the reports hold the runs that had ended");
   return code;
+}
+
+}  // namespace
+
+ExitCode run_regression(const RegressArguments& arguments) {
+  const std::uint64_t seeds = read_count("--seeds", arguments.seeds, Plan::kMostRuns).value_or(1);
+  const Plan plan = Plan::of_files(arguments.paths, arguments.filter, seeds);
+  std::vector<std::string> scenarios;
+  for (std::size_t index = 0; index < plan.size; index += seeds)
+    scenarios.push_back(plan.scenario(index).name);
+  return run_plan(plan, arguments, scenarios);
+}
+
+ExitCode fuzz(const RegressArguments& arguments) {
+  CoreTraits core = linked_design().traits();
+  read_option("--replicas", arguments.replicas, [&](std::string_view text) {
+    const auto size = static_cast<std::uint32_t>(parse_unsigned(text, UINT32_MAX));
+    if (std::ranges::count(core.sizes, size) == 0)
+      throw InputError(fmt::format("the core does not run with {} replicas", size));
+    return core.sizes = {size};
+  });
+  const Plan plan = *read_option("--seeds", arguments.seeds, [&](std::string_view text) {
+    const auto [first, last] = parse_range(text, Scenario::kLargestSeed);
+    return fuzz_plan(first, last, core, arguments.out);
+  });
+  for (std::size_t index = 0; arguments.save_all && index < plan.size; ++index)
+    plan.save(plan.scenario(index));
+  return run_plan(plan, arguments, {""});
 }
 
 ExitCode merge_regressions(const RegressArguments& arguments) {

@@ -38,8 +38,14 @@ class Diagnostician {
 
   [[nodiscard]] virtual Finding explain(const Failure& /*failure*/) const { return {}; }
 
-  /// `given` counts each replica's decisions.
-  [[nodiscard]] virtual Finding explain_hang(std::span<const std::uint64_t> /*given*/) const {
+  /// Such as "summary", for a request that shows a step which a search should reach.
+  [[nodiscard]] virtual std::string_view milestone_of(const TrackedRequest& /*request*/) const {
+    return {};
+  }
+
+  /// `given` counts each replica's decisions, and `faulty` has a bit for each that owes none.
+  [[nodiscard]] virtual Finding explain_hang(std::span<const std::uint64_t> /*given*/,
+                                             std::uint32_t /*faulty*/) const {
     return {};
   }
 

@@ -32,6 +32,7 @@ Investigator::Investigator(const ClusterOptions& options, const CoreDesign& desi
       design_(&design),
       failed_(&failed),
       explains_hang_(ran_out_of_time(failed)),
+      faulty_(Faulty::under(options.node_faults)),
       diagnostician_(
           design.diagnostician({.replicas = options.replicas, .first_k = *options.first_k})),
       ports_(options.replicas, design.traits()),
@@ -55,10 +56,11 @@ void Investigator::on_memory(Cycle cycle, int replica, const AxiTransfers& moved
 }
 
 void Investigator::on_ended(const TrackedRequest& request) {
+  if (is_faulty(request.to)) return;
   if (!request.landed()) {
     Node& sender = nodes_[static_cast<std::size_t>(request.from)];
     if (sender.dropped++ == 0) sender.first_dropped = request;
-  } else if (request.meta.op == Meta::kWrite) {
+  } else if (request.meta.op == Meta::kWrite && request.to < replicas()) {
     diagnostician_->on_landed(request);
     std::deque<Landing>& landings = nodes_[static_cast<std::size_t>(request.to)].landings;
     landings.push_back({request});
@@ -78,6 +80,10 @@ Investigator::Explanation Investigator::explain() const {
                     : "";
   bool core_is_to_blame = failed_->hung;
   for (int replica = 0; replica < static_cast<int>(nodes_.size()); ++replica) {
+    if (is_faulty(replica)) {
+      text += fmt::format("Replica {} is faulty.\n", replica);
+      continue;
+    }
     Waits waits;
     list_stalls(replica, waits);
     list_requests(replica, waits);
@@ -87,7 +93,7 @@ Investigator::Explanation Investigator::explain() const {
     if (waits.are_outside_the_core && !explanation.replica)
       explanation = {{}, replica, waits.stalled_port};
   }
-  Diagnostician::Finding finding = diagnostician_->explain_hang(given_);
+  Diagnostician::Finding finding = diagnostician_->explain_hang(given_, faulty_.replicas);
   if (!first.check.starts_with("progress.")) {
     finding.modules = diagnostician_->explain(first).modules;
     core_is_to_blame = true;
@@ -113,14 +119,15 @@ void Investigator::list_stalls(int replica, Waits& waits) const {
 }
 
 void Investigator::list_requests(int replica, Waits& waits) const {
-  const std::vector<TrackedRequest> requests = outstanding(replica);
+  std::vector<TrackedRequest> requests = outstanding(replica);
+  std::erase_if(requests, [&](const TrackedRequest& it) { return is_faulty(it.to); });
   const auto starved =
       std::ranges::find_if(requests, [](const TrackedRequest& it) { return it.beats_missing > 0; });
   if (!requests.empty()) {
     waits.add(fmt::format(
-        "{} outstanding; the oldest is from cycle {}, for replica {}: {}",
+        "{} outstanding; the oldest is from cycle {}, for {}: {}",
         requests.size() == 1 ? "1 request is" : fmt::format("{} requests are", requests.size()),
-        requests[0].posted, requests[0].to, describe(requests[0])));
+        requests[0].posted, name_of_node(requests[0].to, replicas()), describe(requests[0])));
     waits.are_outside_the_core |= starved != requests.begin();
   }
   if (starved != requests.end()) {
@@ -132,8 +139,9 @@ void Investigator::list_requests(int replica, Waits& waits) const {
     const TrackedRequest& first = node.first_dropped;
     waits.add(
         fmt::format("{} of its requests were dropped, the first in cycle {} because {}; it was for "
-                    "replica {}: {}",
-                    node.dropped, first.ended, first.dropped_because, first.to, describe(first)));
+                    "{}: {}",
+                    node.dropped, first.ended, first.dropped_because,
+                    name_of_node(first.to, replicas()), describe(first)));
     waits.are_outside_the_core = true;
   }
 }
@@ -151,6 +159,10 @@ void Investigator::list_memory(int replica, Waits& waits) const {
     waits.add(fmt::format("in cycle {}, from replica {}, landed{}: {}", write.ended, write.from,
                           read_since ? "" : " and was NEVER READ", describe(write)));
   }
+}
+
+bool Investigator::is_faulty(int node) const {
+  return node >= 0 && has_bit(faulty_.replicas | faulty_.memory_nodes << replicas(), node);
 }
 
 std::string Investigator::describe(const TrackedRequest& request) const {

@@ -61,11 +61,13 @@ class Investigator : public RequestTracker {
   void list_stalls(int replica, Waits& waits) const;
   void list_requests(int replica, Waits& waits) const;
   void list_memory(int replica, Waits& waits) const;
+  [[nodiscard]] bool is_faulty(int node) const;
   [[nodiscard]] std::string describe(const TrackedRequest& request) const;
 
   const CoreDesign* design_;
   const Result* failed_;
   bool explains_hang_;
+  Faulty faulty_;
   std::unique_ptr<Diagnostician> diagnostician_;
   PortActivity ports_;
   std::vector<std::uint64_t> given_;

@@ -14,6 +14,9 @@ struct Plan {
   std::function<Scenario(std::size_t index)> scenario;
   /// Equal for shards that belong together.
   std::string fingerprint;
+  /// For scenarios that are generated: writes one, and returns its file. Their runs count what they
+  /// reach.
+  std::function<std::filesystem::path(const Scenario&)> save;
 
   /// Each scenario under `paths` whose name holds `filter`, with `seeds` seeds from its own on.
   /// Throws InputError, before anything has run.

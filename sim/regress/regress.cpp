@@ -52,7 +52,7 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
   std::size_t failed = 0;
   const auto job = [&](std::size_t position) {
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
-    return to_json(scenario, run(scenario, {}, design));
+    return to_json(scenario, run(scenario, {.reached = static_cast<bool>(plan.save)}, design));
   };
   options.workers.run(share, job, [&](std::size_t position, const Outcome& outcome) {
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
@@ -60,7 +60,11 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
         outcome.kind == Outcome::Kind::kAnswered
             ? outcome.text
             : to_json(scenario, result_for(outcome, scenario, options.workers, design)),
-        fmt::format("{} --seed {}", run_command(scenario.name, design), scenario.cluster.seed)));
+        [&] {
+          return plan.save ? run_command(plan.save(scenario), design)
+                           : fmt::format("{} --seed {}", run_command(scenario.name, design),
+                                         scenario.cluster.seed);
+        }));
     record.place_in_plan = options.shard.run_at(position);
     if (record.result == "fail") ++failed;
     if (options.on_progress) options.on_progress(regression.runs.size(), failed, share);

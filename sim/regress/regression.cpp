@@ -52,6 +52,14 @@ std::string Regression::tally() const {
                           : fmt::format("{}, in shard {}/{}", text, shard.index, shard.count);
 }
 
+std::map<std::string, std::uint64_t> Regression::reached() const {
+  std::map<std::string, std::uint64_t> counts;
+  for (const RunRecord& run : runs) {
+    for (const auto& [name, times] : run.reached) ++counts[name];
+  }
+  return counts;
+}
+
 std::vector<Regression::Group> Regression::by_check() const {
   std::vector<Group> groups;
   std::map<std::string_view, std::size_t> places;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,9 +33,10 @@ struct RunRecord {
   std::optional<double> latency_p50_us;
   double wall_s = 0;
   std::size_t place_in_plan = 0;  // known only to the process that ran it
+  std::map<std::string, std::uint64_t> reached;
 
   /// Takes what `run --json` writes. A failed run is given the line that reproduces it.
-  static RunRecord of(std::string_view result_json, const std::string& reproduce);
+  static RunRecord of(std::string_view result_json, const std::function<std::string()>& reproduce);
 };
 
 struct Shard {
@@ -83,6 +86,8 @@ struct Regression {
   [[nodiscard]] std::string_view result() const;
   /// Such as "7 passed, 1 failed".
   [[nodiscard]] std::string tally() const;
+  /// How many runs reached each thing that any did.
+  [[nodiscard]] std::map<std::string, std::uint64_t> reached() const;
   /// The failed runs, by their first check.
   [[nodiscard]] std::vector<Group> by_check() const;
   [[nodiscard]] std::vector<Group> by_scenario() const;

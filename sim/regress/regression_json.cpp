@@ -43,6 +43,7 @@ RunRecord record_of(const Json& run) {
   choose("result", record.result, {"pass", "fail", "skip"});
   if (const Json& p50 = run.at("latency_us").at("p50"); !p50.is_null())
     record.latency_p50_us = p50.get<double>();
+  if (run.contains("reached")) run["reached"].get_to(record.reached);
   if (record.result == "skip") record.message = run.at("skipped_because");
   if (record.result == "fail") {
     const Json& first = run.at("failures").at(0);
@@ -80,9 +81,10 @@ Regression regression_of(const Json& json) {
 
 }  // namespace
 
-RunRecord RunRecord::of(std::string_view result_json, const std::string& reproduce) {
+RunRecord RunRecord::of(std::string_view result_json,
+                        const std::function<std::string()>& reproduce) {
   Json run = Json::parse(result_json);
-  if (run["result"] == "fail") run["reproduce"] = reproduce;
+  if (run["result"] == "fail") run["reproduce"] = reproduce();
   return record_of(run);
 }
 
@@ -115,6 +117,7 @@ std::string Regression::to_json() const {
             {"groups", Json::array()},
             {"bundles", Json::array()},
             {"runs", Json::array()}};
+  if (!reached().empty()) json["reached"] = reached();
   for (const auto& [check, failed] : by_check()) {
     json["groups"].push_back(
         {{"check", check}, {"runs", failed.size()}, {"reproduce", failed[0]->reproduce}});

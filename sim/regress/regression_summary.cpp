@@ -16,6 +16,10 @@ std::string Regression::to_summary(bool in_colour) const {
     text +=
         fmt::format(kRow, it.count("pass"), it.count("fail"), it.count("skip"), printable(it.name));
 
+  if (!reached().empty()) text += fmt::format("\n{:>7}  reached\n", "runs");
+  for (const auto& [name, count] : reached())
+    text += fmt::format("{:>7}  {}\n", count, printable(name));
+
   for (const auto& [check, failed] : by_check()) {
     text += fmt::format("\n{}: {} run{}\n", printable(check), failed.size(),
                         failed.size() == 1 ? "" : "s");

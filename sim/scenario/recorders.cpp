@@ -5,7 +5,9 @@
 namespace ubft {
 
 Recorders::Recorders(const Scenario& scenario, const Recording& recording, const CoreDesign& design)
-    : clock_(scenario.cluster.profile.clock), observers_(recording.observers) {
+    : clock_(scenario.cluster.profile.clock),
+      observers_(recording.observers),
+      options_(&scenario.cluster) {
   const ClusterOptions& options = scenario.cluster;
   if (!recording.log.empty()) {
     const Scenario settings{
@@ -25,6 +27,7 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
         &rounds_.emplace(options, design, recording.chart_first_k, recording.chart_rounds));
   }
   if (recording.ports) observers_.push_back(&ports_.emplace(options.replicas, design.traits()));
+  if (recording.reached) observers_.push_back(&reach_.emplace(options, design));
 }
 
 void Recorders::attach(Cluster& cluster) {
@@ -44,6 +47,23 @@ void Recorders::finish(Result& result, std::string_view verdict) {
     chart_->commit();
   }
   if (ports_) result.ports = ports_->summary();
+  if (!reach_) return;
+  result.reached = reach_->counts();
+  const auto note = [&](const std::string& name, std::uint64_t count) {
+    if (count > 0) result.reached[name] += count;
+  };
+  note("fast path", result.fast_decisions);
+  note("slow path", result.slow_decisions);
+  note("view change", result.views);
+  note("queue pair error", result.network.queue_pair_errors);
+  const auto note_faults = [&]<typename Fault>(const std::vector<Fault>& faults) {
+    for (const Fault& fault : faults) {
+      note(fmt::format("fault: {}", Fault::kKindNames.at(static_cast<std::size_t>(fault.kind))),
+           fault.at < clock_.time_of(result.cycles) ? 1 : 0);
+    }
+  };
+  note_faults(options_->faults);
+  note_faults(options_->node_faults);
 }
 
 }  // namespace ubft

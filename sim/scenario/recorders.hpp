@@ -5,6 +5,7 @@
 #include "sim/trace/capture.hpp"
 #include "sim/trace/log.hpp"
 #include "sim/trace/port_activity.hpp"
+#include "sim/trace/reach.hpp"
 #include "sim/trace/round_recorder.hpp"
 #include "sim/trace/timeline.hpp"
 
@@ -28,6 +29,8 @@ class Recorders {
   std::optional<OutputFile> chart_;
   std::optional<RoundRecorder> rounds_;
   std::optional<PortActivity> ports_;
+  std::optional<Reach> reach_;
+  const ClusterOptions* options_;
 };
 
 }  // namespace ubft

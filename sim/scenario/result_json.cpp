@@ -67,6 +67,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
                                {"idle", it.idle}});
     }
   }
+  if (!result.reached.empty()) json["reached"] = result.reached;
   if (!result.explanation.empty()) json["explanation"] = result.explanation;
   if (!result.bundle.empty()) json["bundle"] = result.bundle.string();
   return to_line(json, 2);

@@ -94,6 +94,10 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
     scope.fail("expect.min_decisions_per_s", "{:.0f} decisions/s, under {:.0f}",
                result.decisions_per_s, *expect.min_decisions_per_s);
   }
+  if (expect.max_slow_decisions && result.slow_decisions > *expect.max_slow_decisions) {
+    scope.fail("expect.max_slow_decisions", "the slow path made {} decisions, over {}",
+               result.slow_decisions, *expect.max_slow_decisions);
+  }
 }
 
 }  // namespace

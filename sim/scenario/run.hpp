@@ -26,6 +26,8 @@ struct Recording {
 
   /// Internal. Cycles for which the waves go on after the run.
   Cycle aftermath = 0;
+  /// Internal. Whether to fill in the result's `reached`.
+  bool reached = false;
 };
 
 /// Runs until every decision is in and the quiet period has passed, or until the first failure.

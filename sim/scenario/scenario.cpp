@@ -118,11 +118,14 @@ SignerOptions read_signer(const TomlTable& table, Clock clock) {
 }
 
 Expectations read_expectations(const TomlTable& table, Clock clock) {
-  table.allow_only({"order", "decisions", "max_latency_p99", "min_decisions_per_s"});
-  return {.order = table.integers("order", kLargestWord),
-          .decisions = table.integer("decisions", 0, kMostProposals * kMostTables),
-          .max_latency_p99 = table.cycles("max_latency_p99", clock),
-          .min_decisions_per_s = table.number("min_decisions_per_s", 0, 1e12)};
+  table.allow_only(
+      {"order", "decisions", "max_latency_p99", "min_decisions_per_s", "max_slow_decisions"});
+  return {
+      .order = table.integers("order", kLargestWord),
+      .decisions = table.integer("decisions", 0, kMostProposals * kMostTables),
+      .max_latency_p99 = table.cycles("max_latency_p99", clock),
+      .min_decisions_per_s = table.number("min_decisions_per_s", 0, 1e12),
+      .max_slow_decisions = table.integer("max_slow_decisions", 0, kMostProposals * kMostTables)};
 }
 
 Profile read_profile(const TomlTable& file, const std::filesystem::path& folder) {

@@ -15,6 +15,7 @@ struct Expectations {
   std::optional<std::uint64_t> decisions;
   std::optional<Cycle> max_latency_p99;
   std::optional<double> min_decisions_per_s;
+  std::optional<std::uint64_t> max_slow_decisions;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.
@@ -44,6 +45,8 @@ struct Scenario {
   [[nodiscard]] Scenario resolved(const CoreTraits& core) const;
   /// A file that gives the same run, and needs no other.
   [[nodiscard]] std::string to_toml() const;
+  /// The same, without what a bundled profile or a default gives anyway.
+  [[nodiscard]] std::string to_brief_toml() const;
 };
 
 }  // namespace ubft

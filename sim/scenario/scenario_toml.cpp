@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
+#include <utility>
 
+#include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/scenario/scenario_faults.hpp"
@@ -151,13 +154,14 @@ class Writer {
 
   void write(const Expectations& expect) {
     if (!expect.order && !expect.decisions && !expect.max_latency_p99 &&
-        !expect.min_decisions_per_s)
+        !expect.min_decisions_per_s && !expect.max_slow_decisions)
       return;
     text_ += "\n[expect]\n";
     if (expect.order) list("order", *expect.order);
     key("decisions", expect.decisions);
     cycles("max_latency_p99", expect.max_latency_p99.value_or(kNever));
     key("min_decisions_per_s", expect.min_decisions_per_s);
+    key("max_slow_decisions", expect.max_slow_decisions);
   }
 
   template <typename Value>
@@ -190,6 +194,28 @@ std::string Scenario::to_toml() const {
   Writer writer(cluster.profile.clock);
   writer.write(*this);
   return writer.text();
+}
+
+std::string Scenario::to_brief_toml() const {
+  const bool is_bundled =
+      !cluster.profile.name.empty() && extension_of(cluster.profile.name) != ".toml";
+  const Scenario plain{
+      .cluster = {.profile = is_bundled ? Profile::load(cluster.profile.name) : Profile::load()}};
+  const std::string implied =
+      plain.to_toml() + "at = 0\nat = \"0s\"\ngroup = 0\nin_flight = 1\nchange = \"one_off\"\n";
+
+  std::string brief;
+  std::string heading;  // held back until its table shows a key
+  std::istringstream lines(to_toml());
+  for (std::string line; std::getline(lines, line);) {
+    const bool stays = line.starts_with("replicas") || line.starts_with("profile");
+    if (line.starts_with('[')) {
+      heading = '\n' + line + '\n';
+    } else if (!line.empty() && (stays || implied.find('\n' + line + '\n') == std::string::npos)) {
+      brief += std::exchange(heading, {}) + line + '\n';
+    }
+  }
+  return brief;
 }
 
 }  // namespace ubft

@@ -51,6 +51,7 @@ RoundRecorder::RoundRecorder(const ClusterOptions& options, const CoreDesign& de
       next_k_(options.first_k.value_or(design.traits().first_k)),
       first_k_(first_k.value_or(next_k_)),
       count_(count),
+      faulty_(Faulty::under(options.node_faults).replicas),
       diagnostician_(design.diagnostician({.replicas = options.replicas, .first_k = next_k_})),
       proposals_(static_cast<std::size_t>(options.replicas)) {}
 
@@ -79,7 +80,10 @@ void RoundRecorder::on_decision(const Transfer& transfer) {
   if (round == nullptr) return;
   round->value = round->value.value_or(decision.m);
   round->decided[replica] = transfer.cycle;
-  if (std::ranges::count(round->decided, kNever) > 0) return;
+  for (int other = 0; other < replicas(); ++other) {
+    if (round->decided[static_cast<std::size_t>(other)] == kNever && !has_bit(faulty_, other))
+      return;
+  }
   close(*round);
   open_.erase(decision.k - first_k_);
 }
@@ -124,7 +128,7 @@ void RoundRecorder::close(RecordedRound& round) {
 std::optional<std::size_t> RoundRecorder::longest_waiting() const {
   std::optional<std::size_t> oldest;
   for (std::size_t replica = 0; replica < proposals_.size(); ++replica) {
-    if (proposals_[replica].empty()) continue;
+    if (proposals_[replica].empty() || (faulty_ >> replica & 1) != 0) continue;
     if (!oldest || proposals_[replica].front() < proposals_[*oldest].front()) oldest = replica;
   }
   return oldest;

@@ -52,6 +52,7 @@ class RoundRecorder : public RequestTracker {
   std::uint32_t next_k_;  // after the highest decided
   std::uint32_t first_k_;
   std::uint32_t count_;
+  std::uint32_t faulty_;  // a bit for each replica that no round waits for
   std::unique_ptr<Diagnostician> diagnostician_;
   std::vector<std::deque<std::pair<Cycle, std::uint32_t>>> proposals_;
   std::deque<TrackedRequest> ended_;             // since the oldest round that is still open

@@ -23,17 +23,23 @@ constexpr int kRowHeight = 19;
 constexpr std::size_t kMostRows = 22;
 constexpr std::size_t kMostArrows = 2000;
 
-// Okabe and Ito's palette, which colour-blind readers can tell apart.
-constexpr std::array<std::string_view, 6> kColours{"#0072b2", "#e69f00", "#009e73",
-                                                   "#cc79a7", "#d55e00", "#56b4e9"};
+// Okabe and Ito's palette and then Tol's, which colour-blind readers can tell apart.
+constexpr std::array<std::string_view, 12> kColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                                    "#d55e00", "#56b4e9", "#000000", "#882255",
+                                                    "#999933", "#332288", "#44aa99", "#888888"};
 
 class Panel {
  public:
   Panel(const RecordedRound& round, Clock clock)
-      : round_(&round), legs_(round.critical_path()), end_(round.proposed + 1) {
+      : round_(&round),
+        legs_(round.critical_path()),
+        end_(round.proposed + 1),
+        replicas_(static_cast<int>(round.decided.size())),
+        nodes_(replicas_) {
     for (const Cycle cycle : round.decided) reach(cycle);
     for (const Message& message : round.messages) {
       reach(message.request.landed() ? message.request.ended : message.request.posted);
+      nodes_ = std::max(nodes_, message.request.to + 1);
       if (std::ranges::count(names_, message.name) == 0) names_.push_back(message.name);
     }
     draw_title(clock);
@@ -52,7 +58,7 @@ class Panel {
   }
 
   [[nodiscard]] double x(int replica) const {
-    return kLeft + (kRight - kLeft) * replica / static_cast<double>(round_->decided.size() - 1);
+    return kLeft + (kRight - kLeft) * replica / static_cast<double>(nodes_ - 1);
   }
   [[nodiscard]] double y(Cycle cycle) const {
     return kTop + (kBottom - kTop) *
@@ -100,10 +106,18 @@ class Panel {
       line(76, y(cycle), kRight + 20, y(cycle), "stroke='#e4e4e4'");
       text(70, y(cycle) + 4, std::to_string(cycle), "text-anchor='end' fill='#666'");
     }
+    for (int node = 0; node < nodes_; ++node) {
+      const bool is_replica = node < replicas_;
+      line(x(node), kTop - 18, x(node), kBottom + 8,
+           is_replica ? "stroke='#444'" : "stroke='#aaa'");
+      // Ten names do not fit in one row.
+      text(
+          x(node), kTop - (nodes_ > 7 && node % 2 == 1 ? 38 : 26),
+          is_replica ? fmt::format("replica {}", node) : fmt::format("memory {}", node - replicas_),
+          "text-anchor='middle'");
+    }
     int replica = 0;
     for (const Cycle decided : round_->decided) {
-      line(x(replica), kTop - 18, x(replica), kBottom + 8, "stroke='#444'");
-      text(x(replica), kTop - 26, fmt::format("replica {}", replica), "text-anchor='middle'");
       if (decided != kNever)
         mark(replica, decided, replica == round_->proposer ? "output" : "update");
       ++replica;
@@ -125,7 +139,9 @@ class Panel {
       return;
     }
     const bool is_critical = std::ranges::count(legs_, index, &Leg::message) > 0;
-    line(x(request.from), y(request.posted), x(request.to), y(request.ended),
+    const bool comes_back = request.meta.op == Meta::kRead;
+    line(x(comes_back ? request.to : request.from), y(request.posted),
+         x(comes_back ? request.from : request.to), y(request.ended),
          fmt::format("stroke='{}' stroke-width='{}' marker-end='url(#head{})'", kColours[colour],
                      is_critical ? 3.5 : 1, colour),
          tip);
@@ -133,10 +149,15 @@ class Panel {
 
   void draw_legend() {
     double left = 20;
+    double top = kBottom + 36;
     for (const std::string& name : names_) {
-      line(left, kBottom + 36, left + 18, kBottom + 36,
+      if (left > kWidth - 160) {
+        left = 20;
+        top += 16;
+      }
+      line(left, top, left + 18, top,
            fmt::format("stroke='{}' stroke-width='3'", kColours[colour_of(name)]));
-      text(left + 23, kBottom + 40, name);
+      text(left + 23, top + 4, name);
       left += 42 + 8 * static_cast<double>(name.size());
     }
   }
@@ -160,7 +181,10 @@ class Panel {
       if (leg.message) {
         const Message& message = round_->messages[*leg.message];
         row(std::to_string(leg.cycles),
-            fmt::format("{} from replica {} to {}", message.name, leg.replica, message.request.to),
+            fmt::format("{} from replica {} to {}", message.name, leg.replica,
+                        message.request.to < replicas_
+                            ? std::to_string(message.request.to)
+                            : name_of_node(message.request.to, replicas_)),
             fmt::format("fill='{}'", kColours[colour_of(message.name)]));
       } else {
         row(std::to_string(leg.cycles),
@@ -175,6 +199,8 @@ class Panel {
   const RecordedRound* round_;
   std::vector<Leg> legs_;
   Cycle end_;
+  int replicas_;
+  int nodes_;  // with the memory nodes, if a message goes to one
   std::vector<std::string> names_;
   std::string svg_;
 };

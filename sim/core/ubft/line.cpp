@@ -92,7 +92,7 @@ std::vector<Field> fields_of(Message message) {
     case Message::kLocked:
       return {kNumber, kSerial, value(0), group(0), kOrigin, kSize, kView};
     case Message::kPromises:
-      return {kNumber, kWillCertify, kWillCommit, kPromisesView, kMail, kHeard, kSlow};
+      return {kWillCertify, kWillCommit, kPromisesView, kMail, kHeard, kSlow};
     case Message::kBatches:  // bare batches, without a checksum and a number before them
       return {{"serial", 0, 32}, {"value", 32, 32}};
     default:

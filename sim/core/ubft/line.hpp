@@ -54,6 +54,10 @@ inline constexpr std::uint64_t kRegionBytes = 0x20'0000;
 inline constexpr std::uint64_t kBlockBytes = 0x1'0000;
 inline constexpr std::uint64_t kRecordBytes = 0x200;
 inline constexpr std::uint64_t kRegisterBytes = 2 * kRecordBytes;
+inline constexpr std::uint64_t kRegisters = 0x80'0000;  // on a memory node
+inline constexpr std::uint64_t kRequestBlocks = 16;     // where the origins' rings start
+inline constexpr std::uint64_t kSegmentSlots = 64;
+inline constexpr std::size_t kHashBytes = 32;
 
 /// What a write is for. Those from kAsk to kNewView are in the order of the mailbox.
 enum class Message : std::uint8_t {
@@ -84,6 +88,13 @@ inline constexpr std::array<std::string_view, 19> kMessageNames{
 
 constexpr std::string_view name_of(Message message) {
   return kMessageNames[static_cast<std::size_t>(message)];
+}
+
+/// Whether the mailbox has one for each replica.
+constexpr bool is_per_replica(Message message) {
+  return message == Message::kCertify || message == Message::kWitness ||
+         message == Message::kBatches || message == Message::kSignedRequest ||
+         message == Message::kCited;
 }
 
 /// From the address that it goes to, and its first line.

@@ -1,8 +1,20 @@
 #include "sim/core/ubft/ubft_design.hpp"
 
+#include "sim/core/ubft/ubft_adversary.hpp"
 #include "sim/core/ubft/ubft_diagnostician.hpp"
 
 namespace ubft {
+
+UbftDesign::UbftDesign(std::string_view text, const std::filesystem::path& file,
+                       std::vector<ModelMaker> makers, std::filesystem::path simulator)
+    : DescribedDesign(text, file, std::move(makers), std::move(simulator)) {
+  declare_adversary();
+}
+
+std::unique_ptr<Adversary> UbftDesign::adversary(const CoreSetup& setup,
+                                                 const Arsenal& arsenal) const {
+  return std::make_unique<UbftAdversary>(setup, arsenal);
+}
 
 std::string UbftDesign::describe_message(Bytes beat) const { return line::describe(beat); }
 
@@ -13,26 +25,32 @@ std::unique_ptr<Diagnostician> UbftDesign::diagnostician(const CoreSetup& setup)
 std::vector<WaveGroup> UbftDesign::wave_groups() const {
   using enum WaveGroup::Radix;
   std::vector<WaveGroup> groups{{"message sent",
-                                 {{"data_valid_o", kBinary},
-                                  {"data_o.message.kind[3:0]", kName},
-                                  {"data_o.message.number[31:0]", kDecimal}}},
+                                 {{"u_fast.data_valid_o", kBinary},
+                                  {"u_fast.data_o.message.kind[3:0]", kName},
+                                  {"u_fast.data_o.message.number[31:0]", kDecimal}}},
                                 {"message received",
-                                 {{"received", kBinary},
-                                  {"received_sender[2:0]", kDecimal},
-                                  {"message.kind[3:0]", kName},
-                                  {"message.number[31:0]", kDecimal}}},
+                                 {{"u_fast.received", kBinary},
+                                  {"u_fast.received_sender[2:0]", kDecimal},
+                                  {"u_fast.message.kind[3:0]", kName},
+                                  {"u_fast.message.number[31:0]", kDecimal}}},
                                 {"slots",
                                  {{"locked[31:0]", kDecimal},
                                   {"delivered[31:0]", kDecimal},
                                   {"validated[31:0]", kDecimal},
-                                  {"u_promises.will_commit[31:0]", kDecimal},
+                                  {"u_fast.u_promises.will_commit[31:0]", kDecimal},
+                                  {"certified[31:0]", kDecimal},
                                   {"decided[31:0]", kDecimal},
                                   {"executed[31:0]", kDecimal}}},
-                                {"executor", {{"u_executor.state_q[1:0]", kName}}},
-                                {"validator", {{"u_validator.state_q[2:0]", kName}}},
-                                {"writer", {{"u_writer.state_q[2:0]", kName}}}};
+                                {"slow path",
+                                 {{"status_view[15:0]", kDecimal},
+                                  {"status_slow", kBinary},
+                                  {"unit[3:0]", kName},
+                                  {"op.code[4:0]", kName}}},
+                                {"executor", {{"u_fast.u_executor.state_q[2:0]", kName}}},
+                                {"validator", {{"u_fast.u_validator.state_q[2:0]", kName}}},
+                                {"writer", {{"u_fast.u_writer.state_q[2:0]", kName}}}};
   for (WaveGroup& group : groups) {
-    for (auto& signal : group.signals) signal.first.insert(0, "ubft_core.u_replica.");
+    for (auto& signal : group.signals) signal.first.insert(0, "ubft_core.");
   }
   return groups;
 }

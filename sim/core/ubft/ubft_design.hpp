@@ -7,10 +7,13 @@ namespace ubft {
 /// Internal. Our own core: rtl/core.toml, and what only we know of it.
 class UbftDesign : public DescribedDesign {
  public:
-  using DescribedDesign::DescribedDesign;
+  UbftDesign(std::string_view text, const std::filesystem::path& file,
+             std::vector<ModelMaker> makers, std::filesystem::path simulator = "ubft-sim");
 
   [[nodiscard]] std::string describe_message(Bytes beat) const override;
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
+  [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
+                                                     const Arsenal& arsenal) const override;
   [[nodiscard]] std::vector<WaveGroup> wave_groups() const override;
   [[nodiscard]] std::string simulator() const override;
 };

@@ -9,7 +9,6 @@
 namespace ubft {
 namespace {
 
-constexpr unsigned kLeader = 0;
 constexpr std::size_t kSlotsKept = 1024;  // several windows
 
 struct StepInfo {
@@ -32,7 +31,7 @@ std::uint32_t get(const Field& field, const Payload& beat) {
 line::Kind kind_of(const Payload& beat) { return static_cast<line::Kind>(get(line::kKind, beat)); }
 
 bool is_line(const TrackedRequest& request) {
-  return request.to >= 0 &&
+  return request.to >= 0 && request.meta.raddr >= line::kRegions &&
          get(line::kChecksum, request.first_beat) == line::checksum_of(request.first_beat.bytes);
 }
 
@@ -54,16 +53,35 @@ std::string_view driver_of(std::string_view port) {
 void UbftDiagnostician::on_sent(const TrackedRequest& request) {
   const Payload& beat = request.first_beat;
   count(request, sent_);
-  if (!is_line(request)) {
+  slow_path_.on_sent(request);
+  if (is_line(request)) {
+    if (kind_of(beat) == line::Kind::kLock) prepare(beat);
+  } else if (request.meta.op == Meta::kWrite &&
+             line::message_of(request.meta.raddr, beat.bytes) <= line::Message::kPromises) {
     ++unreadable_[static_cast<std::size_t>(request.from)];
-  } else if (kind_of(beat) == line::Kind::kLock &&
-             get(line::kNumber, beat) == first_ + slots_prepared_) {
-    ++slots_prepared_;
-    ++prepared_[get(line::kOrigin, beat) % kMostReplicas];
-    recent_slots_.push_back({next_k_, beat});
-    if (recent_slots_.size() > kSlotsKept) recent_slots_.pop_front();
-    next_k_ += get(line::kSize, beat);
   }
+}
+
+void UbftDiagnostician::prepare(const Payload& lock) {
+  const std::uint32_t number = get(line::kNumber, lock);
+  if (get(line::kView, lock) > view_) {
+    // A new view replaces the slots from its first on.
+    view_ = get(line::kView, lock);
+    for (; !recent_slots_.empty() && ahead(first_ + slots_prepared_, number); --slots_prepared_) {
+      const Slot& last = recent_slots_.back();
+      if (last.decisions > 0) --prepared_[get(line::kOrigin, last.lock) % kMostReplicas];
+      next_k_ = last.first_k;
+      recent_slots_.pop_back();
+    }
+  }
+  if (get(line::kView, lock) != view_ || number != first_ + slots_prepared_) return;
+  ++slots_prepared_;
+  std::uint32_t& batches = prepared_[get(line::kOrigin, lock) % kMostReplicas];
+  const bool counts = get(line::kSerial, lock) == first_ + batches;
+  batches += counts ? 1 : 0;
+  recent_slots_.push_back({next_k_, counts ? get(line::kSize, lock) : 0, lock});
+  next_k_ += recent_slots_.back().decisions;
+  if (recent_slots_.size() > kSlotsKept) recent_slots_.pop_front();
 }
 
 void UbftDiagnostician::count(const TrackedRequest& request, Links& links) const {
@@ -93,16 +111,16 @@ void UbftDiagnostician::count(const TrackedRequest& request, Links& links) const
   }
 }
 
-bool UbftDiagnostician::sends(Step step, unsigned origin, unsigned from, unsigned to) {
+bool UbftDiagnostician::sends(Step step, unsigned origin, unsigned from, unsigned to) const {
   switch (step) {
     case kRequest:
       return from == origin;
     case kRequestEcho:
-      return from != origin && to == kLeader;
+      return from != origin && to == leader();
     case kLock:
-      return from == kLeader;
+      return from == leader();
     case kLocked:
-      return from != kLeader && to != kLeader;
+      return from != leader() && to != leader();
     default:
       return true;
   }
@@ -140,7 +158,23 @@ Diagnostician::Finding UbftDiagnostician::find_missing(Step step, unsigned origi
   return finding;
 }
 
-Diagnostician::Finding UbftDiagnostician::explain_hang(std::span<const std::uint64_t> given) const {
+Diagnostician::Finding UbftDiagnostician::explain_hang(std::span<const std::uint64_t> given,
+                                                       std::uint32_t faulty) const {
+  // With a faulty replica the fast path is expected to stop, and its counts skip once a view has
+  // changed.
+  Finding slow = slow_path_.explain_hang(faulty);
+  if (faulty != 0 || view_ > 0) {
+    if (!slow.lines.empty()) return slow;
+    return {{"No step of the slow path waits for a quorum."},
+            "ubft_path_timer, then ubft_courier and ubft_listener"};
+  }
+  Finding fast = explain_fast_path(given);
+  fast.lines.insert(fast.lines.end(), slow.lines.begin(), slow.lines.end());
+  return fast;
+}
+
+Diagnostician::Finding UbftDiagnostician::explain_fast_path(
+    std::span<const std::uint64_t> given) const {
   std::uint32_t oldest = slots_prepared_;
   for (unsigned from = 0; from < replicas_; ++from) {
     for (unsigned to = 0; to < replicas_; ++to) {
@@ -149,7 +183,7 @@ Diagnostician::Finding UbftDiagnostician::explain_hang(std::span<const std::uint
   }
   for (const Step step : {kLock, kLocked, kWillCertify, kWillCommit}) {
     Finding finding = find_missing(step, 0, oldest);
-    const bool began = oldest != slots_prepared_ || unreadable_[kLeader] > 0;
+    const bool began = oldest != slots_prepared_ || unreadable_[leader()] > 0;
     if (!began || finding.lines.empty()) continue;
     finding.lines.insert(finding.lines.begin(),
                          fmt::format("The oldest undecided slot is {}; it waits for {}.",
@@ -202,8 +236,8 @@ Diagnostician::Finding UbftDiagnostician::explain_value(const Failure& failure) 
                           UINT32_MAX);
   };
   const auto k = static_cast<std::uint32_t>(field("k"));
-  for (const auto& [first_k, lock] : recent_slots_) {
-    if (k - first_k >= std::min(get(line::kSize, lock), line::kBatchSize)) continue;
+  for (const auto& [first_k, decisions, lock] : recent_slots_) {
+    if (k - first_k >= std::min(decisions, line::kBatchSize)) continue;
     const bool is_faithful = get(line::value(k - first_k), lock) == field("m");
     const bool all_agree = failure.check != "consensus.agreement";
     return {{fmt::format("For k={} the leader sent {}.", k, line::describe(lock.bytes))},
@@ -216,19 +250,23 @@ Diagnostician::Finding UbftDiagnostician::explain_value(const Failure& failure) 
 std::vector<Diagnostician::Message> UbftDiagnostician::messages_of(
     std::uint32_t k, std::span<const TrackedRequest> requests) const {
   const auto slot = std::ranges::find_if(
-      recent_slots_, [&](const Slot& it) { return k - it.first_k < get(line::kSize, it.lock); });
+      recent_slots_, [&](const Slot& it) { return k - it.first_k < it.decisions; });
   if (slot == recent_slots_.end()) return Diagnostician::messages_of(k, requests);
   const std::uint32_t number = get(line::kNumber, slot->lock);
 
   std::vector<Message> messages;
-  std::set<std::tuple<Step, int, int>> seen;  // later cells repeat a promise
+  std::set<std::tuple<std::string, int, int, int>> seen;  // later cells repeat a promise
+  const auto add = [&](const Message& it) {
+    if (seen.insert({it.name, it.step, it.request.from, it.request.to}).second)
+      messages.push_back(it);
+  };
   for (const TrackedRequest& request : requests) {
     const Payload& beat = request.first_beat;
     const auto add_if = [&](Step step, line::Kind kind, bool serves) {
-      if (kind_of(beat) == kind && serves && seen.insert({step, request.from, request.to}).second) {
-        messages.push_back({request, std::string(kStepInfo[step].name), step});
-      }
+      if (is_line(request) && kind_of(beat) == kind && serves)
+        add({request, std::string(kStepInfo[step].name), step});
     };
+    if (const std::optional<Message> part = slow_path_.part_in(number, request, kSteps)) add(*part);
     const auto same = [&](const Field& field) {
       return get(field, beat) == get(field, slot->lock);
     };

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "sim/core/diagnostician.hpp"
-#include "sim/core/ubft/line.hpp"
+#include "sim/core/ubft/slow_path_watch.hpp"
 
 namespace ubft {
 
@@ -12,13 +12,20 @@ namespace ubft {
 class UbftDiagnostician : public Diagnostician {
  public:
   UbftDiagnostician(int replicas, std::uint32_t first)
-      : replicas_(static_cast<unsigned>(replicas)), first_(first), next_k_(first) {}
+      : replicas_(static_cast<unsigned>(replicas)),
+        first_(first),
+        next_k_(first),
+        slow_path_(replicas) {}
 
   void on_sent(const TrackedRequest& request) override;
   void on_landed(const TrackedRequest& request) override { count(request, landed_); }
 
   [[nodiscard]] Finding explain(const Failure& failure) const override;
-  [[nodiscard]] Finding explain_hang(std::span<const std::uint64_t> given) const override;
+  [[nodiscard]] Finding explain_hang(std::span<const std::uint64_t> given,
+                                     std::uint32_t faulty) const override;
+  [[nodiscard]] std::string_view milestone_of(const TrackedRequest& request) const override {
+    return slow_path_.milestone_of(request);
+  }
   [[nodiscard]] std::vector<Message> messages_of(
       std::uint32_t k, std::span<const TrackedRequest> requests) const override;
 
@@ -35,11 +42,15 @@ class UbftDiagnostician : public Diagnostician {
 
   struct Slot {
     std::uint32_t first_k;
+    std::uint32_t decisions;  // none, if its batch is not its origin's next
     Payload lock;
   };
 
   void count(const TrackedRequest& request, Links& links) const;
-  [[nodiscard]] static bool sends(Step step, unsigned origin, unsigned from, unsigned to);
+  void prepare(const Payload& lock);
+  [[nodiscard]] unsigned leader() const { return view_ % replicas_; }
+  [[nodiscard]] bool sends(Step step, unsigned origin, unsigned from, unsigned to) const;
+  [[nodiscard]] Finding explain_fast_path(std::span<const std::uint64_t> given) const;
   [[nodiscard]] Finding find_missing(Step step, unsigned origin, std::uint32_t index) const;
   [[nodiscard]] Finding explain_stuck_batch() const;
   [[nodiscard]] Finding explain_value(const Failure& failure) const;
@@ -53,6 +64,8 @@ class UbftDiagnostician : public Diagnostician {
   std::uint32_t slots_prepared_ = 0;
   std::uint32_t next_k_;
   std::deque<Slot> recent_slots_;
+  std::uint32_t view_ = 0;  // of the latest LOCK
+  SlowPathWatch slow_path_;
 };
 
 }  // namespace ubft

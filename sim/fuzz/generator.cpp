@@ -1,0 +1,267 @@
+#include "sim/fuzz/generator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/base/error.hpp"
+#include "models/base/files.hpp"
+#include "sim/core/ubft/line.hpp"
+
+namespace ubft {
+namespace {
+
+using Kind = NodeFault::Kind;
+
+constexpr std::uint64_t kLeastDecisions = 20;
+constexpr Picoseconds kStormEnds = 60 * kMicrosecond;  // about when the last fault starts
+
+class Generator {
+ public:
+  Generator(std::uint64_t seed, const CoreTraits& core) : random_(seed, "fuzz"), core_(&core) {
+    scenario_.name = "fuzz";
+    cluster().seed = seed;
+    cluster().keep_history = false;
+    pick_size();
+    pick_timing();
+    pick_settings();
+    pick_faulty_replicas();
+    for (std::uint64_t left = random_.below(4); left > 0; --left) add_passing_fault();
+    if (core.memory_nodes > 0) pick_memory_faults();
+    pick_loads();
+    for (std::uint64_t left = random_.chance(0.4) ? between(1, 2) : 0; left > 0; --left)
+      add_stall();
+    if (!has("fault_tolerance") && !(cluster().faults.empty() && cluster().node_faults.empty())) {
+      cluster().progress_timeout = cluster().profile.clock.cycles_in(3 * kStormEnds);
+      cluster().waivers.push_back(
+          {"progress.timeout", "the core does not claim to tolerate faults"});
+    }
+  }
+
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+
+ private:
+  ClusterOptions& cluster() { return scenario_.cluster; }
+  [[nodiscard]] bool has(std::string_view feature) const {
+    return std::ranges::count(core_->features, feature) > 0;
+  }
+
+  std::uint64_t between(std::uint64_t low, std::uint64_t high) {
+    return low + random_.below(high - low + 1);
+  }
+  Picoseconds nanoseconds(std::uint64_t low, std::uint64_t high) {
+    return between(low, high) * kNanosecond;
+  }
+  template <typename Value>
+  Value one_of(std::initializer_list<Value> values) {
+    return values.begin()[random_.below(values.size())];
+  }
+
+  /// The first leader half of the time, since it can do most harm.
+  int any_replica() {
+    return random_.chance(0.4)
+               ? 0
+               : static_cast<int>(random_.below(static_cast<std::uint64_t>(cluster().replicas)));
+  }
+  std::uint32_t some_peers_of(int replica) {
+    std::uint32_t peers = 0;
+    while (peers == 0)
+      peers =
+          static_cast<std::uint32_t>(random_.below(1U << cluster().replicas)) & ~(1U << replica);
+    return peers;
+  }
+  Picoseconds start() {
+    return random_.chance(0.3) ? 0 : nanoseconds(0, kStormEnds / kNanosecond / one_of({1U, 4U}));
+  }
+  Picoseconds length() { return nanoseconds(500, one_of({5000U, 40'000U, 80'000U})); }
+
+  void pick_size() {
+    // Small clusters are quick, and have the least to spare.
+    const std::uint32_t wanted = one_of({3U, 3U, 3U, 3U, 3U, 3U, 3U, 5U, 5U, 7U});
+    const bool runs = std::ranges::count(core_->sizes, wanted) > 0;
+    cluster().replicas = static_cast<int>(runs ? wanted : core_->sizes.front());
+    if (core_->takes_first_k && random_.chance(0.5))
+      cluster().first_k = static_cast<std::uint32_t>(-between(1, 40));
+    scenario_.quiet_period = 1000;
+  }
+
+  void pick_timing() {
+    Profile& profile = cluster().profile = Profile::load("generic-100g");
+    profile.base_latency = nanoseconds(100, 900);
+    profile.mtu = one_of({1024U, 4096U});
+    profile.timeout = 10 * kMicrosecond;
+    profile.retries = one_of({1U, 2U, 7U});
+    profile.memory_latency = one_of({4U, 8U, 32U});
+    if (has("torn_writes") && random_.chance(0.25)) profile.torn_probability = one_of({0.05, 0.3});
+    if (has("memory_errors") && random_.chance(0.1)) profile.memory_error_probability = 0.02;
+    if (has("no_status") && random_.chance(0.5)) profile.status = StatusBeats::kNone;
+  }
+
+  void pick_settings() {
+    if (!has("fault_tolerance")) return;
+    cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), between(0, 16), between(1, 16)};
+    const auto size = static_cast<std::uint64_t>(cluster().replicas);
+    cluster().core = {.slow_path_timeout = random_.chance(0.2) ? 0 : between(300, 3000),
+                      .retry_period = between(600, 1500) * size,
+                      .view_timeout = between(1500, 6000) * size,
+                      .tail = one_of({4U, 8U, 16U, 128U}),
+                      .window = 64};
+  }
+
+  void pick_faulty_replicas() {
+    const auto most = static_cast<std::uint64_t>(cluster().replicas / 2);
+    for (std::uint64_t left = random_.chance(0.15) ? 0 : between(1, most); left > 0; --left) {
+      const int replica = any_replica();
+      if (has_bit(faulty_, replica)) continue;
+      faulty_ |= 1U << replica;
+      const bool lies = core_->has_adversary && random_.chance(0.65);
+      if (!lies || random_.chance(0.3)) add_plain_fault(replica);
+      for (std::uint64_t lie = lies ? between(1, 3) : 0; lie > 0; --lie) add_lie(replica);
+    }
+  }
+
+  void add_plain_fault(int replica) {
+    NodeFault fault{.kind = one_of({Kind::kCrash, Kind::kMute, Kind::kTwin, Kind::kTwin}),
+                    .node = replica,
+                    .at = start()};
+    if (fault.kind != Kind::kCrash) fault.peers = some_peers_of(replica);
+    if (fault.kind == Kind::kTwin && random_.chance(0.7)) fault.at = 0;
+    if (fault.kind != Kind::kMute && random_.chance(0.25)) fault.until = fault.at + length();
+    cluster().node_faults.push_back(fault);
+  }
+
+  void add_lie(int replica) {
+    NodeFault fault{
+        .kind = one_of({Kind::kDrop, Kind::kDrop, Kind::kHold, Kind::kReplay, Kind::kAlter,
+                        Kind::kAlter, Kind::kAlter, Kind::kForge, Kind::kForge, Kind::kFlood,
+                        Kind::kScribble, Kind::kTrespass, Kind::kCensor}),
+        .node = replica,
+        .at = start()};
+    if (fault.kind == Kind::kCensor || (fault.kind != Kind::kScribble && random_.chance(0.6)))
+      fault.peers = some_peers_of(replica);
+    if (fault.kind <= Kind::kScribble) fault.probability = one_of({0.1, 0.5, 1.0, 1.0});
+    if (fault.kind == Kind::kHold) fault.delay = length();
+    if (fault.kind == Kind::kAlter)
+      fault.change = static_cast<NodeFault::Change>(random_.below(NodeFault::kChangeNames.size()));
+    if (fault.kind <= Kind::kForge && random_.chance(0.75)) {
+      // What a leader says, and what makes others act, is worth more tries than the rest.
+      const auto message =
+          random_.chance(0.5)
+              ? static_cast<line::Message>(random_.below(line::kMessageNames.size()))
+              : one_of({line::Message::kLock, line::Message::kLock, line::Message::kPromises,
+                        line::Message::kCertificate, line::Message::kModel,
+                        line::Message::kNewView});
+      fault.message = line::name_of(message);
+      const std::vector<Field> fields = line::fields_of(message);
+      if (fault.kind == Kind::kAlter && random_.chance(0.7)) {
+        fault.field = message == line::Message::kLock && random_.chance(0.6)
+                          ? "value"
+                          : fields[random_.below(fields.size())].name;
+      }
+    }
+    if (random_.chance(fault.kind == Kind::kFlood ? 0.8 : 0.25)) fault.until = fault.at + length();
+    cluster().node_faults.push_back(fault);
+  }
+
+  void add_passing_fault() {
+    const Picoseconds at = start();
+    const Picoseconds until = at + length();
+    const int replica = any_replica();
+    if (random_.chance(0.4)) {
+      NodeFault fault{.kind = one_of({Kind::kPause, Kind::kMute, Kind::kLate}),
+                      .node = replica,
+                      .at = at,
+                      .until = until};
+      if (fault.kind == Kind::kMute) fault.peers = some_peers_of(replica);
+      if (fault.kind == Kind::kLate) fault.delay = nanoseconds(100, 1000);
+      cluster().node_faults.push_back(fault);
+      return;
+    }
+    LinkFault fault{
+        .kind = static_cast<LinkFault::Kind>(random_.below(LinkFault::kKindNames.size())),
+        .at = at,
+        .until = until};
+    if (fault.kind == LinkFault::Kind::kPartition) {
+      fault.isolate = random_.chance(0.6) ? 1U << replica : some_peers_of(replica);
+    } else if (fault.kind == LinkFault::Kind::kDelay) {
+      fault.jitter = nanoseconds(100, 1000);
+    } else {
+      fault.probability = one_of({0.01, 0.1, 0.5});
+    }
+    if (fault.isolate == 0 && random_.chance(0.7)) fault.node = replica;
+    cluster().faults.push_back(fault);
+  }
+
+  void pick_memory_faults() {
+    const auto add = [&](NodeFault fault) {
+      fault.node = static_cast<int>(random_.below(static_cast<std::uint64_t>(core_->memory_nodes)));
+      fault.on_memory_node = true;
+      cluster().node_faults.push_back(fault);
+    };
+    if (random_.chance(0.25)) add({.kind = Kind::kCrash, .at = start()});
+    if (random_.chance(0.15)) add({.kind = Kind::kLate, .delay = nanoseconds(100, 1000)});
+    if (random_.chance(0.15))
+      add({.kind = Kind::kTorn, .probability = 0.5, .delay = nanoseconds(20, 200)});
+  }
+
+  /// Few enough batches that nobody can fall behind by a whole log.
+  void pick_loads() {
+    const std::uint32_t faulty = Faulty::under(cluster().node_faults).replicas;
+    const auto add = [&](int replica, std::uint64_t count) {
+      scenario_.loads.push_back(
+          {.replica = replica,
+           .count = count,
+           .in_flight = one_of({3U, 6U, 12U, 40U}),
+           .at = random_.chance(0.5) ? 0 : cluster().profile.clock.cycles_in(start())});
+    };
+    for (std::uint64_t due = 0; due < kLeastDecisions;) {
+      const int replica = any_replica();
+      if (has_bit(faulty, replica)) continue;
+      add(replica, between(5, 25));
+      due += scenario_.loads.back().count;
+    }
+    for (int replica = 0; replica < cluster().replicas; ++replica) {
+      if (has_bit(faulty, replica) && random_.chance(0.8)) add(replica, between(2, 16));
+    }
+  }
+
+  void add_stall() {
+    const Cycle at = cluster().profile.clock.cycles_in(start());
+    Stall stall{.rule = {.probability = one_of({0.2, 0.6, 1.0}),
+                         .at = at,
+                         .until = at + between(100, 8000)}};
+    if (random_.chance(0.7)) stall.replica = any_replica();
+    if (random_.chance(0.7)) stall.port = static_cast<Port>(random_.below(kPortNames.size()));
+    cluster().stalls.push_back(stall);
+  }
+
+  Random random_;
+  const CoreTraits* core_;
+  Scenario scenario_;
+  std::uint32_t faulty_ = 0;
+};
+
+}  // namespace
+
+Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core) {
+  // Through its text, so that the saved file is what ran.
+  return Scenario::parse(Generator(seed, core).scenario().to_brief_toml(), "fuzz");
+}
+
+Plan fuzz_plan(std::uint64_t first, std::uint64_t last, const CoreTraits& core,
+               const std::filesystem::path& folder) {
+  if (last - first >= Plan::kMostRuns)
+    throw InputError(fmt::format("a search takes at most {} seeds", Plan::kMostRuns));
+  return {last - first + 1,
+          [first, core](std::size_t index) { return generate_scenario(first + index, core); },
+          fmt::format("fuzz-{}-{}-{}", first, last, fmt::join(core.sizes, "")),
+          [folder](const Scenario& scenario) {
+            std::filesystem::path file =
+                folder / fmt::format("fuzz-{}.toml", scenario.cluster.seed);
+            make_folder(folder);
+            write_file(file, scenario.to_brief_toml());
+            return file;
+          }};
+}
+
+}  // namespace ubft
