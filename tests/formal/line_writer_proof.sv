@@ -3,7 +3,7 @@
 // The two are offered together, match then, and hold until taken; neither stream gets more than one
 // ahead. So the nth request taken describes the nth beat. The checksum's value is not checked.
 //
-// Assumes only a reset in the first cycle.
+// Assumes a reset in the first cycle, and a tail that stays the same. Restarts come at any time.
 module line_writer_proof
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -16,14 +16,21 @@ module line_writer_proof
     input count_t       first_i,
     input replica_t     self_i,
     input replica_t     leader_i,
-    input count_t       stored_i    [Lanes],
+    input tail_t        tail_i,
+    input logic         restart_i,
+    input count_t       base_i,
+    input count_t [Lanes-1:0] floors_i,
+    input count_t [Lanes-1:0] stored_i,
     input replica_set_t receivers_i [Lanes],
+    input replica_set_t resend_i,
     input batch_t       batch_i,
     input body_t        broadcast_i,
-    input promises_t    promises_i,
+    input cell_t        cell_i,
     input logic         meta_ready_i,
     input logic         data_ready_i
 );
+  localparam logic [2:0] Send = 3'd5;  // the writer's last state
+
   logic meta_valid, data_valid, offered;
   meta_t meta;
   line_t data;
@@ -35,6 +42,8 @@ module line_writer_proof
       .fetch_o       (),
       .fetch_lane_o  (),
       .fetch_number_o(),
+      .receiver_o    (),
+      .wrote_o       (),
       .meta_valid_o  (meta_valid),
       .meta_o        (meta),
       .data_valid_o  (data_valid),
@@ -45,7 +54,7 @@ module line_writer_proof
   function automatic logic [15:0] offset_of(message_t message);
     case (message.kind)
       KindPromises: return '0;
-      KindLock, KindLocked: return 16'(message.number % SlotWindow * 64);
+      KindLock, KindLocked: return 16'((message.number & (8 * count_t'(tail_i) - 1)) * 64);
       default: return 16'(message.number % BatchWindow * 64);
     endcase
   endfunction
@@ -54,6 +63,7 @@ module line_writer_proof
   logic meta_stalled_q, data_stalled_q;
   meta_t meta_q;
   line_t data_q;
+  tail_t tail_q;
   int lead_q;  // requests taken, less beats taken
 
   always_ff @(posedge clk_i) begin
@@ -62,6 +72,7 @@ module line_writer_proof
     data_stalled_q <= rst_ni && data_valid && !data_ready_i;
     meta_q         <= meta;
     data_q         <= data;
+    tail_q         <= tail_i;
     lead_q         <= lead_q + int'(meta_valid && meta_ready_i) - int'(data_valid && data_ready_i);
     if (!rst_ni) lead_q <= 0;
   end
@@ -72,6 +83,8 @@ module line_writer_proof
     if (!started_q) begin
       starts_in_reset : assume (!rst_ni);
     end else begin
+      tail_is_a_setting : assume (tail_i == tail_q);
+
       // This keeps the lead within one, and leaves only the missing half of a pair on offer.
       streams_stay_paired : assert (lead_q == int'(data_valid) - int'(meta_valid));
       request_holds : assert (!meta_stalled_q || (meta_valid && meta == meta_q));
@@ -80,12 +93,12 @@ module line_writer_proof
       length_is_one_beat : assert (!offered || meta.len == 64);
       address_matches_number : assert (!offered || meta.raddr[15:0] == offset_of(data.message));
 
-      // Induction must look inside: the ports cannot tell a stalled writer from an idle one (state
-      // 0) with a stale offer. The other states pass in fewer cycles than the proof's depth.
-      no_offer_while_idle : assert (!(meta_valid || data_valid) || u_writer.state_q != '0);
+      // Induction must look inside: the ports cannot tell a stalled offer from a stale one.
+      offers_only_while_sending : assert (!(meta_valid || data_valid) || u_writer.state_q == Send);
 
       request_goes_first : cover (lead_q == 1 && data_ready_i);
       data_goes_first : cover (lead_q == -1 && meta_ready_i);
       both_go_after_a_stall : cover (offered && meta_stalled_q && meta_ready_i && data_ready_i);
+      restarts_during_an_offer : cover (offered && restart_i);
     end
 endmodule

@@ -1,9 +1,9 @@
-// Proves that ubft_unanimity's count never passes its own count or a voter's, steps by at most one,
-// and does step when all of them are ahead. It starts anywhere, so this holds across the wrap.
+// Proves that ubft_unanimity's count moves in only two ways. It goes to the floor exactly when that
+// is ahead or on a restart. Otherwise it steps by one exactly when it is enabled, and its own count
+// and every voter's are ahead. It starts anywhere, so this holds across the wrap.
 //
-// Assumes a reset in the first cycle, and that `own_i` does not fall behind the count, which is
-// less than the block demands. Votes and voters change freely. `ahead` is taken as the definition
-// of order: the solver is slow to see that another form means the same.
+// Assumes only a reset in the first cycle. `ahead` is taken as the definition of order: the solver
+// is slow to see that another form means the same.
 module unanimity_proof
   import ubft_pkg::*;
 #(
@@ -12,9 +12,12 @@ module unanimity_proof
     input logic         clk_i,
     input logic         rst_ni,
     input count_t       first_i,
+    input count_t       floor_i,
+    input logic         restart_i,
+    input logic         enable_i,
     input count_t       own_i,
     input replica_set_t voters_i,
-    input count_t       votes_i [Replicas]
+    input count_t [Replicas-1:0] votes_i
 );
   count_t count;
 
@@ -35,35 +38,40 @@ module unanimity_proof
   end
 
   logic started_q = 1'b0;
-  logic running_q, own_ahead_q, voters_ahead_q, stepped;
-  count_t count_q, own_q;
+  logic running_q, jumping_q, enabled_q, own_ahead_q, voters_ahead_q, counting, stepped;
+  count_t count_q, floor_q;
 
   always_ff @(posedge clk_i) begin
     started_q      <= 1'b1;
     running_q      <= rst_ni;
+    jumping_q      <= rst_ni && (restart_i || ahead(floor_i, count));
+    enabled_q      <= enable_i;
     count_q        <= rst_ni ? count : first_i;
-    own_q          <= rst_ni ? own_i : first_i;
+    floor_q        <= floor_i;
     own_ahead_q    <= ahead(own_i, count);
     voters_ahead_q <= (voters_i & ~votes_ahead) == '0;
   end
 
-  assign stepped = count != count_q;
+  assign counting = running_q && !jumping_q;
+  assign stepped  = !jumping_q && count != count_q;
 
   always_comb
     if (!started_q) begin
       starts_in_reset : assume (!rst_ni);
     end else begin
-      // This cannot hide an overshoot: `never_passes_own` looks at the previous cycle's `own_i`.
-      own_does_not_fall_behind : assume (!rst_ni || !ahead(count, own_i));
-
-      starts_at_first : assert (running_q || !stepped);
+      starts_at_first : assert (running_q || count == count_q);
+      jumps_to_the_floor : assert (!jumping_q || count == floor_q);
       steps_by_one : assert (!stepped || count == count_q + 1);
-      never_passes_own : assert (!ahead(count, own_q));
+      steps_only_when_enabled : assert (!stepped || enabled_q);
+      never_passes_own : assert (!stepped || own_ahead_q);
       never_passes_a_voter : assert (!stepped || voters_ahead_q);
-      steps_when_all_are_ahead : assert (stepped || !(running_q && own_ahead_q && voters_ahead_q));
+      steps_when_all_are_ahead :
+      assert (stepped || !(counting && enabled_q && own_ahead_q && voters_ahead_q));
 
-      steps_across_the_wrap : cover (count_q == '1 && count == '0);
-      waits_for_a_voter : cover (running_q && own_ahead_q && !stepped);
-      waits_for_own : cover (running_q && voters_ahead_q && !stepped);
+      steps_across_the_wrap : cover (stepped && count == '0);
+      waits_for_a_voter : cover (counting && enabled_q && own_ahead_q && !stepped);
+      waits_for_own : cover (counting && enabled_q && voters_ahead_q && !stepped);
+      jumps_past_a_voter : cover (jumping_q && !voters_ahead_q && ahead(count, count_q));
+      falls_on_a_restart : cover (jumping_q && ahead(count_q, count));
     end
 endmodule
