@@ -116,12 +116,21 @@ module ubft_layouts
           64'(KindPromises),
           64'(KindRecord)
       };
-  assign purposes_o = '{64'(PurposeCertify), 64'(PurposeModel), 64'(PurposeRequest), 64'(PurposeSuspect)};
+  assign purposes_o = '{
+          64'(PurposeCertify),
+          64'(PurposeModel),
+          64'(PurposeRequest),
+          64'(PurposeSuspect)
+      };
   assign ops_o = '{64'(RdmaRead), 64'(RdmaWrite)};
   assign regions_base_o = 64'(RegionsBase);
   assign log_base_o = 64'(LogBase);
   assign record_bytes_o = 64'(RecordLines * $bits(line_t) / 8);
-  assign leaders_o = '{64'(leader_of(3, view_i)), 64'(leader_of(5, view_i)), 64'(leader_of(7, view_i))};
+  assign leaders_o = '{
+          64'(leader_of(3, view_i)),
+          64'(leader_of(5, view_i)),
+          64'(leader_of(7, view_i))
+      };
 
   // Only for its constant.
   // verilator lint_off PINMISSING
@@ -148,6 +157,8 @@ module ubft_layouts
   assign mailbox_o = 64'(mail_slot(sender_i, one_of(Places[message_i], index_i)));
 
   for (genvar sender = 0; sender < MaxReplicas; sender++) begin : gen_cell
-    assign cells_o[sender] = 64'(address_of(MaxReplicas, '0, cell_lane(MaxReplicas), '0, sender, '0));
+    assign cells_o[sender] = 64'(
+        address_of(MaxReplicas, '0, cell_lane(MaxReplicas), '0, sender, '0)
+    );
   end
 endmodule
