@@ -33,13 +33,13 @@ module ubft_fast_path
     input  logic  data_ready_i,
     output line_t data_o,
 
-    output burst_t       poll_o,
-    output burst_t       log_read_o,
-    input  logic   [2:0] read_ready_i,  // these two by AXI ID
-    input  logic   [2:0] answer_i,
-    input  line_t        rdata_i,
-    input  logic         rerror_i,
-    input  logic         rlast_i,
+    output burst_t     poll_o,
+    output burst_t     log_read_o,
+    input  logic [2:0] read_ready_i,  // these two by AXI ID
+    input  logic [2:0] answer_i,
+    input  line_t      rdata_i,
+    input  logic       rerror_i,
+    input  logic       rlast_i,
 
     output logic     write_o,
     output address_t write_address_o,
@@ -63,7 +63,7 @@ module ubft_fast_path
     output count_t locked_o,
     output count_t logged_o,
     output count_t delivered_o,
-    output count_t validated_o,
+    output count_t validated_o,  // and logged
     output view_t  debt_view_o,
     output count_t debt_o,
     output count_t decided_o,
@@ -72,16 +72,16 @@ module ubft_fast_path
     output logic   peer_slow_o,
 
     output count_t [Replicas-1:0] batches_executed_o,
-    output count_t       own_stored_o,
+    output count_t                own_stored_o,
     input  count_t [Replicas-1:0] batches_signed_i,
-    input  logic         signed_waiting_i,
-    input  logic         signed_valid_i,
-    output logic         signed_ready_o,
-    input  batch_t       signed_batch_i,
-    input  logic         own_fetch_i,  // never at the leader
-    input  count_t       own_serial_i,
-    output batch_t       own_batch_o,
-    output replica_set_t silenced_o,
+    input  logic                  signed_waiting_i,
+    input  logic                  signed_valid_i,
+    output logic                  signed_ready_o,
+    input  batch_t                signed_batch_i,
+    input  logic                  own_fetch_i,  // never at the leader
+    input  count_t                own_serial_i,
+    output batch_t                own_batch_o,
+    output replica_set_t          silenced_o,
 
     input  replica_set_t wrote_record_i,
     input  logic         mailed_i,
@@ -97,7 +97,7 @@ module ubft_fast_path
   count_t [Replicas-1:0] batches_echoed;
   replica_set_t batch_witnesses[Replicas], batch_receivers[Replicas];
 
-  count_t slot_room, cell_versions;
+  count_t slot_room, validated, cell_versions;
   replica_set_t ctb_receivers, ctb_witnesses, cell_receivers, behind;
   promises_t promises;
   link_t link;
@@ -267,7 +267,7 @@ module ubft_fast_path
       .send_id_i         (send_number),
       .send_body_o       (broadcast_to_send),
       .validate_i        (validate_prepare),
-      .validate_id_i     (validated_o),
+      .validate_id_i     (validated),
       .validate_body_o   (prepare_to_validate),
       .log_i             (log),
       .log_id_i          (slot_to_log),
@@ -278,6 +278,9 @@ module ubft_fast_path
   );
 
   // Consensus
+
+  // WILL_CERTIFY need not wait for the log, since a CERTIFY can.
+  assign validated_o = lower(validated, logged_o);
 
   ubft_proposer #(
       .Replicas(Replicas)
@@ -302,7 +305,7 @@ module ubft_fast_path
   ) u_validator (
       .*,
       .delivered_i    (delivered_o),
-      .logged_i       (logged_o),
+      .validated_o    (validated),
       .fetch_prepare_o(validate_prepare),
       .prepare_i      (prepare_to_validate),
       .executed_i     (batches_executed_o),
@@ -320,7 +323,8 @@ module ubft_fast_path
       .GapCycles(2 * PaceCycles)
   ) u_promises (
       .*,
-      .validated_i        (validated_o),
+      .validated_i        (validated),
+      .logged_i           (validated_o),
       .may_decide_i       (!draining),
       .decided_fast_o     (decided_fast),
       .received_i         (received_cell),

@@ -21,6 +21,12 @@ package ubft_pkg;
     return $signed(b - a) < 0;
   endfunction
 
+  // A silent peer's vote must be dragged along, or after 2^31 slots it would seem ahead. This takes
+  // the top three bits of each.
+  function automatic logic is_far_behind(logic [2:0] vote, logic [2:0] count);
+    return 3'(count - vote) >> 1 == 3'd1;
+  endfunction
+
   function automatic count_t lower(count_t a, count_t b);
     return ahead(a, b) ? b : a;
   endfunction
@@ -52,7 +58,9 @@ package ubft_pkg;
     for (int digit = 0; digit < 4; digit++) begin
       part[digit] = '0;
       for (int value = 1; value < 16; value++) begin
-        if (view[4*digit+:4] == 4'(value)) part[digit] = replica_t'((value << 4 * digit) % replicas);
+        if (view[4*digit+:4] == 4'(value)) begin
+          part[digit] = replica_t'((value << 4 * digit) % replicas);
+        end
       end
     end
     return sum_of(replicas, sum_of(replicas, part[0], part[1]), sum_of(replicas, part[2], part[3]));
@@ -133,7 +141,8 @@ package ubft_pkg;
     count_t number;
   } message_t;
 
-  // The checksum goes first on the wire, where Wireshark would take a small number for an EtherType.
+  // The checksum goes first on the wire, where Wireshark would take a small number for an
+  // EtherType.
   typedef struct packed {
     message_t    message;
     logic [31:0] checksum;

@@ -15,13 +15,13 @@ module ubft_slow_path
     input cycles_t  view_timeout_i,
     input window_t  window_i,
 
-    output logic    [Tasks-1:0] wants_o,
-    input  logic    [Units-1:0] step_i,
-    output op_t                 op_o,
-    input  unit_e               unit_i,
-    output claim_t              claim_o,
-    input  op_t                 call_i,
-    input  result_t             result_i,
+    output logic [Tasks-1:0] wants_o,
+    input  logic [Units-1:0] step_i,
+    output op_t              op_o,
+    input  unit_e            unit_i,
+    output claim_t           claim_o,
+    input  op_t              call_i,
+    input  result_t          result_i,
 
     input replica_set_t mail_i,
     input replica_set_t resend_i,
@@ -37,19 +37,19 @@ module ubft_slow_path
     input count_t       executed_i,
 
     input  count_t [Replicas-1:0] batches_executed_i,
-    input  count_t own_stored_i,
+    input  count_t                own_stored_i,
     output count_t [Replicas-1:0] batches_signed_o,
-    output logic   signed_waiting_o,
+    output logic                  signed_waiting_o,
 
     output view_t    log_view_o,
-    output replica_t leader_o,           // of that view
+    output replica_t leader_o,     // of that view
     output count_t   certified_o,
     output count_t   delivered_floor_o,
     output count_t   committed_o,
-    output logic     active_o,           // we know of no later view
-    output logic     promising_o,        // and the log is not being replaced
-    output logic     locking_o,          // and we have dropped no locks in this view
-    output logic     restart_o,          // for one cycle, with a new `certified_o`
+    output logic     active_o,     // we know of no later view
+    output logic     promising_o,  // and the log is not being replaced
+    output logic     locking_o,    // and our locks of this view still stand
+    output logic     restart_o,    // for one cycle, with a new `certified_o`
 
     output view_t        view_o,
     output replica_set_t ignored_o,
@@ -277,8 +277,8 @@ module ubft_slow_path
       .Replicas(Replicas)
   ) u_tally (
       .*,
-      .step_i(step_i[UnitTally]),
-      .op_o  (tally_op),
+      .step_i (step_i[UnitTally]),
+      .op_o   (tally_op),
       .claim_o(tally_claim)
   );
 

@@ -76,8 +76,8 @@ ubft_library(ubft_fuzz
   PUBLIC ubft_regress)
 
 ubft_library(ubft_sweep
-  SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/plot.cpp
-          sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
+  SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/failover_sweep.cpp
+          sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
   PUBLIC ubft_scenario)
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/references/*.csv)
 ubft_bundle(ubft_sweep bundled_references ${references})

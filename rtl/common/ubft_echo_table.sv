@@ -15,45 +15,45 @@ module ubft_echo_table
     parameter int Depth    = 4,
     parameter int Width    = 8
 ) (
-    input logic   clk_i,
-    input logic   rst_ni,
-    input count_t first_i,
+    input logic                clk_i,
+    input logic                rst_ni,
+    input count_t              first_i,
     input count_t [Series-1:0] floor_i,
-    input logic   restart_i,
+    input logic                restart_i,
 
-    input  logic               store_i,
-    input  shelf_t             store_shelf_i,
-    input  count_t             store_number_i,
-    input  logic   [Width-1:0] store_entry_i,
+    input  logic                store_i,
+    input  shelf_t              store_shelf_i,
+    input  count_t              store_number_i,
+    input  logic [Width-1:0]    store_entry_i,
     output count_t [Series-1:0] stored_o,
 
-    input  logic                     echo_i,
-    input  replica_t                 echo_series_i,
-    input  replica_t                 echo_witness_i,
-    input  count_t                   echo_number_i,
-    input  logic         [Width-1:0] echo_entry_i,
-    input  replica_set_t             witnesses_i   [Series],
+    input  logic                echo_i,
+    input  replica_t            echo_series_i,
+    input  replica_t            echo_witness_i,
+    input  count_t              echo_number_i,
+    input  logic [Width-1:0]    echo_entry_i,
+    input  replica_set_t        witnesses_i[Series],
     output count_t [Series-1:0] agreed_o,
 
-    input  logic               read_a_i,
-    input  shelf_t             read_a_shelf_i,
-    input  count_t             read_a_number_i,
-    output logic   [Width-1:0] read_a_entry_o,
+    input  logic             read_a_i,
+    input  shelf_t           read_a_shelf_i,
+    input  count_t           read_a_number_i,
+    output logic [Width-1:0] read_a_entry_o,
 
-    input  logic               read_b_i,
-    input  shelf_t             read_b_shelf_i,
-    input  count_t             read_b_number_i,
-    output logic   [Width-1:0] read_b_entry_o,
+    input  logic             read_b_i,
+    input  shelf_t           read_b_shelf_i,
+    input  count_t           read_b_number_i,
+    output logic [Width-1:0] read_b_entry_o,
 
-    input  logic               read_c_i,
-    input  shelf_t             read_c_shelf_i,
-    input  count_t             read_c_number_i,
-    output logic   [Width-1:0] read_c_entry_o,
+    input  logic             read_c_i,
+    input  shelf_t           read_c_shelf_i,
+    input  count_t           read_c_number_i,
+    output logic [Width-1:0] read_c_entry_o,
 
-    input  logic               read_d_i,
-    input  shelf_t             read_d_shelf_i,
-    input  count_t             read_d_number_i,
-    output logic   [Width-1:0] read_d_entry_o
+    input  logic             read_d_i,
+    input  shelf_t           read_d_shelf_i,
+    input  count_t           read_d_number_i,
+    output logic [Width-1:0] read_d_entry_o
 );
   typedef logic [$clog2(Shelves*Depth)-1:0] row_t;
 
@@ -114,8 +114,14 @@ module ubft_echo_table
     always_ff @(posedge clk_i) begin
       if (store_i && store_shelf_i == s && store_number_i == stored_q) stored_q <= stored_q + 1;
       if (ahead(floor_i[s], stored_q)) stored_q <= floor_i[s];
+      for (int witness = 0; witness < Replicas; witness++) begin
+        if (is_far_behind(echoed_q[witness][31:29], agreed_o[s][31:29])) begin
+          echoed_q[witness][31:29] <= agreed_o[s][31:29] - 1'b1;
+        end
+      end
       if (matched_q && vote_q.series == s) begin
-        if (vote_q.number == echoed_q[int'(vote_q.witness)] || !ahead(vote_q.number, agreed_o[s])) begin
+        if (vote_q.number == echoed_q[int'(vote_q.witness)] ||
+            !ahead(vote_q.number, agreed_o[s])) begin
           echoed_q[int'(vote_q.witness)] <= vote_q.number + 1;
         end
       end

@@ -1,4 +1,5 @@
-// Says which client has a shared port: the same one for as long as it is busy, then the next that is.
+// Says which client has a shared port: the same one for as long as it is busy, then the next that
+// is.
 //
 // It rests at client 0, which therefore seldom waits. A client must pause between transactions.
 module ubft_lease #(

@@ -1,4 +1,5 @@
-// Expires once it has run for `limit_i` cycles since it was cleared, and stays so until the next clear.
+// Expires once it has run for `limit_i` cycles since it was cleared, and stays so until the next
+// clear.
 module ubft_timer
   import ubft_pkg::*;
 (

@@ -12,11 +12,11 @@ module ubft_unanimity
     input count_t floor_i,
     input logic   restart_i,
 
-    input  logic         enable_i,
-    input  count_t       own_i,
-    input  replica_set_t voters_i,
+    input  logic                  enable_i,
+    input  count_t                own_i,
+    input  replica_set_t          voters_i,
     input  count_t [Replicas-1:0] votes_i,
-    output count_t       count_o
+    output count_t                count_o
 );
   function automatic logic all_are_ahead();
     replica_set_t missing = voters_i;

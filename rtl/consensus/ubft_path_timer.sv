@@ -1,5 +1,6 @@
-// Says when this replica wants the slow path: from when its slots or its own batches have waited too
-// long, until no peer is behind and the fast path has decided or there is nothing left to decide.
+// Says when this replica wants the slow path: from when its slots or its own batches have waited
+// too long, until no peer is behind and the fast path has decided or there is nothing left to
+// decide.
 module ubft_path_timer
   import ubft_pkg::*;
 (

@@ -1,8 +1,9 @@
 // WILL_CERTIFY and WILL_COMMIT, as counts of slots.
 //
-// We promise to certify what is validated, promise to commit what all will certify or is certified,
-// and decide what all will commit or the slow path has decided. `versions_o` counts the cells, which
-// are at least `GapCycles` apart: under load one write then covers several slots.
+// We promise to certify what is validated, promise to commit what is logged and all will certify,
+// or is certified, and decide what all will commit or the slow path has decided. `versions_o`
+// counts the cells, which are at least `GapCycles` apart: under load one write then covers several
+// slots.
 module ubft_promises
   import ubft_pkg::*;
 #(
@@ -22,6 +23,7 @@ module ubft_promises
     input count_t committed_i,
 
     input  count_t validated_i,
+    input  count_t logged_i,        // of those
     input  logic   may_decide_i,
     output count_t decided_o,
     output logic   decided_fast_o,  // the slot before `decided_o`, just now and with no certificate
@@ -60,6 +62,10 @@ module ubft_promises
       elsewhere_q[peer] <= peers_q[peer] && view_q[peer] != view_i;
       behind_o[peer] <= peers_q[peer] &&
           (view_q[peer] < view_i || ahead(decided_o, will_commit_q[peer]));
+      if (is_far_behind(will_commit_q[peer][31:29], decided_o[31:29])) begin
+        will_certify_q[peer][31:29] <= decided_o[31:29] - 1'b1;
+        will_commit_q[peer][31:29]  <= decided_o[31:29] - 1'b1;
+      end
     end
 
     if (received_i) begin
@@ -89,7 +95,7 @@ module ubft_promises
       .floor_i (certified_i),
       .restart_i,
       .enable_i(voting),
-      .own_i   (validated_i),
+      .own_i   (logged_i),
       .voters_i(peers_q),
       .votes_i (will_certify_q),
       .count_o (will_commit)
@@ -118,7 +124,9 @@ module ubft_promises
     if (gap_q != '0) begin
       gap_q <= gap_q - 1'b1;
     end else if (news_q || has_more_to_promise()) begin
-      if (promising_i) promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
+      if (promising_i) begin
+        promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
+      end
       news_q     <= 1'b0;
       versions_o <= versions_o + 1;
       gap_q      <= $bits(gap_q)'(GapCycles - 1);

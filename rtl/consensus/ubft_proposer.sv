@@ -7,15 +7,15 @@ module ubft_proposer
 #(
     parameter int Replicas = 3
 ) (
-    input logic   clk_i,
-    input logic   rst_ni,
-    input logic   leading_i,
-    input view_t  view_i,
+    input logic  clk_i,
+    input logic  rst_ni,
+    input logic  leading_i,
+    input view_t view_i,
 
     input count_t [Replicas-1:0] executed_i,
     input count_t [Replicas-1:0] echoed_i,
     input count_t [Replicas-1:0] signed_i,
-    input logic   room_i,
+    input logic                  room_i,
 
     output logic     fetch_o,
     output replica_t fetch_origin_o,

@@ -16,7 +16,6 @@ module ubft_validator
     input logic     restart_i,
 
     input  count_t delivered_i,
-    input  count_t logged_i,
     output count_t validated_o,
 
     // Reads slot `validated_o`; the answer holds from the next cycle.
@@ -28,11 +27,11 @@ module ubft_validator
     input  count_t [Replicas-1:0] executed_i,
     input  count_t [Replicas-1:0] stored_i,
     input  count_t [Replicas-1:0] signed_i,
-    output logic     fetch_request_o,
-    output logic     fetch_signed_o,
-    output replica_t fetch_origin_o,
-    output count_t   fetch_serial_o,
-    input  batch_t   request_i
+    output logic                  fetch_request_o,
+    output logic                  fetch_signed_o,
+    output replica_t              fetch_origin_o,
+    output count_t                fetch_serial_o,
+    input  batch_t                request_i
 );
   typedef enum logic [2:0] {
     Idle,
@@ -47,12 +46,11 @@ module ubft_validator
   // Of the batch's origin. What they once covered stays in the pool, so a cycle late is safe.
   count_t executed_q, stored_q, signed_q;
 
-  assign fetch_prepare_o = state_q == Idle && ahead(delivered_i, validated_o) &&
-      ahead(logged_i, validated_o);
+  assign fetch_prepare_o = state_q == Idle && ahead(delivered_i, validated_o);
   assign fetch_request_o = state_q == FetchRequest;
 
   function automatic logic well_formed();
-    return prepare_i.topic == TopicPrepare && 
+    return prepare_i.topic == TopicPrepare &&
         prepare_i.batch.origin < 4'(Replicas) && size_is_legal(prepare_i.batch.size);
   endfunction
 
@@ -75,8 +73,9 @@ module ubft_validator
       Locate: begin
         // A batch that was executed before cannot be compared, but none will execute it again.
         if (ahead(executed_q, fetch_serial_o)) state_q <= Accept;
-        else if (ahead(fetch_signed_o ? signed_q : stored_q, fetch_serial_o)) state_q <= FetchRequest;
-        else fetch_signed_o <= !fetch_signed_o;
+        else if (ahead(fetch_signed_o ? signed_q : stored_q, fetch_serial_o)) begin
+          state_q <= FetchRequest;
+        end else fetch_signed_o <= !fetch_signed_o;
       end
       FetchRequest: state_q <= Compare;
       Compare: begin
@@ -103,9 +102,9 @@ module ubft_validator
   compares_with_the_origin : cover property (@(posedge clk_i) rst_ni && state_q == Compare);
   compares_with_a_signed_batch :
   cover property (@(posedge clk_i) rst_ni && state_q == Compare && fetch_signed_o);
+`endif
 
   // The reader has checked it.
   logic unused;
   assign unused = ^prepare_i.view;
-`endif
 endmodule

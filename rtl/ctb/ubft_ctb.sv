@@ -78,20 +78,20 @@ module ubft_ctb
       .clk_i,
       .rst_ni,
       .first_i,
-      .floor_i       (floor),
+      .floor_i        (floor),
       .restart_i,
-      .store_i       (lock),
-      .store_shelf_i ('0),
-      .store_number_i(broadcast_i ? locked_o : received_message_i.number),
-      .store_entry_i (broadcast_i ? broadcast_body_i : received_message_i.body),
-      .stored_o      (locked),
-      .echo_i        (echo),
-      .echo_series_i ('0),
-      .echo_witness_i(received_sender_i),
-      .echo_number_i (received_message_i.number),
-      .echo_entry_i  (received_message_i.body),
-      .witnesses_i   (witnesses),
-      .agreed_o      (delivered),
+      .store_i        (lock),
+      .store_shelf_i  ('0),
+      .store_number_i (broadcast_i ? locked_o : received_message_i.number),
+      .store_entry_i  (broadcast_i ? broadcast_body_i : received_message_i.body),
+      .stored_o       (locked),
+      .echo_i         (echo),
+      .echo_series_i  ('0),
+      .echo_witness_i (received_sender_i),
+      .echo_number_i  (received_message_i.number),
+      .echo_entry_i   (received_message_i.body),
+      .witnesses_i    (witnesses),
+      .agreed_o       (delivered),
       .read_a_i       (send_i),
       .read_a_shelf_i ('0),
       .read_a_number_i(send_id_i),
@@ -113,7 +113,8 @@ module ubft_ctb
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && lock) begin
-      keeps_unreleased_messages : assert (ahead(room_o, broadcast_i ? locked_o : received_message_i.number));
+      keeps_unreleased_messages : assert (ahead(room_o, broadcast_i ?
+          locked_o : received_message_i.number));
       only_the_leader_broadcasts : assert (broadcast_i == (self_i == leader_i));
     end
 

@@ -1,4 +1,5 @@
-// The operations that stay on chip. It clears the scratchpad after reset, and is `ready_o` from then on.
+// The operations that stay on chip. It clears the scratchpad after reset, and is `ready_o` from
+// then on.
 module ubft_editor
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -7,13 +8,13 @@ module ubft_editor
     input logic clk_i,
     input logic rst_ni,
 
-    input  op_t  op_i,
+    input  op_t    op_i,
     input  claim_t claim_i,
-    input  logic start_i,
-    output logic done_o,
-    output logic ok_o,
-    output logic same_hash_o,
-    output logic ready_o,
+    input  logic   start_i,
+    output logic   done_o,
+    output logic   ok_o,
+    output logic   same_hash_o,
+    output logic   ready_o,
 
     output access_t access_o,
     input  header_t read_line_i,
@@ -35,18 +36,19 @@ module ubft_editor
   } state_e;
 
   state_e state_q;
-  place_t offset_q;
+  place_t offset_q, second;
   claim_t claim_q;
   logic [255:0] hash_q;
   logic writes;
 
   assign ready_o = state_q != Clear;
+  assign second = place_t'(op_i.word);
   assign writes = op_i.code == OpStamp || op_i.code == OpCopy || op_i.code == OpTakeBatch;
   assign own_fetch_o = state_q == ReadB && op_i.code == OpTakeBatch;
   assign signed_valid_o = state_q == Give;
   assign access_o = '{
           read: state_q == ReadA || state_q == ReadB,
-          from: state_q == ReadA ? op_i.place : (op_i.code == OpGiveBatch ? op_i.place : place_t'(op_i.word)) + offset_q,
+          from: state_q == ReadA || op_i.code == OpGiveBatch ? op_i.place : second + offset_q,
           write: state_q == Clear || (state_q == Use && writes),
           to: state_q == Clear ? offset_q : op_i.place + offset_q
       };

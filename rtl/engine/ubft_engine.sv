@@ -14,31 +14,31 @@ module ubft_engine
     input logic     rst_ni,
     input replica_t self_i,
 
-    input  logic                enable_i,
-    input  logic    [Tasks-1:0] wants_i,
-    output logic    [Units-1:0] step_o,
-    input  op_t                 op_i,
-    input  claim_t              claim_i,  // of `unit_o`
-    output unit_e               unit_o,
-    output op_t                 op_o,
-    output result_t             result_o,
-    output header_t             line_o,
+    input  logic             enable_i,
+    input  logic [Tasks-1:0] wants_i,
+    output logic [Units-1:0] step_o,
+    input  op_t              op_i,
+    input  claim_t           claim_i,  // of `unit_o`
+    output unit_e            unit_o,
+    output op_t              op_o,
+    output result_t          result_o,
+    output header_t          line_o,
 
     output logic   own_fetch_o,
     input  batch_t own_batch_i,
     output logic   signed_valid_o,
     input  logic   signed_ready_i,
 
-    output burst_t           burst_o,
-    input  logic             burst_ready_i,
-    input  logic             rvalid_i,
-    input  logic     [511:0] rdata_i,
-    input  logic             rerror_i,
-    output logic             write_o,
-    output address_t         write_address_o,
-    input  logic             write_ready_i,
-    input  logic             written_i,
-    input  logic             write_failed_i,
+    output burst_t       burst_o,
+    input  logic         burst_ready_i,
+    input  logic         rvalid_i,
+    input  logic [511:0] rdata_i,
+    input  logic         rerror_i,
+    output logic         write_o,
+    output address_t     write_address_o,
+    input  logic         write_ready_i,
+    input  logic         written_i,
+    input  logic         write_failed_i,
 
     input  replica_set_t open_i,
     output replica_set_t wrote_record_o,
@@ -121,7 +121,8 @@ module ubft_engine
 
   // Only the client whose operation it is uses the scratchpad.
   function automatic place_t place_to_read();
-    return editor.read ? editor.from : mover.read ? mover.from : mailer.read ? mailer.from : signer.from;
+    return editor.read ? editor.from : mover.read ? mover.from : mailer.read ?
+        mailer.from : signer.from;
   endfunction
 
   always_ff @(posedge clk_i) begin

@@ -1,6 +1,7 @@
 // The replicas whose records a unit has yet to look at. They take turns.
 //
-// `peer_o` is one of them whenever `ready_o` is high. A replica that is added while it is taken stays.
+// `peer_o` is one of them whenever `ready_o` is high. A replica that is added while it is taken
+// stays.
 module ubft_inbox
   import ubft_pkg::*;
 (

@@ -46,7 +46,12 @@ module ubft_mailer
   assign busy_o = state_q >= ReadLine;
   assign data_valid_o = state_q == WriteLine;
   assign data_last_o = line_q == last_line_q;
-  assign access_o = '{read: state_q == ReadLine, from: op_i.place | place_t'(line_q), write: 1'b0, to: '0};
+  assign access_o = '{
+          read: state_q == ReadLine,
+          from: op_i.place | place_t'(line_q),
+          write: 1'b0,
+          to: '0
+      };
 
   function automatic address_t local_address();
     if (op_i.code == OpReadRegisters) return register_copy(node_q);

@@ -182,11 +182,25 @@ package ubft_op_pkg;
   endfunction
 
   function automatic op_t hash_stage(count_t length, replica_t peer);
-    return '{code: OpCall, some: 8'(UnitHasher), word: length, node: node_t'(peer), flag: 1'b1, default: '0};
+    return '{
+        code: OpCall,
+        some: 8'(UnitHasher),
+        word: length,
+        node: node_t'(peer),
+        flag: 1'b1,
+        default: '0
+    };
   endfunction
 
   function automatic op_t tally(place_t record, replica_t peer, place_t share);
-    return '{code: OpCall, some: 8'(UnitTally), place: record, word: mail_slot(peer, share), node: node_t'(peer), default: '0};
+    return '{
+        code: OpCall,
+        some: 8'(UnitTally),
+        place: record,
+        word: mail_slot(peer, share),
+        node: node_t'(peer),
+        default: '0
+    };
   endfunction
 
 endpackage

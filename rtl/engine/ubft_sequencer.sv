@@ -1,7 +1,7 @@
 // Gives the units turns, and hands their operations to the datapath one at a time.
 //
-// A turn lasts until its unit finishes. A unit may call another, two deep; the callee finds the call
-// in `op_o` when it is first stepped.
+// A turn lasts until its unit finishes. A unit may call another, two deep; the callee finds the
+// call in `op_o` when it is first stepped.
 module ubft_sequencer
   import ubft_op_pkg::*;
 (
@@ -15,10 +15,10 @@ module ubft_sequencer
     output logic             ok_o,
 
     output unit_e unit_o,
-    output op_t  op_o,
-    output logic start_o,
-    input  logic done_i,
-    input  logic ok_i
+    output op_t   op_o,
+    output logic  start_o,
+    input  logic  done_i,
+    input  logic  ok_i
 );
   typedef enum logic [2:0] {
     Idle,
@@ -86,6 +86,7 @@ module ubft_sequencer
 
     if (!rst_ni) begin
       state_q <= Idle;
+      op_o    <= Stop;  // or the first unit might think itself called
       {depth_q, wants_q, step_o, start_o} <= '0;
     end
   end

@@ -56,7 +56,8 @@ module ubft_signer_port
         to: op_i.code == OpHash ? Digest : op_i.place | place_t'(3'(self_i + 1'b1))
     };
     if (beat_q != '0) begin
-      access_o.from = verifying ? op_i.place | place_t'(3'(signer + 1'b1)) : Segment | place_t'(6'(beat_q - 1'b1));
+      access_o.from = verifying ? op_i.place | place_t'(3'(signer + 1'b1)) :
+          Segment | place_t'(6'(beat_q - 1'b1));
     end
   end
 

@@ -18,9 +18,9 @@ module ubft_executor
     input logic     restart_i,
     input count_t   base_i,
 
-    input  count_t decided_i,
-    input  logic   decided_fast_i,
-    output count_t executed_o,
+    input  count_t                decided_i,
+    input  logic                  decided_fast_i,
+    output count_t                executed_o,
     output count_t [Replicas-1:0] executed_batches_o,
 
     // Reads slot `executed_o`; the answer holds from the next cycle.

@@ -61,7 +61,13 @@ module ubft_announcer
         (committed_o.view == debt_view_i && !ahead(debt_i, count_t'(committed_o.length)));
   endfunction
 
-  assign claim_o = '{purpose: PurposeModel, subject: 4'(self_i), model_view: view_q, id: id_q, rank: committed_o};
+  assign claim_o = '{
+          purpose: PurposeModel,
+          subject: 4'(self_i),
+          model_view: view_q,
+          id: id_q,
+          rank: committed_o
+      };
 
   task automatic perform(op_t op, state_e then);
     op_o    <= op;
@@ -81,10 +87,11 @@ module ubft_announcer
           view_q      <= commits_q ? certified_i.view : view_i;
           if (commits_q) committed_o <= certified_i;
           perform(copy(Summary, Model), commits_q ? Prove : Stamp);
-        end else if (has_mail && gathering_q) perform(tally(Model, sender, one_of(Witnesses, self_i)), Count);
-        else perform(Stop, Start);
+        end else if (has_mail && gathering_q) begin
+          perform(tally(Model, sender, one_of(Witnesses, self_i)), Count);
+        end else perform(Stop, Start);
         Prove: perform(copy(Proof, Certificate), Stamp);
-        Stamp: perform(stamp(Model,  Proof, only(self_i)), Sign);
+        Stamp: perform(stamp(Model, Proof, only(self_i)), Sign);
         Sign: perform(sign(Model), SendSummary);
         SendSummary: perform(send(Summary), SendProof);
         SendProof: perform(send(Proof), SendModel);

@@ -1,7 +1,8 @@
 // Asks for CERTIFY of one prefix at a time, and gathers the answers.
 //
-// The leader asks for all that it has validated, when it is slow or a checkpoint is due, and for the
-// prefix that opens its view. Any replica asks for what it has promised, if that is stuck or owed.
+// The leader asks for all that it has validated, when it is slow or a checkpoint is due, and for
+// the prefix that opens its view. Any replica asks for what it has promised, if that is stuck or
+// owed.
 module ubft_asker
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -95,14 +96,15 @@ module ubft_asker
           if (due) begin
             asked_q.view <= opens_q ? view_i : certified_i.view;
             perform(Next, Widen);
-          end else if (has_mail && open_q) perform(tally(Ask, sender, one_of(Answers, self_i)), Count);
-          else perform(Stop, Start);
+          end else if (has_mail && open_q) begin
+            perform(tally(Ask, sender, one_of(Answers, self_i)), Count);
+          end else perform(Stop, Start);
         end
         Widen: begin
           asked_q.length <= certified_i.length + length_t'(count_t'(target_q - certified));
           perform(hash_log(target_q), Stamp);
         end
-        Stamp: perform(stamp(Ask,  Digest, only(self_i)), Sign);
+        Stamp: perform(stamp(Ask, Digest, only(self_i)), Sign);
         Sign: perform(sign(Ask), Send);
         Send: perform(send(Ask), Count);
         default: begin

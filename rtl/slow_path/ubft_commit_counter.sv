@@ -13,7 +13,7 @@ module ubft_commit_counter
     input count_t first_i,
 
     input  rank_t  certified_i,
-    input  rank_t  commits_i  [Replicas],
+    input  rank_t  commits_i[Replicas],
     output count_t decided_o
 );
   length_t decided_q;
@@ -23,7 +23,8 @@ module ubft_commit_counter
   function automatic replica_set_t committers();
     replica_set_t set = '0;
     for (int replica = 0; replica < Replicas; replica++) begin
-      set[replica] = commits_i[replica].view == certified_i.view && commits_i[replica].length > decided_q;
+      set[replica] = commits_i[replica].view == certified_i.view &&
+          commits_i[replica].length > decided_q;
     end
     return set;
   endfunction

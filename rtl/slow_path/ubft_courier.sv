@@ -28,7 +28,7 @@ module ubft_courier
     // By origin. The pool holds the signed batches between these two.
     input  count_t [Replicas-1:0] executed_i,
     output count_t [Replicas-1:0] signed_o,
-    output logic   [Replicas-1:0] waiting_o
+    output logic [Replicas-1:0]   waiting_o
 );
   typedef enum logic [4:0] {
     Start,
@@ -125,7 +125,7 @@ module ubft_courier
           index_q <= index_q + 1'b1;
           perform(take_batch(Segment | place_t'(index_q), serial_q + count_t'(index_q)), Take);
         end
-        Stamp: perform(stamp(Work,  Digest, only(self_i)), Sign);
+        Stamp: perform(stamp(Work, Digest, only(self_i)), Sign);
         Sign: begin
           index_q <= '0;
           perform(sign(Work), Give);
@@ -133,7 +133,8 @@ module ubft_courier
 
         Scan:
         if (origin_q == replica_t'(Replicas) || sender_q == self_i) perform(Stop, Start);
-        else if (origin_q != self_i && (origin_q == sender_q || sender_q == leader_i || self_i == leader_i)) begin
+        else if (origin_q != self_i && (origin_q == sender_q || sender_q == leader_i ||
+            self_i == leader_i)) begin
           perform(load(Work, mail_slot(sender_q, one_of(Requests, origin_q))), Inspect);
         end else next_origin(Next);
         Inspect: begin
@@ -149,7 +150,8 @@ module ubft_courier
         else next_origin(Next);
         Choose:
         if (result_i.ok) next_origin(Next);
-        else if (ahead(serial_q, next_q) || (waiting_o[int'(origin_q)] && sender_q != leader_i)) begin
+        else if (ahead(serial_q, next_q) ||
+            (waiting_o[int'(origin_q)] && sender_q != leader_i)) begin
           again_q <= only(sender_q);
           next_origin(Next);
         end else perform(load(Segment, mail_slot(sender_q, one_of(Batches, origin_q))), Hash);
@@ -167,7 +169,10 @@ module ubft_courier
         Give: begin
           index_q <= index_q + 1'b1;
           if (index_q == batches_q) perform(copy(one_of(Batches, origin_q), Segment), KeepClaim);
-          else perform(give_batch(Segment | place_t'(index_q), origin_q, serial_q + count_t'(index_q)), Gave);
+          else begin
+            perform(give_batch(Segment | place_t'(index_q), origin_q, serial_q + count_t'(index_q)),
+                Gave);
+          end
         end
         Gave:
         if (result_i.ok) perform(Next, Give);

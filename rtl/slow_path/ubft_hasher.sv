@@ -11,10 +11,10 @@ module ubft_hasher
     input logic clk_i,
     input logic rst_ni,
 
-    input  logic    step_i,
-    output op_t     op_o,
-    input  op_t     call_i,
-    output logic    wants_o,
+    input  logic step_i,
+    output op_t  op_o,
+    input  op_t  call_i,
+    output logic wants_o,
 
     input  count_t  first_i,
     input  window_t window_i,
@@ -62,7 +62,8 @@ module ubft_hasher
         end
         LoadAnchor: begin
           slot_q <= lower(anchored_o, segment_of(length_q));
-          perform(load(Digest, anchor_of(lower(anchored_o, segment_of(length_q))), 7'd1), LoadLines);
+          perform(load(Digest, anchor_of(lower(anchored_o, segment_of(length_q))), 7'd1),
+              LoadLines);
         end
         LoadLines: begin
           lines_q <= in_segment(slot_q, length_q);
@@ -74,7 +75,9 @@ module ubft_hasher
           perform(hash(Digest, lines_q), lines_q == 7'(SegmentSlots) ? Keep : Finish);
         end
         Keep: begin
-          if (!staged_q && ahead(slot_q, anchored_o) && !ahead(slot_q, decided_i)) anchored_o <= slot_q;
+          if (!staged_q && ahead(slot_q, anchored_o) && !ahead(slot_q, decided_i)) begin
+            anchored_o <= slot_q;
+          end
           perform(store(anchor_of(slot_q), Digest), LoadLines);
         end
         default: perform(Stop, Start);

@@ -34,7 +34,7 @@ module ubft_installer
     output replica_t leader_o,
     output logic     frozen_o,
     output logic     restart_o,
-    output logic     conflict_o,    // we have dropped locks of this view
+    output logic     conflict_o,  // we may lock no more in this view
     output logic     left_behind_o
 );
   typedef enum logic [4:0] {
@@ -85,7 +85,8 @@ module ubft_installer
 
   // Its batches would overwrite what the kvstore has yet to take, or ours are still being logged.
   function automatic logic is_too_early();
-    return ahead(length, executed_i + retained(window_i)) || (ahead(length, logged_i) && !ahead(length, locked_i));
+    return ahead(length, executed_i + retained(window_i)) ||
+        (ahead(length, logged_i) && !ahead(length, locked_i));
   endfunction
 
   function automatic logic drops_locks();
@@ -161,20 +162,23 @@ module ubft_installer
         if (result_i.same_hash) perform(Next, Freeze);
         else perform(Stop, Start);
 
-        // A step is longer than a lock takes to be stored, so none is under way at the next.
+        // A step is longer than a lock takes to be stored, so none is under way at the next. Locks
+        // that came while we fetched may match, and deserve another look.
         Freeze: begin
           frozen_o <= 1'b1;
           if (!frozen_o || logged_i != locked_i) perform(Next, Freeze);
-          else if (drops_locks() && !differs_q) later();  // they came while we fetched, and may match
+          else if (drops_locks() && !differs_q) later();
           else perform(Next, staged_q ? LoadLines : Install);
         end
         LoadLines:
         if (ahead(length, slot_q)) begin
-          perform(load(Segment, staged_line(window_i, sender_q, slot_q), in_segment(slot_q, length)), StoreLines);
+          perform(load(Segment, staged_line(window_i, sender_q, slot_q),
+              in_segment(slot_q, length)), StoreLines);
         end else perform(Next, Install);
         StoreLines: begin
           slot_q <= slot_q + SegmentSlots;
-          perform(store(log_line(window_i, slot_q), Segment, in_segment(slot_q, length)), LoadLines);
+          perform(store(log_line(window_i, slot_q), Segment, in_segment(slot_q, length)),
+              LoadLines);
         end
 
         Install: begin

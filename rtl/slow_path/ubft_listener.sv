@@ -69,7 +69,8 @@ module ubft_listener
   endfunction
 
   function automatic logic is_seal();
-    return next_q.rank == last_q.rank && result_i.same_hash && next_q.model_view > last_q.model_view;
+    return next_q.rank == last_q.rank && result_i.same_hash &&
+        next_q.model_view > last_q.model_view;
   endfunction
 
   task automatic perform_if(logic holds, op_t op, state_e then);
@@ -121,7 +122,8 @@ module ubft_listener
           perform_if(is_seal(), call(UnitRegisters, peer_q), Adopt);
         end
         InspectProof:
-        perform_if(result_i.claim.purpose == PurposeCertify && result_i.claim.rank == next_q.rank, compare(Work, Other), MatchProof);
+        perform_if(result_i.claim.purpose == PurposeCertify &&
+            result_i.claim.rank == next_q.rank, compare(Work, Other), MatchProof);
         MatchProof: perform_if(result_i.same_hash, compare(Certificate, Other), KnowProof);
         KnowProof: perform(Next, result_i.ok ? Pass : VerifyProof);
         VerifyProof: perform(verify_quorum(Other), Pass);

@@ -1,5 +1,6 @@
-// The slow path of CTB: writes the claim in `Work` to our register for its broadcaster, and then reads
-// the other receivers'. It is `ok` if two memory nodes answered in time and showed no conflict.
+// The slow path of CTB: writes the claim in `Work` to our register for its broadcaster, and then
+// reads the other receivers'. It is `ok` if two memory nodes answered in time and showed no
+// conflict.
 //
 // A register is two records, which take turns. docs/protocol.md says why that is enough.
 module ubft_registers
@@ -101,14 +102,18 @@ module ubft_registers
 
   // Whether a claim that is not ours would stop us, if the broadcaster has signed it.
   function automatic logic may_conflict();
-    if (ours_q.purpose == PurposeModel) return is_model_of(theirs, broadcaster_q) && theirs.id >= ours_q.id;
-    return theirs.purpose == PurposeCertify && theirs.rank.view >= ours_q.rank.view && theirs.rank > certified_i;
+    if (ours_q.purpose == PurposeModel) begin
+      return is_model_of(theirs, broadcaster_q) && theirs.id >= ours_q.id;
+    end
+    return theirs.purpose == PurposeCertify && theirs.rank.view >= ours_q.rank.view &&
+        theirs.rank > certified_i;
   endfunction
 
   // Unless it is another prefix of our locks.
   function automatic logic may_be_ours();
     return theirs.purpose == PurposeCertify && theirs.rank.view == certified_i.view &&
-        are_near(theirs.rank.length, certified_i.length) && !ahead(count_t'(theirs.rank.length), logged_i);
+        are_near(theirs.rank.length, certified_i.length) &&
+            !ahead(count_t'(theirs.rank.length), logged_i);
   endfunction
 
   task automatic perform(op_t op, state_e then);

@@ -52,7 +52,8 @@ module ubft_tally
         Verify: begin
           signers_q <= result_i.signers | only(peer_q);
           claim_o   <= result_i.claim;
-          if (!result_i.ok || result_i.signers[peer_q] || is_quorum(Replicas, result_i.signers)) begin
+          if (!result_i.ok || result_i.signers[peer_q] ||
+              is_quorum(Replicas, result_i.signers)) begin
             perform(Stop, Start);
           end else perform(verify(Work, peer_q), Merge);
         end

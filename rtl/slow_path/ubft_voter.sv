@@ -80,7 +80,7 @@ module ubft_voter
   endfunction
 
   function automatic op_t answer();
-    return stamp(one_of(Answers, asker_q),  Work, only(self_i));
+    return stamp(one_of(Answers, asker_q), Work, only(self_i));
   endfunction
 
   task automatic later();
@@ -109,7 +109,8 @@ module ubft_voter
           end else perform(Stop, Start);
         end
         Recall: begin
-          in_view_q <= asked_o.view == certified_i.view && are_near(asked_o.length, certified_i.length);
+          in_view_q <= asked_o.view == certified_i.view &&
+              are_near(asked_o.length, certified_i.length);
           opens_q <= asked_o.view > certified_i.view && asked_o.view >= view_i &&
               asked_o.view > opened_o.view && leader_of(Replicas, asked_o.view) == asker_q;
           if (result_i.ok) perform(Stop, Start);

@@ -4,10 +4,10 @@
 module ubft_checksum
   import ubft_pkg::*;
 (
-    input  logic            clk_i,
-    input  logic            valid_i,
-    input  message_t        message_i,
-    output logic     [31:0] checksum_o
+    input  logic        clk_i,
+    input  logic        valid_i,
+    input  message_t    message_i,
+    output logic [31:0] checksum_o
 );
   localparam int Bits = $bits(message_t);
   localparam logic [31:0] Polynomial = 32'hEDB8_8320;

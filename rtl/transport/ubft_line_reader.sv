@@ -28,7 +28,7 @@ module ubft_line_reader
     input  replica_set_t witnesses_i,
 
     output logic     valid_o,
-    output replica_t origin_o,   // of a REQUEST or its echo
+    output replica_t origin_o,  // of a REQUEST or its echo
     output replica_t sender_o,
     output message_t message_o,
 
@@ -99,8 +99,10 @@ module ubft_line_reader
   line_t copied_line_q, checked_line_q;
   logic [31:0] checksum;
   broadcast_t copied_broadcast;
+  logic unused;
 
   assign copied_broadcast = copied_line_q.message.body;
+  assign unused = ^{copied_broadcast.topic, copied_broadcast.batch, checked_poll_q.limit};
 
   function automatic count_t head_of(lane_t lane, replica_t sender);
     return heads_q[int'(lane)][32'(sender)%Row];
@@ -112,9 +114,12 @@ module ubft_line_reader
   endfunction
 
   // A cell that is not stale is newer, which is all that it needs to be.
-  function automatic logic is_next(poll_t ring, count_t number);
-    return ring.kind == KindPromises || (wanted_q && number == head_of(ring.lane, ring.sender) &&
-        (ring.lane != ctb_lane(Replicas) || (locking_i && ring.epoch == epoch_q)));
+  function automatic logic is_next();
+    if (checked_poll_q.kind == KindPromises) return 1'b1;
+    return wanted_q &&
+        checked_line_q.message.number == head_of(checked_poll_q.lane, checked_poll_q.sender) &&
+        (checked_poll_q.lane != ctb_lane(Replicas) ||
+            (locking_i && checked_poll_q.epoch == epoch_q));
   endfunction
 
   assign fresh = copied_q &&
@@ -149,7 +154,7 @@ module ubft_line_reader
     valid_o <= 1'b0;
     if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
     if (rst_ni && checked_q && checksum == checked_line_q.checksum) begin
-      if (is_next(checked_poll_q, checked_line_q.message.number)) begin
+      if (is_next()) begin
         heads_q[int'(checked_poll_q.lane)][32'(checked_poll_q.sender)%Row] <=
             checked_line_q.message.number + 1;
         valid_o          <= 1'b1;

@@ -22,8 +22,8 @@ module ubft_line_writer
 
     input count_t [Lanes-1:0] floors_i,
     input count_t [Lanes-1:0] stored_i,
-    input replica_set_t receivers_i[Lanes],
-    input replica_set_t resend_i,
+    input replica_set_t       receivers_i[Lanes],
+    input replica_set_t       resend_i,
 
     // The lane's owner answers a fetch in the next cycle.
     output logic     fetch_o,
@@ -139,7 +139,8 @@ module ubft_line_writer
             op: RdmaWrite,
             qpn: queue_pair(Replicas, self_i, node_t'(receiver_o)),
             laddr: '0,
-            raddr: 48'(address_of(Replicas, tail_i, fetch_lane_o, leader_i, self_i, message_q.number)),
+            raddr: 48'(address_of(Replicas, tail_i, fetch_lane_o, leader_i, self_i,
+                message_q.number)),
             len: $bits(line_t) / 8
         };
         meta_valid_o <= 1'b1;

@@ -25,7 +25,7 @@ module ubft_links
     input logic         wrote_line_i,
     input logic         wrote_cell_i,
     input replica_set_t wrote_record_i,
-    input logic         mailed_i,        // a record has left for all of its receivers
+    input logic         mailed_i,  // a record has left for all of its receivers
 
     input  replica_t receiver_i,  // of the line, and of `link_o`
     output link_t    link_o,
@@ -33,7 +33,7 @@ module ubft_links
 
     output replica_set_t open_o,
     output replica_set_t cell_open_o,
-    output replica_set_t resend_o,     // these two last one cycle
+    output replica_set_t resend_o,  // these two last one cycle
     output replica_set_t mail_o,
     output logic         peer_slow_o
 );

@@ -8,29 +8,29 @@ module ubft_memory_port
     input logic clk_i,
     input logic rst_ni,
 
-    input  burst_t       read_i      [3],
-    output logic   [2:0] read_ready_o,
-    output logic   [2:0] answer_o,
+    input  burst_t     read_i[3],
+    output logic [2:0] read_ready_o,
+    output logic [2:0] answer_o,
 
-    input  logic     [  1:0] write_i,  // held until both channels have taken it
-    input  address_t         write_address_i[2],
-    output logic     [  1:0] write_ready_o,
-    output logic     [  1:0] written_o,
+    input  logic [  1:0] write_i,  // held until both channels have taken it
+    input  address_t     write_address_i[2],
+    output logic [  1:0] write_ready_o,
+    output logic [  1:0] written_o,
 
-    output logic   [1:0] arid_o,
-    output burst_t       ar_o,
-    input  logic         arready_i,
-    input  logic         rvalid_i,
-    input  logic   [1:0] rid_i,
+    output logic [1:0] arid_o,
+    output burst_t     ar_o,
+    input  logic       arready_i,
+    input  logic       rvalid_i,
+    input  logic [1:0] rid_i,
 
-    output logic             awid_o,
-    output logic             awvalid_o,
-    output address_t         awaddr_o,
-    input  logic             awready_i,
-    output logic             wvalid_o,
-    input  logic             wready_i,
-    input  logic             bvalid_i,
-    input  logic             bid_i
+    output logic     awid_o,
+    output logic     awvalid_o,
+    output address_t awaddr_o,
+    input  logic     awready_i,
+    output logic     wvalid_o,
+    input  logic     wready_i,
+    input  logic     bvalid_i,
+    input  logic     bid_i
 );
   logic address_taken_q, data_taken_q, write_ends;
 

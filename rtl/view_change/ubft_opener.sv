@@ -1,5 +1,5 @@
-// The next leader's part: cites a quorum of sealed models that its certificate covers, its own among
-// them, and sends them with that certificate as NEW_VIEW.
+// The next leader's part: cites a quorum of sealed models that its certificate covers, its own
+// among them, and sends them with that certificate as NEW_VIEW.
 module ubft_opener
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -90,8 +90,9 @@ module ubft_opener
           perform(send(one_of(Cited, sender_q)), Count);
         end
         Count:
-        if (cited_q[self_i] && is_quorum(Replicas, cited_q)) perform(copy(NewView, Certificate), SendCertificate);
-        else perform(Stop, Start);
+        if (cited_q[self_i] && is_quorum(Replicas, cited_q)) begin
+          perform(copy(NewView, Certificate), SendCertificate);
+        end else perform(Stop, Start);
         SendCertificate: begin
           opening_o <= 1'b1;
           perform(send(NewView), Finish);

@@ -1,5 +1,6 @@
 // Checks the NEW_VIEW in a leader's mailbox against its question in `Work`. It is `ok` if the
-// certificate is of an earlier view and has that prefix, and if a quorum of sealed models rank no higher.
+// certificate is of an earlier view and has that prefix, and if a quorum of sealed models rank no
+// higher.
 module ubft_view_checker
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -55,9 +56,11 @@ module ubft_view_checker
           asked_q <= result_i.claim.rank;
           perform(load(Other, mail_slot(leader_q, NewView)), Inspect);
         end
-        // With no certificate, a view starts from nothing. A wrong hash of that cannot be installed.
+        // With no certificate, a view starts from nothing. A wrong hash of that cannot be
+        // installed.
         Inspect: begin
-          start_q <= result_i.claim.purpose == PurposeCertify ? result_i.claim.rank : genesis(first_i);
+          start_q <= result_i.claim.purpose == PurposeCertify ?
+              result_i.claim.rank : genesis(first_i);
           if (result_i.claim.purpose == PurposeCertify) perform(compare(Work, Other), Match);
           else perform(Next, Scan);
         end

@@ -14,7 +14,7 @@ module ubft_view_timer
     input logic  active_i,
     input logic  kvstore_waits_i,  // which is no fault of the leader's
 
-    input logic [Replicas-1:0] waiting_i,
+    input logic [Replicas-1:0]   waiting_i,
     input count_t [Replicas-1:0] executed_i,
 
     output logic expired_o
@@ -47,7 +47,9 @@ module ubft_view_timer
       was_odd_q[origin] <= executed_i[origin][0];
       if (ages_q[origin] == Quarters) expired_o <= 1'b1;
       else if (lap_over && laps_q == view_i) ages_q[origin] <= ages_q[origin] + 1'b1;
-      if (active_i && (!waiting_i[origin] || executed_i[origin][0] != was_odd_q[origin])) ages_q[origin] <= '0;
+      if (active_i && (!waiting_i[origin] || executed_i[origin][0] != was_odd_q[origin])) begin
+        ages_q[origin] <= '0;
+      end
     end
 
     if (!rst_ni || changed) begin

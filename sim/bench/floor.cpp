@@ -65,8 +65,9 @@ void Floor::play(PowerUp power_up, Cycle cycles, Watch watch) const {
   VerilatorSession session(power_up, options_.seed);
   std::vector<Driven> replicas;
   for (int id = 0; id < options_.replicas; ++id) {
-    auto core = linked_design().instantiate(session.context(),
-                                            {id, options_.replicas, options_.first_k.value_or(0)});
+    auto core = linked_design().instantiate(
+        session.context(),
+        {id, options_.replicas, *options_.first_k, Engine::kNative, options_.core});
     const CorePins pins = core->pins();
     replicas.push_back({replicas.size(), std::move(core), pins.clk, PinLists(pins)});
   }
@@ -92,7 +93,8 @@ void Floor::play(PowerUp power_up, Cycle cycles, Watch watch) const {
   }
 }
 
-Floor::Floor(const Scenario& scenario) : options_(scenario.cluster) {
+Floor::Floor(const Scenario& scenario)
+    : options_(scenario.resolved(linked_design().traits()).cluster) {
   std::vector<Recorded> replicas;
   std::uint64_t outputs = 0;
   const InterceptedDesign recorder(linked_design(), [&](int replica, Core& core, CorePins& pins) {

@@ -46,6 +46,8 @@ PinLists::PinLists(const CorePins& pins) {
   add_stream(outputs, inputs, "m_axis_tx_meta", pins.tx_meta);
   add_stream(outputs, inputs, "m_axis_tx_data", pins.tx_data);
   add_stream(inputs, outputs, "s_axis_tx_status", pins.tx_status);
+  add_stream(outputs, inputs, "signer_request", pins.signer->request);
+  add_stream(inputs, outputs, "signer_reply", pins.signer->reply);
 
   const auto& [ar, r, aw, w, b] = pins.memory.at(0);
   add_address(outputs, "m_axi_ar", ar);

@@ -66,8 +66,9 @@ std::string ProgressChecker::standing() const {
   for (const std::uint64_t given : given_) {
     counts.push_back((excused_ >> counts.size() & 1) != 0 ? "(faulty)" : std::to_string(given));
   }
-  return fmt::format("{} proposals of correct replicas wait, and the replicas have given out {}",
-                     waiting_, fmt::join(counts, ", "));
+  return fmt::format(
+      "with {} of the correct replicas' proposals waiting, the replicas have given out {}",
+      waiting_, fmt::join(counts, ", "));
 }
 
 void ProgressChecker::time_out() {

@@ -191,6 +191,12 @@ void add_consensus_sweep(CLI::App& sweep, ExitCode& code) {
   command.add_option("--max-in-flight", arguments->max_in_flight, "Default: 4096")->type_name("N");
   add_sweep_options(command, *arguments);
   command.callback([&code, arguments] { code = sweep_consensus(*arguments); });
+
+  CLI::App& failover =
+      *sweep.add_subcommand("failover", "The core, over time, as its leader crashes");
+  failover.add_option("--replicas", arguments->replicas, "Default: 3")->type_name("3|5|7");
+  add_sweep_options(failover, *arguments);
+  failover.callback([&code, arguments] { code = sweep_failover(*arguments); });
 }
 
 void add_word_command(CLI::App& command, const std::string& operands, const std::string& help,

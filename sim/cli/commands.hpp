@@ -113,6 +113,7 @@ ExitCode shrink_scenario(const std::string& file, const std::string& out);
 ExitCode merge_regressions(const RegressArguments& arguments);
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);
+ExitCode sweep_failover(const ConsensusSweepArguments& arguments);
 ExitCode list_checks();
 ExitCode decode(const std::string& kind, const std::vector<std::string>& words);
 ExitCode encode(const std::string& kind, const std::vector<std::string>& assignments);

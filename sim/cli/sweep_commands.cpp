@@ -29,6 +29,10 @@ double percent_from(std::string_view text) {
   return *percent;
 }
 
+int size_from(std::string_view text) {
+  return 3 + 2 * static_cast<int>(choose("--replicas", text, {"3", "5", "7"}));
+}
+
 /// Checks its files before a sweep, and writes and compares after it.
 class Reports {
  public:
@@ -119,14 +123,22 @@ ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
   ConsensusSweep sweep{
       .profile = Profile::load(arguments.profile),
       .sizes = {linked_design().traits().sizes.begin(), linked_design().traits().sizes.end()}};
-  if (arguments.replicas)
-    sweep.sizes = {
-        3 + 2 * static_cast<int>(choose("--replicas", *arguments.replicas, {"3", "5", "7"}))};
+  if (arguments.replicas) sweep.sizes = {size_from(*arguments.replicas)};
   sweep.max_in_flight = read_count("--max-in-flight", arguments.max_in_flight, sweep.max_in_flight)
                             .value_or(sweep.max_in_flight);
   Reports reports(arguments, ConsensusSweep::columns());
   return reports.finish(sweep.run(print_line),
                         ConsensusSweep::labels("Consensus on " + sweep.profile.name), {});
+}
+
+ExitCode sweep_failover(const ConsensusSweepArguments& arguments) {
+  const FailoverSweep sweep{Profile::load(arguments.profile),
+                            size_from(arguments.replicas.value_or("3"))};
+  Reports reports(arguments, FailoverSweep::columns());
+  return reports.finish(sweep.run(print_line),
+                        {fmt::format("A leader's crash on {} (simulated time)", sweep.profile.name),
+                         "time (us)", "decisions per second", "longest latency (us)", true},
+                        {});
 }
 
 }  // namespace ubft::cli

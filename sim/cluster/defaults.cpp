@@ -20,7 +20,7 @@ void fill_in(HostSettings& core, const ClusterOptions& options) {
   const Clock clock = options.profile.clock;
   const Cycle hop = hop_of(options);
   const Cycle signature = clock.cycles_in(std::max(options.signer.sign, options.signer.verify));
-  // As measured, a view change and its first round take a core under half of this.
+  // Enough signatures and turns on the registers for a view change and its first round.
   const Cycle steps = 10 * (static_cast<Cycle>(options.replicas) + 1);
   const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
     setting = setting.value_or(std::min<std::uint64_t>(value, UINT32_MAX));

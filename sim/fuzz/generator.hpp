@@ -4,9 +4,9 @@
 
 namespace ubft {
 
-/// The scenario of one seed: a cluster, its load, stalls and timing, and faults of at most f
-/// replicas. Every other fault heals. On a core that does not claim `fault_tolerance`, only safety
-/// is judged.
+/// Internal. The scenario of one seed: a cluster, its load, stalls and timing, and faults of at
+/// most f replicas. Every other fault heals. On a core that does not claim `fault_tolerance`, only
+/// safety is judged.
 Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core);
 
 /// Internal. Those of the seeds from `first` to `last`, each of which it can save in `folder`.

@@ -1,3 +1,4 @@
+// Internal.
 #pragma once
 
 #include "sim/scenario/run.hpp"

@@ -10,7 +10,7 @@ from checkout.formal import formal
 from checkout.linters import lint
 from checkout.suites import examples, sanitize, test, verilators
 from checkout.tree import BUILD, TOOLS, build, our_core
-from core import Core, curves, regress
+from core import Core, curves, fuzz, regress
 from runner import add_arguments, exit_with, run_stages
 from stage import Job, Stage
 from synth import synth
@@ -37,6 +37,7 @@ def main() -> int:
         "lint": partial(lint, everything=arguments.tidy_all),
         "test": test,
         "regress": after_building("ubft-sim", regress),
+        "fuzz": after_building("ubft-sim", fuzz),
         "curves": after_building("ubft-sim", curves),
         "synth": after_building("ubft_core_options", synth),
     }

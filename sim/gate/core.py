@@ -114,6 +114,19 @@ def regress(core: Core, job: Job) -> str:
     raise Failed(f"{tally}: {', '.join(it['check'] for it in groups) or 'none ran to a verdict'}")
 
 
+def fuzz(core: Core, job: Job) -> str:
+    seeds = core.settings.fuzz.seeds
+    if seeds == 0:
+        raise Failed("it needs `seeds` under [fuzz] in the settings")
+    reports = ("--out", job.folder, "--html", job.folder / "report.html")
+    passed, tally = simulate(
+        job, core.simulator, "fuzz", f"--seeds=1..{seeds}", *reports, verdict=" passed, "
+    )
+    if passed:
+        return tally
+    raise Failed(tally)
+
+
 def curves(core: Core, job: Job) -> str:
     settings = core.settings.curves
     baseline = core.path(settings.baseline)

@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from core import Core, curves, lint, regress
+from core import Core, curves, fuzz, lint, regress
 from runner import add_arguments, exit_with, run_stages
 from synth import synth
 
@@ -15,7 +15,8 @@ def main() -> int:
     add_arguments(parser, Path("gate"))
     arguments = parser.parse_intermixed_args()
     core = Core.read(arguments.description)
-    stages = {stage.__name__: partial(stage, core) for stage in (lint, regress, curves, synth)}
+    search = [fuzz] if core.settings.fuzz.seeds else []
+    stages = {it.__name__: partial(it, core) for it in (lint, regress, *search, curves, synth)}
     return run_stages(stages, arguments)
 
 

@@ -1,20 +1,20 @@
-"""Plants each bug of tests/mutants/mutants.cmake in a copy of the RTL, and says what catches it."""
+"""Plants each bug of tests/mutants in a copy of the RTL, and says what catches it."""
 
 import argparse
 import re
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from checkout.tree import BUILD, build, regress_three
+from checkout.tree import BUILD, build, fuzz_three, regress_three
 from runner import add_arguments, exit_with, run_stages
 from stage import Failed, Job, Stage
 
 
-def catcher(job: Job, name: str, has_block: bool) -> str | None:
-    """Scenarios come first. Block tests see what only a faulty replica would bring out."""
-    simulator, block_tests = f"mutant-{name}", f"mutant-{name}-tests"
-    make(job, simulator)
-    results = regress_three(job, BUILD / "mutants" / simulator, "--fail-fast", "--jobs=1")
+FUZZ_SEEDS = 2000
+
+
+def first_failure(results: dict[str, Any]) -> str | None:
     for run in results["runs"]:
         if run["result"] != "fail":
             continue
@@ -22,6 +22,18 @@ def catcher(job: Job, name: str, has_block: bool) -> str | None:
         if check.startswith("worker."):
             raise Failed(f"ERROR: {run['failures'][0]['message']}")
         return f"{check}, in {Path(run['scenario']).stem} with seed {run['seed']}"
+    return None
+
+
+def catcher(job: Job, name: str, has_block: bool, needs_a_fault: bool) -> str | None:
+    """Whole runs come first. Block tests see what those do not bring out."""
+    simulator, block_tests = BUILD / "mutants" / f"mutant-{name}", f"mutant-{name}-tests"
+    make(job, simulator.name)
+    one_by_one = ("--fail-fast", "--jobs=1")
+    if needs_a_fault and (found := first_failure(fuzz_three(job, simulator, FUZZ_SEEDS, *one_by_one))):
+        return found
+    if found := first_failure(regress_three(job, simulator, *one_by_one)):
+        return found
     if not has_block:
         return None
     make(job, block_tests)
@@ -40,8 +52,8 @@ def make(job: Job, target: str) -> None:
         raise Failed(f"ERROR: it no longer {'applies' if stale else 'builds'}") from None
 
 
-def hunt(name: str, has_block: bool, job: Job) -> str:
-    if caught := catcher(job, name, has_block):
+def hunt(name: str, has_block: bool, needs_a_fault: bool, job: Job) -> str:
+    if caught := catcher(job, name, has_block, needs_a_fault):
         return f"caught by {caught}"
     raise Failed("SURVIVED")
 
@@ -60,9 +72,10 @@ def main() -> int:
     add_arguments(parser, BUILD / "gate/mutants", "MUTANT")
     arguments = parser.parse_intermixed_args()
     stages: dict[str, Stage] = {"control": control}
-    for line in (BUILD / "mutants/list.txt").read_text().splitlines():
-        name, *block = line.split()
-        stages[name] = partial(hunt, name, bool(block))
+    for file, needs_a_fault in (("list.txt", False), ("protocol_list.txt", True)):
+        for line in (BUILD / "mutants" / file).read_text().splitlines():
+            name, *block = line.split()
+            stages[name] = partial(hunt, name, bool(block), needs_a_fault)
     arguments.stages += ["control"] if arguments.stages else []
     return run_stages(stages, arguments, "mutant")
 

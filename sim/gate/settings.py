@@ -30,6 +30,11 @@ class Regress:
 
 
 @dataclass(frozen=True)
+class Fuzz:
+    seeds: int = 0
+
+
+@dataclass(frozen=True)
 class Curves:
     baseline: str = "curves.csv"
     tolerance: float = 1
@@ -50,6 +55,7 @@ class Budget:
 class Settings:
     lint: Lint = Lint()
     regress: Regress = Regress()
+    fuzz: Fuzz = Fuzz()
     curves: Curves = Curves()
     synth: Budget = Budget()
 

@@ -24,6 +24,15 @@ void watch_order(Cluster& cluster, const std::vector<std::uint32_t>& order) {
   });
 }
 
+/// A log names a copy of a replica by its node, which comes after the memory nodes.
+KvStore& kvstore_of(Cluster& cluster, int node) {
+  const int replicas = cluster.options().replicas;
+  const int index = node < replicas ? node : node - cluster.design().traits().memory_nodes;
+  if (node >= replicas && (index < replicas || node >= cluster.network().nodes()))
+    throw InputError(fmt::format("node {} has no kvstore", node));
+  return cluster.replica(index).kvstore();
+}
+
 void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
   const auto goes_on = [&] { return !cluster.stopped() && !interrupted(); };
   while (!cluster.settled() && goes_on()) {
@@ -115,7 +124,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   recorders.attach(cluster);
   for (const Load& load : whole.loads) cluster.add(load);
   for (const auto& [replica, at, proposal] : whole.proposals) {
-    cluster.replica(replica).kvstore().propose(proposal, at);
+    kvstore_of(cluster, replica).propose(proposal, at);
   }
   if (whole.expect.order) watch_order(cluster, *whole.expect.order);
 

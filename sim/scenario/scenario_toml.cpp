@@ -202,7 +202,7 @@ std::string Scenario::to_brief_toml() const {
   const Scenario plain{
       .cluster = {.profile = is_bundled ? Profile::load(cluster.profile.name) : Profile::load()}};
   const std::string implied =
-      plain.to_toml() + "at = 0\nat = \"0s\"\ngroup = 0\nin_flight = 1\nchange = \"one_off\"\n";
+      plain.to_toml() + fmt::format("at = 0\nat = {}\ngroup = 0\nin_flight = 1\n", toml_time(0));
 
   std::string brief;
   std::string heading;  // held back until its table shows a key

@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kColours{"#0072b2", "#d55e00", "#009e73"};
 
+constexpr std::string_view kOverSizes = R"(set logscale x 2
+set xtics 16 format '%.0f'
+set offsets graph 0.03, graph 0.03, graph 0.2, 0
+set yrange [0:*]
+)";
+constexpr std::string_view kOverTime = "set logscale y\nunset key\n";
+
 bool is_svg(const std::filesystem::path& file) {
   if (extension_of(file) == ".svg" || extension_of(file) == ".png")
     return extension_of(file) == ".svg";
@@ -70,25 +77,22 @@ Plot::Plot(const std::filesystem::path& file)
 void Plot::draw(const Labels& labels, const Curve& measured, const Reference* reference) {
   const std::size_t latency = measured.keys() + 1;
   const bool latency_spans_decades =
-      *measured.rows.back()[latency] > 30 * *measured.rows[0][latency];
+      !labels.over_time && *measured.rows.back()[latency] > 30 * *measured.rows[0][latency];
   script_.write(
       fmt::format(R"(set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
 set multiplot layout 1,2 title {}
 set grid lc rgb '#999999'
 set key top left Left reverse
 set xlabel {}
-set logscale x 2
-set xtics 16 format '%.0f'
-set offsets graph 0.03, graph 0.03, graph 0.2, 0
-set yrange [0:*]
-set format y '%.1s%c'
+{}set format y '%.1s%c'
 set ylabel {}
 {}{}set format y '%g'
 set ylabel {}
 {}unset multiplot
 )",
                   is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
-                  literal(labels.throughput), panel(measured, reference, measured.keys()),
+                  labels.over_time ? kOverTime : kOverSizes, literal(labels.throughput),
+                  panel(measured, reference, measured.keys()),
                   latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "",
                   literal(labels.latency), panel(measured, reference, latency)));
   script_.flush();

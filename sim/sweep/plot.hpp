@@ -12,6 +12,7 @@ class Plot {
   struct Labels {
     std::string title;
     std::string_view x, throughput, latency;
+    bool over_time = false;  // and not over sizes that double
   };
 
   /// Throws at once for a name that is not .svg or .png, or if gnuplot is missing.

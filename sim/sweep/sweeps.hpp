@@ -43,4 +43,15 @@ struct ConsensusSweep {
   [[nodiscard]] Curve run(const Printer& print) const;
 };
 
+/// A follower proposes without pause, and the leader crashes.
+struct FailoverSweep {
+  Profile profile;
+  int replicas = 3;
+
+  [[nodiscard]] static std::vector<Curve::Column> columns();
+
+  /// Throws InputError for a core that does not claim to survive it, or CheckFailed.
+  [[nodiscard]] Curve run(const Printer& print) const;
+};
+
 }  // namespace ubft

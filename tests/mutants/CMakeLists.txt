@@ -22,9 +22,13 @@ function(mutate name file old new)
 endfunction()
 
 # Makes the simulator mutant-<name>, for three replicas, with `old` in rtl/<file> changed to `new`.
-# For a file with block tests, it also makes mutant-<name>-tests.
+# A second such pair may follow. For a file with block tests, it also makes mutant-<name>-tests.
 function(mutant name file old new)
   mutate(${name} ${PROJECT_SOURCE_DIR}/rtl/${file} "${old}" "${new}" ${UBFT_RTL_SOURCES})
+  if(ARGC EQUAL 6)
+    cmake_path(GET file FILENAME copy)
+    mutate(${name}/again ${CMAKE_CURRENT_BINARY_DIR}/${name}/${copy} "${ARGV4}" "${ARGV5}" ${sources})
+  endif()
   _ubft_model(mutant_${name} Native 3 SOURCES ${sources} OPTIONS --top-module ubft_core)
   _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
                SIMULATOR $<TARGET_FILE:mutant-${name}>)
@@ -54,6 +58,9 @@ endfunction()
 set(list "")
 include(mutants.cmake)
 file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/list.txt "${list}")
+set(list "")
+include(protocol_mutants.cmake)
+file(WRITE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/protocol_list.txt "${list}")
 
 # The example core, whose followers acknowledge to the wrong address.
 set(example ${PROJECT_SOURCE_DIR}/examples/own-core)

@@ -122,7 +122,7 @@ class RtlValidator : public Bench<Vvalidator> {
     dut.self_i = 1;
     dut.restart_i = 0;
     dut.delivered_i = dut.certified_i = kFirst;
-    dut.logged_i = kFirst + kSlotWindow;
+
     for (Id origin = 0; origin < kReplicas; ++origin) hold(origin, 0, 0);
     slots_.clear();
     reset();
@@ -234,13 +234,6 @@ TEST_F(RtlValidator, TheLeaderAcceptsWhatItProposedUnseen) {
   EXPECT_EQ(validated({nth_prepare(kOrigin, 0)}), 1U);
 }
 
-TEST_F(RtlValidator, WaitsUntilASlotIsInTheLog) {
-  dut.logged_i = kFirst + 1;
-  EXPECT_EQ(validated({nth_prepare(kLeader, 0), nth_prepare(kLeader, 1)}), 1U);
-  ++dut.logged_i;
-  EXPECT_EQ(validated(), 2U);
-}
-
 TEST_F(RtlValidator, GoesOnPastABadSlotOnceItIsCertified) {
   ASSERT_TRUE(stops_at(altered(nth_prepare(kOrigin, 0))));
   dut.certified_i = kFirst + 2;
@@ -290,7 +283,7 @@ class RtlPromises : public Bench<Vpromises> {
 
   [[nodiscard]] Count versions() const { return dut.versions_o - first_version_; }
 
-  void validate(Count slots) { dut.validated_i = kFirst + slots; }
+  void validate(Count slots) { dut.validated_i = dut.logged_i = kFirst + slots; }
 
   void hear(Id peer, Count will_certify, Count will_commit, std::uint16_t view = kCurrentView) {
     const Line body = promises(kFirst + will_certify, kFirst + will_commit);
@@ -321,6 +314,14 @@ TEST_F(RtlPromises, EachStepWaitsForEveryReplica) {
   EXPECT_EQ(progress(), (Progress{9, 6, 0}));
   hear(2, 9, 5);
   EXPECT_EQ(progress(), (Progress{9, 8, 5}));
+}
+
+TEST_F(RtlPromises, WillCommitWaitsUntilASlotIsInTheLog) {
+  validate(5);
+  dut.logged_i = kFirst + 3;
+  hear(0, 5, 5);
+  hear(2, 5, 5);
+  EXPECT_EQ(progress(), (Progress{5, 3, 3}));
 }
 
 TEST_F(RtlPromises, APromiseThatOutrunsThePrepareIsKeptForIt) {
@@ -367,6 +368,17 @@ TEST_F(RtlPromises, APeerHalfTheRangeAheadCannotSpeakForAnother) {
   EXPECT_EQ(progress(), (Progress{9, 0, 0}));
   hear(0, kHalfRange, kHalfRange);
   EXPECT_EQ(progress(), (Progress{9, 5, 4}));
+}
+
+TEST_F(RtlPromises, ASilentPeersPromiseDoesNotComeRoundAgain) {
+  for (int leap = 0; leap < 12; ++leap) {
+    dut.certified_i += 0x1000'0000;
+    dut.committed_i = dut.certified_i;
+    dut.validated_i = dut.logged_i = dut.certified_i + 5;
+    tick(20);
+    EXPECT_EQ(dut.decided_o, dut.committed_i) << leap;
+    EXPECT_EQ(dut.behind_o, 0b101) << leap;
+  }
 }
 
 TEST_F(RtlPromises, TheVersionChangesExactlyWhenThePromisesDo) {

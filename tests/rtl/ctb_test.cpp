@@ -67,6 +67,16 @@ TEST_F(RtlCtb, AFollowerEchoesToAndHearsFromTheOtherFollowers) {
   EXPECT_EQ(dut.witnesses_o, 0b11100);
 }
 
+TEST_F(RtlCtb, ASilentWitnesssEchoDoesNotComeRoundAgain) {
+  for (int leap = 0; leap < 12; ++leap) {
+    dut.floor_i += 0x1000'0000;
+    dut.released_i = dut.certified_i = dut.floor_i;
+    tick(5);
+    receive(Kind::kLock, kLeader, dut.floor_i - kFirst, body(0));
+    EXPECT_EQ(delivered(), dut.floor_i - kFirst) << leap;
+  }
+}
+
 TEST_F(RtlCtb, AFollowerDeliversWhatAllTheOthersHaveEchoed) {
   hear({kLeader, 2, 3}, 5);
   EXPECT_EQ(dut.locked_o, kFirst + 5);

@@ -16,7 +16,7 @@ using line::Kind;
 
 inline void PrintTo(const Line& word, std::ostream* out) { *out << to_hex(word.bytes); }
 
-// From docs/protocol.md.
+// From docs/rtl.md.
 inline constexpr Count kBatchWindow = 64;
 inline constexpr Count kSlotWindow = 128;
 

@@ -27,7 +27,7 @@ constexpr std::uint8_t kTail = 16;  // a ring of broadcasts is eight tails long
 
 using Lines = std::vector<Line>;
 
-/// One sender's ring or cell, as the memory map in docs/protocol.md places it.
+/// One sender's ring or cell, as the memory map in docs/rtl.md places it.
 struct Ring {
   Id lane = 0;
   Id sender = 0;

@@ -1,12 +1,13 @@
 add_subdirectory(bus)
 add_subdirectory(debug)
+add_subdirectory(faults)
 add_subdirectory(regress)
 add_subdirectory(sweep)
 
 ubft_test(sim_tests
   SOURCES capture_test.cpp checkers_test.cpp cli_test.cpp fast_path_test.cpp
           planted_faults_test.cpp recording_test.cpp scenario_test.cpp
-  LIBRARIES ubft_sweep ubft_core nlohmann_json::nlohmann_json)
+  LIBRARIES ubft_sweep ubft_core nlohmann_json::nlohmann_json ZLIB::ZLIB)
 ubft_test_runs_simulator(sim_tests)
 
 # On its own, since it replaces operator new.

@@ -21,7 +21,9 @@ namespace ubft {
 namespace {
 
 TEST(Cluster, DoesNotAllocateFromCycleToCycle) {
-  Cluster cluster({.keep_history = false});
+  // A short log, so that all of its pages are in use before the count begins.
+  Cluster cluster(
+      {.keep_history = false, .core = {.window = 512}, .signer = {kMicrosecond, kMicrosecond}});
   cluster.replica(0).kvstore().add({.count = 1'000'000, .in_flight = 4096});
   cluster.run_for(100'000);
   ASSERT_GT(allocations, 0);

@@ -77,6 +77,7 @@ class Decisions {
     checker_.on_transfer({context.now(), replica, port, word});
   }
   void finish() { checker_.finish(); }
+  void excuse(int replica, bool lies) { checker_.excuse(replica, lies); }
 
   Context context;
 
@@ -228,6 +229,31 @@ TEST(ConsensusChecker, PassesEqualValuesFromEveryOriginAcrossTheWrap) {
   for (const int origin : {2, 0, 0, 1, 2, 1}) decisions.decide(origin, {k++, 5});
   decisions.finish();
   EXPECT_EQ(fired(decisions.context), Names{});
+}
+
+TEST(ConsensusChecker, TakesFromACrashedReplicaOnlyWhatItProposed) {
+  Decisions bench;
+  bench.excuse(2, false);
+  bench.propose(2, {7});
+  bench.remote(2, {0, 99});
+  bench.decide(2, {0, 7});
+  EXPECT_EQ(fired(bench.context.failures()), Names{});
+  bench.decide(2, {1, 8});
+  EXPECT_EQ(fired(bench.context.failures()), Names{"consensus.no_invented_value"});
+}
+
+TEST(ConsensusChecker, TakesAnythingFromALiarIfTheOthersAgreeAndNoneOfThemClaimsIt) {
+  for (const auto& [port, value, check] :
+       {std::tuple(Port::kRemoteUpdate, 9U, "consensus.agreement"),
+        std::tuple(Port::kOutput, 8U, "consensus.no_invented_value")}) {
+    Decisions bench;
+    bench.excuse(2, true);
+    bench.decide(2, {0, 7});
+    EXPECT_EQ(fired(bench.context.failures()), Names{});
+    bench.remote(0, {1, 8});
+    bench.send(1, port, Decision{1, value}.pack().bytes);
+    EXPECT_EQ(fired(bench.context.failures()), Names{check});
+  }
 }
 
 TEST(ConsensusChecker, PassesOnePortRunningAheadOfTheOther) {

@@ -1,5 +1,6 @@
 // Rounds on the real RTL.
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include <map>
 
@@ -53,15 +54,21 @@ class Writes : public Observer {
   std::map<int, std::vector<Write>> by;
 };
 
-// Replica 1 proposes 42 in group 9. These were worked out from docs/protocol.md.
+// Replica 1 proposes 42 in group 9. These were worked out from docs/rtl.md.
 // clang-format off
 constexpr Line kRequest{0x85a68e31, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x10000011};
 constexpr Line kRequestEcho{0xa37fbe9d, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x20000011};
 constexpr Line kLock{0xc9cf9e6f, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x31000011};
 constexpr Line kLocked{0x99caef53, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x41000011};
-constexpr Line kWillCertify{0x72eccb2b, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000};
-constexpr Line kWillCommit{0xd1f3b9a9, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x50000000};
 // clang-format on
+
+/// The first cell promises to certify the slot, and the second to commit it too.
+Line cell(std::uint32_t number, std::uint32_t posted, std::uint32_t heard) {
+  Line line{0, number, 1, number, 0, heard << 16 | posted};
+  line[15] = 0x5000'0000;
+  line[0] = static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&line[1]), 60));
+  return line;
+}
 
 TEST(FastPath, ARoundIsTheseWritesAndNoOthers) {
   Writes writes;
@@ -74,18 +81,18 @@ TEST(FastPath, ARoundIsTheseWritesAndNoOthers) {
   // clang-format off
   EXPECT_THAT(writes.by[0], ElementsAre(
       Write{0, 0x1008'0000, kLock}, Write{1, 0x1008'0000, kLock},
-      Write{0, 0x1000'0000, kWillCertify}, Write{1, 0x1000'0000, kWillCertify},
-      Write{0, 0x1000'0000, kWillCommit}, Write{1, 0x1000'0000, kWillCommit}));
+      Write{0, 0x1000'0000, cell(0, 1, 0)}, Write{1, 0x1000'0000, cell(0, 1, 0)},
+      Write{0, 0x1000'0000, cell(1, 2, 1)}, Write{1, 0x1000'0000, cell(1, 2, 1)}));
   EXPECT_THAT(writes.by[1], ElementsAre(
-      Write{2, 0x1031'0000, kRequest}, Write{3, 0x1031'0000, kRequest},
-      Write{3, 0x1028'0000, kLocked},
-      Write{2, 0x1020'0000, kWillCertify}, Write{3, 0x1020'0000, kWillCertify},
-      Write{2, 0x1020'0000, kWillCommit}, Write{3, 0x1020'0000, kWillCommit}));
+      Write{5, 0x1031'0000, kRequest}, Write{6, 0x1031'0000, kRequest},
+      Write{6, 0x1028'0000, kLocked},
+      Write{5, 0x1020'0000, cell(0, 1, 1)}, Write{6, 0x1020'0000, cell(0, 2, 0)},
+      Write{5, 0x1020'0000, cell(1, 2, 1)}, Write{6, 0x1020'0000, cell(1, 3, 1)}));
   EXPECT_THAT(writes.by[2], ElementsAre(
-      Write{4, 0x1051'0000, kRequestEcho},
-      Write{5, 0x1048'0000, kLocked},
-      Write{4, 0x1040'0000, kWillCertify}, Write{5, 0x1040'0000, kWillCertify},
-      Write{4, 0x1040'0000, kWillCommit}, Write{5, 0x1040'0000, kWillCommit}));
+      Write{10, 0x1051'0000, kRequestEcho},
+      Write{11, 0x1048'0000, kLocked},
+      Write{10, 0x1040'0000, cell(0, 1, 1)}, Write{11, 0x1040'0000, cell(0, 1, 0)},
+      Write{10, 0x1040'0000, cell(1, 2, 1)}, Write{11, 0x1040'0000, cell(1, 2, 2)}));
   // clang-format on
 }
 

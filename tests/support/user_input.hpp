@@ -2,13 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/scratch_folder.hpp"
 
 namespace ubft {
 
@@ -34,13 +34,6 @@ testing::AssertionResult refuses(Action action, std::string_view part) {
 /// Gives each test an empty folder of its own.
 class InFolder : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string name = testing::TempDir() + "ubft-XXXXXX";
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder = name;
-  }
-  void TearDown() override { std::filesystem::remove_all(folder); }
-
   std::filesystem::path create(std::string_view name, std::string_view text) {
     std::ofstream(folder / name, std::ios::binary) << text;
     return folder / name;
@@ -50,7 +43,8 @@ class InFolder : public testing::Test {
     return read_file(folder / file, 1 << 26);
   }
 
-  std::filesystem::path folder;
+  const ScratchFolder scratch;
+  const std::filesystem::path folder = scratch.path();
 };
 
 }  // namespace ubft

@@ -1,13 +1,14 @@
-"""Line coverage and cover points of the RTL, over the scenarios."""
+"""Line coverage and cover points of the RTL, over the scenarios and a short search."""
 
 import re
 from collections import Counter
 from pathlib import Path
 
-from checkout.tree import BUILD, ROOT, build, our_core, regress_three
+from checkout.tree import BUILD, ROOT, build, fuzz_three, our_core, regress_three
 from stage import Failed, Job
 
 FLOOR_PERCENT = 95
+FUZZ_SEEDS = 200
 
 
 def read_counts(files: list[Path]) -> tuple[Counter[tuple[str, int]], Counter[str]]:
@@ -44,8 +45,10 @@ def coverage(job: Job) -> str:
     build(job, "ubft-sim-coverage")
     for stale in job.folder.glob("*.dat"):
         stale.unlink()
-    if regress_three(job, BUILD / "partial/ubft-sim-coverage")["result"] != "pass":
-        raise Failed("a scenario failed")
+    simulator = BUILD / "partial/ubft-sim-coverage"
+    for results in (regress_three(job, simulator), fuzz_three(job, simulator, FUZZ_SEEDS)):
+        if results["result"] != "pass":
+            raise Failed("a scenario failed")
     lines, points = read_counts(sorted(job.folder.glob("*.dat")))
     (job.folder / "lcov.info").write_text(to_lcov(lines))
 

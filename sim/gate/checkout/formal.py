@@ -8,14 +8,14 @@ from checkout.tree import ROOT, our_core
 from stage import JOBS, Failed, Job, from_apt, last_line
 from synth import find_yosys, run_yosys
 
-STEPS = "12"  # the line writer's covers take 8
 # The checksum's parity trees are left free, and memories become registers, or z3 is far slower.
 SCRIPT = (
     "prep -flatten; cutpoint t:$reduce_xor; memory_map; setundef -undriven -anyseq; "
     "opt -full -keepdc; async2sync; dffunmap"
 )
-SOLVER = ["-s", "z3", "--unroll", "--noincr", "--logic", "QF_BV", "--noprogress", "-t", STEPS]
-PARTS = {"its base case": "--presat", "its induction": "-i", "its covers": "-c"}
+SOLVER = ["-s", "z3", "--unroll", "--noincr", "--logic", "QF_BV", "--noprogress"]
+# Each induction closes within 2 steps, and the line writer's covers take 8.
+PARTS = {"its base case": "--presat -t 4", "its induction": "-i -t 4", "its covers": "-c -t 12"}
 
 
 def prove(folder: Path, proof: Path) -> None:
@@ -27,7 +27,7 @@ def prove(folder: Path, proof: Path) -> None:
         code, output = job.attempt(
             find_yosys().with_name("yosys-smtbmc"),
             *SOLVER,
-            option,
+            *option.split(),
             f"--dump-vcd={job.folder}.vcd",
             model,
         )

@@ -49,21 +49,20 @@ def scenarios_for_three() -> list[Path]:
     return [it for it in files if tomllib.loads(it.read_text("utf-8-sig")).get("replicas", 3) == 3]
 
 
-def regress_three(job: Job, simulator: Path, *options: str) -> dict[str, Any]:
-    """Runs those scenarios in the job's folder, and returns the results."""
-    results = job.folder / f"{simulator.name}.json"
+def results_of(job: Job, simulator: Path, *command: str | Path) -> dict[str, Any]:
+    """Runs a regression or a search in the job's folder."""
+    results = job.folder / f"{simulator.name}-{command[0]}.json"
     results.unlink(missing_ok=True)
-    seeds = our_core().settings.regress.seeds
-    code, _ = job.attempt(
-        simulator,
-        "regress",
-        *scenarios_for_three(),
-        f"--seeds={seeds}",
-        *options,
-        "--json",
-        results,
-        cwd=job.folder,
-    )
+    code, _ = job.attempt(simulator, *command, "--json", results, cwd=job.folder)
     if code not in (0, 1):
         raise Failed(f"{simulator.name} could not run the scenarios")
     return dict(json.loads(results.read_bytes()))
+
+
+def regress_three(job: Job, simulator: Path, *options: str) -> dict[str, Any]:
+    seeds = f"--seeds={our_core().settings.regress.seeds}"
+    return results_of(job, simulator, "regress", *scenarios_for_three(), seeds, *options)
+
+
+def fuzz_three(job: Job, simulator: Path, seeds: int, *options: str) -> dict[str, Any]:
+    return results_of(job, simulator, "fuzz", "--replicas=3", f"--seeds=1..{seeds}", *options)

@@ -63,6 +63,28 @@ INSTANTIATE_TEST_SUITE_P(InTheRtl, PlantedBug,
                                              "NEVER READ: write of 8 bytes to 0x100000110"}),
                          [](const auto& test) { return test.param.name; });
 
+TEST_F(Bundle, AHangOfTheSlowPathNamesTheStepThatLacksAQuorum) {
+  std::string reports;
+  for (const char* faults :
+       {"{kind = 'crash', replica = 2}, {kind = 'crash', memory_node = 0}, {kind = 'crash', "
+        "memory_node = 1}",
+        "{kind = 'drop', replica = 2, message = 'MODEL'}, {kind = 'drop', replica = 2, message = "
+        "'LOCKED'}, {kind = 'mute', replica = 1, until = '1s'}",
+        "{kind = 'crash', replica = 0}, {kind = 'pause', replica = 2, until = '1s'}"}) {
+    const std::string report = report_of("ubft-sim", fmt::format(R"(
+        profile = "generic-100g"
+        more_than_f = true
+        progress_timeout = "60us"
+        signer = {{sign = 50, verify = 50}}
+        core = {{slow_path_timeout = 0, view_timeout = "40us"}}
+        load = [{{replica = 1, count = 1}}, {{replica = 0, count = 1}}]
+        fault = [{}])",
+                                                                 faults));
+    reports += fmt::format("# {}\n{}\n", faults, report);
+  }
+  expect_golden("slow_hangs.txt", reports);
+}
+
 TEST_F(Bundle, AHangThatTheScenarioCausesIsExplainedAndBlamesNoModule) {
   std::string reports;
   for (const char* cause :

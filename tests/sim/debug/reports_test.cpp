@@ -29,7 +29,7 @@ TEST_F(Reports, TheTimelineHasAnArrowFromEachRequestToItsLanding) {
     if (event["ph"] == "X") slices.emplace(event["tid"], event["ts"]);
     if (event.contains("id")) arrows[event["id"]].push_back(event);
   }
-  EXPECT_EQ(tracks.size(), 3 * (7 + 3));
+  EXPECT_EQ(tracks.size(), 3 * (9 + 6));
   EXPECT_EQ(arrows.size(), std::stoul(run("grep -c m_axis_tx_meta run.jsonl").out));
   for (const auto& [id, ends] : arrows) {
     ASSERT_EQ(ends.size(), 2);

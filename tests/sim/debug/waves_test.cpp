@@ -110,7 +110,7 @@ TEST_F(Waves, GtkWaveFindsEverySignalOfABundleAndShowsItsFailure) {
   create("ask.tcl", R"(
       for {set i 0} {$i < [gtkwave::getTotalNumTraces]} {incr i} { puts [gtkwave::getTraceNameFromIndex $i] }
       puts "marker [gtkwave::getMarker]"
-      puts "state [gtkwave::getTraceValueAtMarkerFromName replica1.ubft_core.u_replica.u_writer.state_q\[2:0\]]"
+      puts "state [gtkwave::getTraceValueAtMarkerFromName replica1.ubft_core.u_fast.u_writer.state_q\[2:0\]]"
       gtkwave::/File/Quit)");
   const Outcome viewer =
       run("HOME=$PWD xvfb-run -a gtkwave --rcvar 'hier_max_level 0' -S ask.tcl bundle/failure.fst "
