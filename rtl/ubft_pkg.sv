@@ -21,6 +21,11 @@ package ubft_pkg;
     return $signed(b - a) < 0;
   endfunction
 
+  // For where `==` would be too deep: two carry chains take fewer levels than a tree of LUTs.
+  function automatic logic is_level(count_t a, count_t b);
+    return !ahead(a, b) && !ahead(b, a);
+  endfunction
+
   // A silent peer's vote must be dragged along, or after 2^31 slots it would seem ahead. This takes
   // the top three bits of each.
   function automatic logic is_far_behind(logic [2:0] vote, logic [2:0] count);

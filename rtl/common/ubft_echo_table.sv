@@ -120,7 +120,7 @@ module ubft_echo_table
         end
       end
       if (matched_q && vote_q.series == s) begin
-        if (vote_q.number == echoed_q[int'(vote_q.witness)] ||
+        if (is_level(vote_q.number, echoed_q[int'(vote_q.witness)]) ||
             !ahead(vote_q.number, agreed_o[s])) begin
           echoed_q[int'(vote_q.witness)] <= vote_q.number + 1;
         end

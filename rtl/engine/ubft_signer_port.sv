@@ -87,7 +87,7 @@ module ubft_signer_port
       end
       ReadSigners: state_q <= Choose;
       Choose: begin
-        {unasked_q, unanswered_q} <= {2{to_ask()}};
+        unasked_q <= to_ask();
         holding_q <= '0;
         state_q <= Count;
       end
@@ -96,13 +96,16 @@ module ubft_signer_port
       if (op_i.flag && !is_quorum(Replicas, unasked_q)) begin
         unanswered_q <= '0;
         state_q      <= Wait;
-      end else state_q <= Offer;
+      end else begin
+        unanswered_q <= unasked_q;
+        state_q      <= Offer;
+      end
       ReadLine: state_q <= Offer;
       Offer:
       if (request_ready_i) begin
         beat_q  <= request_last_o ? '0 : beat_q + 1'b1;
         state_q <= request_last_o && unasked_q == only(signer) ? Wait : ReadLine;
-        if (request_last_o) unasked_q[signer] <= 1'b0;
+        if (request_last_o) unasked_q <= unasked_q & (unasked_q - 1'b1);
       end
       default:
       if (unanswered_q == '0) begin

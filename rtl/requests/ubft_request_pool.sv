@@ -89,7 +89,7 @@ module ubft_request_pool
   count_t own_limit_q;
   always_ff @(posedge clk_i) own_limit_q <= room_o[int'(self_i)];
 
-  assign own_room_o = own_batch_i.serial != own_limit_q;
+  assign own_room_o = ahead(own_limit_q, own_batch_i.serial);
   assign own_ready_o = own_room_o && !request;
 
   assign signed_ready_o = !request && !(own_valid_i && own_room_o);

@@ -206,6 +206,11 @@ module ubft_installer
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && restart_o) begin
+      keeps_what_is_decided : assert (!ahead(decided_i, length));
+    end
+
   catches_up :
   cover property (@(posedge clk_i) rst_ni && step_i && state_q == StoreLines);
   is_left_behind :

@@ -47,7 +47,7 @@ module ubft_listener
   state_e state_q;
   replica_t sender, peer_q;
   claim_t next_q, last_q;
-  logic has_mail, is_summary_q;
+  logic has_mail, is_summary_q, is_newer_q, follows_q, commits_q, seals_q, proves_q;
   place_t model;
 
   assign wants_o = has_mail;
@@ -84,6 +84,14 @@ module ubft_listener
   endtask
 
   always_ff @(posedge clk_i) begin
+    // Wide comparisons get a cycle of their own, before the step that needs them.
+    if (state_q != Start) begin
+      is_newer_q <= next_q.id > result_i.claim.id;
+      follows_q <= next_q.id == result_i.claim.id + 1'b1;
+      proves_q <= result_i.claim.purpose == PurposeCertify && result_i.claim.rank == next_q.rank;
+      {commits_q, seals_q} <= {is_commit(), is_seal()};
+    end
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -98,16 +106,16 @@ module ubft_listener
         Recall: begin
           last_q <= result_i.claim;
           if (result_i.claim.purpose == PurposeNone) last_q.rank <= genesis(first_i);
-          if (is_summary_q) perform_if(next_q.id > result_i.claim.id, verify_quorum(Work), Adopt);
-          else perform_if(next_q.id > result_i.claim.id, verify(Work, peer_q), Signed);
+          if (is_summary_q) perform_if(is_newer_q, verify_quorum(Work), Adopt);
+          else perform_if(is_newer_q, verify(Work, peer_q), Signed);
         end
         Signed:
         if (next_q.id == last_q.id + 1'b1) perform_if(result_i.ok, Next, Compare);
         else perform_if(result_i.ok, load(Other, mail_slot(peer_q, Summary)), InspectGap);
         InspectGap: begin
           last_q <= result_i.claim;
-          perform_if(is_model_of(result_i.claim, peer_q) && next_q.id == result_i.claim.id + 1'b1,
-                     verify_quorum(Other), Repair);
+          perform_if(is_model_of(result_i.claim, peer_q) &&
+              follows_q, verify_quorum(Other), Repair);
         end
         Repair: begin
           if (result_i.ok) committed_o[int'(peer_q)] <= last_q.rank;
@@ -116,14 +124,13 @@ module ubft_listener
 
         Compare: perform(compare(Work, model), Rule);
         Rule:
-        if (is_commit()) perform(load(Other, mail_slot(peer_q, Proof)), InspectProof);
+        if (commits_q) perform(load(Other, mail_slot(peer_q, Proof)), InspectProof);
         else begin
-          if (!is_seal()) ignored_o[peer_q] <= 1'b1;
-          perform_if(is_seal(), call(UnitRegisters, peer_q), Adopt);
+          if (!seals_q) ignored_o[peer_q] <= 1'b1;
+          perform_if(seals_q, call(UnitRegisters, peer_q), Adopt);
         end
         InspectProof:
-        perform_if(result_i.claim.purpose == PurposeCertify &&
-            result_i.claim.rank == next_q.rank, compare(Work, Other), MatchProof);
+        perform_if(proves_q, compare(Work, Other), MatchProof);
         MatchProof: perform_if(result_i.same_hash, compare(Certificate, Other), KnowProof);
         KnowProof: perform(Next, result_i.ok ? Pass : VerifyProof);
         VerifyProof: perform(verify_quorum(Other), Pass);

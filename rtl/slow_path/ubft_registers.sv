@@ -54,7 +54,7 @@ module ubft_registers
   logic [3:0] register;
   logic [1:0] node_q;
   logic [9:0] turn_q;
-  logic half_q, cooled;
+  logic half_q, cooled, may_conflict_q, may_be_ours_q;
   logic [MemoryNodes-1:0] answered_q;
   logic [15:0] hot_q, next_half_q[MemoryNodes];  // by register
   node_t node;
@@ -123,6 +123,9 @@ module ubft_registers
 
   always_ff @(posedge clk_i) begin
     if (cooled && state_q <= CoolDown) hot_q <= '0;
+    // Wide comparisons get a cycle of their own, before the step that needs them.
+    if (state_q == Judge) {may_conflict_q, may_be_ours_q} <= {may_conflict(), may_be_ours()};
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -186,9 +189,9 @@ module ubft_registers
           else perform(load(Other, copy_of(owner_q, half_q)), Match);
         end
         Match: perform(compare(Work, Other), Judge);
-        Judge: perform(Next, !result_i.ok && may_conflict() ? HashLog : Scan);
+        Judge: perform(Next, !result_i.ok && may_conflict_q ? HashLog : Scan);
         HashLog:
-        if (may_be_ours()) perform(hash_log(count_t'(result_i.claim.rank.length)), CompareLog);
+        if (may_be_ours_q) perform(hash_log(count_t'(result_i.claim.rank.length)), CompareLog);
         else perform(verify(Other, broadcaster_q), Decide);
         CompareLog: perform(compare(Digest, Other), Verify);
         Verify:

@@ -115,9 +115,10 @@ module ubft_line_reader
 
   // A cell that is not stale is newer, which is all that it needs to be.
   function automatic logic is_next();
+    count_t checked_head = head_of(checked_poll_q.lane, checked_poll_q.sender);
     if (checked_poll_q.kind == KindPromises) return 1'b1;
     return wanted_q &&
-        checked_line_q.message.number == head_of(checked_poll_q.lane, checked_poll_q.sender) &&
+        is_level(checked_line_q.message.number, checked_head) &&
         (checked_poll_q.lane != ctb_lane(Replicas) ||
             (locking_i && checked_poll_q.epoch == epoch_q));
   endfunction

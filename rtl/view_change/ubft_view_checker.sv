@@ -33,6 +33,7 @@ module ubft_view_checker
   replica_t leader_q, replica_q;
   replica_set_t cited_q;
   rank_t asked_q, start_q;
+  logic fits_q, covered_q;
 
   function automatic logic is_covered();
     return is_model_of(result_i.claim, replica_q) && result_i.claim.model_view >= asked_q.view &&
@@ -45,6 +46,10 @@ module ubft_view_checker
   endtask
 
   always_ff @(posedge clk_i) begin
+    // Wide comparisons get a cycle of their own, before the step that needs them.
+    if (state_q == Scan) fits_q <= start_q.view < asked_q.view && start_q.length == asked_q.length;
+    if (state_q == InspectCited) covered_q <= is_covered();
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -72,12 +77,12 @@ module ubft_view_checker
         else perform(Stop, Start);
 
         Scan:
-        if (start_q.view >= asked_q.view || start_q.length != asked_q.length) perform(Stop, Start);
+        if (!fits_q) perform(Stop, Start);
         else if (is_quorum(Replicas, cited_q)) perform(Succeed, Start);
         else if (replica_q == replica_t'(Replicas)) perform(Stop, Start);
         else perform(load(Other, mail_slot(leader_q, one_of(Cited, replica_q))), InspectCited);
         InspectCited:
-        if (is_covered()) perform(verify_quorum(Other), Count);
+        if (covered_q) perform(verify_quorum(Other), Count);
         else begin
           replica_q <= replica_q + 1'b1;
           perform(Next, Scan);

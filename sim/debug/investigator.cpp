@@ -78,7 +78,9 @@ Investigator::Explanation Investigator::explain() const {
   std::string text =
       failed_->hung ? fmt::format("Progress stopped in cycle {}.\n", failed_->progress_stopped_at)
                     : "";
-  bool core_is_to_blame = failed_->hung;
+  // With too many faulty nodes, no core could do better.
+  bool core_is_to_blame = failed_->hung && std::popcount(faulty_.replicas) <= replicas() / 2 &&
+                          std::popcount(faulty_.memory_nodes) <= 1;
   for (int replica = 0; replica < static_cast<int>(nodes_.size()); ++replica) {
     if (is_faulty(replica)) {
       text += fmt::format("Replica {} is faulty.\n", replica);
@@ -92,6 +94,9 @@ Investigator::Explanation Investigator::explain() const {
     core_is_to_blame &= !waits.are_outside_the_core;
     if (waits.are_outside_the_core && !explanation.replica)
       explanation = {{}, replica, waits.stalled_port};
+  }
+  for (std::uint32_t left = faulty_.memory_nodes; left != 0; left &= left - 1) {
+    text += fmt::format("Memory node {} is faulty.\n", std::countr_zero(left));
   }
   Diagnostician::Finding finding = diagnostician_->explain_hang(given_, faulty_.replicas);
   if (!first.check.starts_with("progress.")) {

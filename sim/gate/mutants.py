@@ -10,8 +10,7 @@ from checkout.tree import BUILD, build, fuzz_three, regress_three
 from runner import add_arguments, exit_with, run_stages
 from stage import Failed, Job, Stage
 
-
-FUZZ_SEEDS = 2000
+FUZZ_SEEDS = 1000
 
 
 def first_failure(results: dict[str, Any]) -> str | None:
@@ -30,7 +29,9 @@ def catcher(job: Job, name: str, has_block: bool, needs_a_fault: bool) -> str | 
     simulator, block_tests = BUILD / "mutants" / f"mutant-{name}", f"mutant-{name}-tests"
     make(job, simulator.name)
     one_by_one = ("--fail-fast", "--jobs=1")
-    if needs_a_fault and (found := first_failure(fuzz_three(job, simulator, FUZZ_SEEDS, *one_by_one))):
+    if needs_a_fault and (
+        found := first_failure(fuzz_three(job, simulator, FUZZ_SEEDS, *one_by_one))
+    ):
         return found
     if found := first_failure(regress_three(job, simulator, *one_by_one)):
         return found

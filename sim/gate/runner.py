@@ -1,4 +1,4 @@
-"""Runs stages in turn, prints one table, and writes JUnit."""
+"""Runs stages, prints one table, and writes JUnit."""
 
 import argparse
 import difflib
@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -99,7 +100,11 @@ def run_stages(
     junit: Path = arguments.junit or out / "junit.xml"
     junit.parent.mkdir(parents=True, exist_ok=True)
     chosen = [name for name in stages if name in arguments.stages or not arguments.stages]
-    outcomes = [run_stage(name, stages[name], out) for name in chosen]
+    with ThreadPoolExecutor(1) as pool:
+        # Yosys is slow and uses one processor, so it runs beside the other stages.
+        early = {it: pool.submit(run_stage, it, stages[it], out) for it in chosen if it == "synth"}
+        done = {name: run_stage(name, stages[name], out) for name in chosen if name not in early}
+    outcomes = [early[name].result() if name in early else done[name] for name in chosen]
     failures = [it.failure for it in outcomes if it.failure]
     print(f"\n{to_table(outcomes, what)}\n\n{'FAIL' if failures else 'PASS'}")
     write_junit(outcomes, junit)

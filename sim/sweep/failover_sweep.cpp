@@ -72,7 +72,7 @@ Curve FailoverSweep::run(const Printer& print) const {
     curve.rows.push_back({end / kMicrosecond, rate, longest});
     print(fmt::format("{:>9} {:>12.0f} {:>12}", end / kMicrosecond, rate,
                       longest ? fmt::format("{:.2f}", *longest) : ""));
-    if (after > 0 || (end > kCrash + kInterval && meter.decisions > 0)) ++after;
+    if (after > 0 || (cluster.view() > 0 && meter.decisions > 0)) ++after;
     meter.decisions = meter.longest_wait = 0;
   }
   print(fmt::format("\nThe fail-over took {:.0f} us between two decisions.",

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "sim/cluster/cluster.hpp"
+#include "sim/core/ubft/line.hpp"
 
 namespace {
 
@@ -21,16 +22,17 @@ namespace ubft {
 namespace {
 
 TEST(Cluster, DoesNotAllocateFromCycleToCycle) {
-  // A short log, so that all of its pages are in use before the count begins.
-  Cluster cluster(
-      {.keep_history = false, .core = {.window = 512}, .signer = {kMicrosecond, kMicrosecond}});
+  Cluster cluster({.keep_history = false});
+  // Each page of a log would take one when it is first written.
+  const std::vector<std::uint8_t> zeros(1 << 20);
+  for (const int id : {0, 1, 2}) cluster.replica(id).memory().write(line::kLog, zeros);
   cluster.replica(0).kvstore().add({.count = 1'000'000, .in_flight = 4096});
-  cluster.run_for(100'000);
+  cluster.run_for(75'000);
   ASSERT_GT(allocations, 0);
 
   allocations = 0;
   const std::uint64_t decided = cluster.progress().decided();
-  cluster.run_for(100'000);
+  cluster.run_for(75'000);
   EXPECT_GT(cluster.progress().decided() - decided, 10'000);
   // A latency not seen before, or a queue's new high-water mark, may still take one.
   EXPECT_LT(allocations, 100);

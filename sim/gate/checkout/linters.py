@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import core
-from checkout.tree import BUILD, ROOT, build, from_tools, our_core
+from checkout.tree import BUILD, BUILDING, ROOT, build, from_tools, our_core
 from stage import JOBS, Failed, Job, from_apt
 
 CXX_FOLDERS = ("models", "sim", "tests", "examples")
@@ -71,19 +71,11 @@ def lint(job: Job, everything: bool) -> str:
     check(actionlint, *(ROOT / ".github/workflows").glob("*.yml"))
 
     sources = sources_to_tidy(everything)
-    code, output = job.attempt(
-        "cmake",
-        "--build",
-        BUILD,
-        f"--parallel={JOBS}",
-        "--target",
-        "lint-format",
-        "lint-shell",
-        *(f"tidy/{name}.ok" for name in sources),
-        "--",
-        "-k",
-        "0",
-    )
+    targets = ["lint-format", "lint-shell", *(f"tidy/{name}.ok" for name in sources)]
+    with BUILDING:
+        code, output = job.attempt(
+            "cmake", "--build", BUILD, f"--parallel={JOBS}", "--target", *targets, "--", "-k", "0"
+        )
     if code != 0:
         failed = (Path(it).name.removesuffix(".ok") for it in re.findall(r"FAILED: (\S+)", output))
         raise Failed("complaints about " + ", ".join(failed))

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from stage import JOBS, Failed, Job, Missing
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / "build"
 TOOLS = ROOT / ".tools"
+BUILDING = threading.Lock()  # stages may overlap, but two builds in one folder must not
 
 
 def our_core() -> Core:
@@ -26,15 +28,9 @@ def from_tools(program: str) -> str:
 
 
 def build(job: Job, *targets: str, folder: Path = BUILD) -> None:
-    job.run(
-        "cmake",
-        "--build",
-        folder,
-        f"--parallel={JOBS}",
-        "--target",
-        *targets,
-        or_fail="the build failed",
-    )
+    command = ("cmake", "--build", str(folder), f"--parallel={JOBS}", "--target", *targets)
+    with BUILDING:
+        job.run(*command, or_fail="the build failed")
 
 
 def configure(job: Job, preset: str) -> Path:

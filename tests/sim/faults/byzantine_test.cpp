@@ -65,7 +65,8 @@ TEST(Byzantine, AFollowerThatWastesTheDefaultSignersTimeCannotDeposeTheLeader) {
   const Result result = run_to_pass(Scenario::parse(R"(
       profile = "generic-100g"
       load = [{replica = 1, count = 1}]
-      fault = [{kind = "forge", replica = 2}, {kind = "drop", replica = 2, message = "LOCKED"}])"));
+      fault = [{kind = "forge", replica = 2}, {kind = "drop", replica = 2, message = "REQUEST_ECHO"},
+               {kind = "alter", replica = 2, message = "PROMISES", field = "view"}])"));
   EXPECT_EQ(result.slow_decisions, 1);
   EXPECT_EQ(result.views, 0);
 }

@@ -112,10 +112,10 @@ using Absence = testing::TestWithParam<const char*>;
 TEST_P(Absence, OfSeveralWindowsIsMadeUpAndTheFastPathReturns) {
   constexpr std::uint64_t kMissed = 2340;  // three windows of 128 full batches
   Cluster cluster(
-      quick(fmt::format("core.window = 128\nfault = [{{{}, until = '200us'}}]", GetParam()))
+      quick(fmt::format("core.window = 128\nfault = [{{{}, until = '350us'}}]", GetParam()))
           .cluster);
   cluster.add({.count = kMissed, .in_flight = kMissed});
-  cluster.run_for(Clock().cycles_in(199 * kMicrosecond));
+  cluster.run_for(Clock().cycles_in(349 * kMicrosecond));
   ASSERT_EQ(cluster.replica(0).output().size(), kMissed);
   EXPECT_TRUE(cluster.replica(0).status().slow);
   EXPECT_EQ(cluster.replica(2).kvstore().applied(), 0);
@@ -217,9 +217,10 @@ TEST(ViewChange, ALargerClusterSurvivesThreeDeadLeadersInARow) {
 }
 
 TEST(ViewChange, APausedLeaderComesBackAsAFollowerOnTheFastPath) {
-  Cluster cluster(quick("fault = [{kind = 'pause', replica = 0, until = '160us'}]").cluster);
+  Cluster cluster(quick("fault = [{kind = 'pause', replica = 0, until = '300us'}]").cluster);
   cluster.replica(2).propose(7);
   cluster.run_until_decided(1);
+  ASSERT_EQ(cluster.statistics().slow_decisions(), 1);
   cluster.run_for(10'000);
   cluster.replica(0).propose(8);
   cluster.run_until_decided(2);
