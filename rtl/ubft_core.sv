@@ -1,4 +1,4 @@
-// One uBFT replica. docs/interface.md describes the ports and docs/protocol.md what is behind them.
+// One uBFT replica. docs/interface.md describes the ports and docs/rtl.md what is behind them.
 //
 // Hold `rst_n` low for at least four cycles, with `replica_id` and the settings already steady.
 module ubft_core

@@ -1,4 +1,4 @@
-// Joins the layers that run in parallel, at the speed of the wire. It holds no state of its own.
+// Joins the layers that run in parallel, at the speed of the wire.
 module ubft_fast_path
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -280,7 +280,7 @@ module ubft_fast_path
   // Consensus
 
   // WILL_CERTIFY need not wait for the log, since a CERTIFY can.
-  assign validated_o = lower(validated, logged_o);
+  always_ff @(posedge clk_i) validated_o <= lower(validated, logged_o);
 
   ubft_proposer #(
       .Replicas(Replicas)

@@ -117,7 +117,9 @@ module ubft_promises
   );
 
   function automatic logic has_more_to_promise();
-    return promising_i && promises_o != {view_i, will_commit, validated_i};
+    logic same = promises_o.view == view_i && is_level(promises_o.will_commit, will_commit) &&
+        is_level(promises_o.will_certify, validated_i);
+    return promising_i && !same;
   endfunction
 
   always_ff @(posedge clk_i) begin

@@ -39,10 +39,16 @@ module ubft_validator
     Locate,
     FetchRequest,
     Compare,
+    Judge,
     Accept
   } state_e;
 
+  // A batch is too wide to compare and act on in one cycle.
+  localparam int Parts = 8;
+  localparam int PartBits = $bits(batch_t) / Parts;
+
   state_e state_q;
+  logic [Parts-1:0] same_q;
   // Of the batch's origin. What they once covered stays in the pool, so a cycle late is safe.
   count_t executed_q, stored_q, signed_q;
 
@@ -79,7 +85,14 @@ module ubft_validator
       end
       FetchRequest: state_q <= Compare;
       Compare: begin
-        state_q <= request_i == prepare_i.batch ? Accept : Locate;
+        for (int part = 0; part < Parts; part++) begin
+          same_q[part] <=
+              request_i[part*PartBits+:PartBits] == prepare_i.batch[part*PartBits+:PartBits];
+        end
+        state_q <= Judge;
+      end
+      Judge: begin
+        state_q <= same_q == '1 ? Accept : Locate;
         fetch_signed_o <= !fetch_signed_o;
       end
       default: begin

@@ -47,7 +47,7 @@ module ubft_sequencer
 
   task automatic step(unit_e unit);
     unit_o  <= unit;
-    step_o  <= Units'(1) << unit;
+    for (int i = 0; i < Units; i++) step_o[i] <= unit == unit_e'(i);
     state_q <= Step;
   endtask
 

@@ -40,23 +40,23 @@ module ubft_signer_port
   state_e state_q;
   replica_set_t unasked_q, unanswered_q, holding_q;
   logic [6:0] beat_q;
-  logic verifying;
+  logic verifying_q;
+  logic [6:0] last_beat_q;
   replica_t signer;
 
-  assign verifying = op_i.code == OpVerify;
   assign signer = next_of(unasked_q, '1);
   assign request_valid_o = state_q == Offer;
-  assign request_last_o = beat_q == (verifying ? 7'd1 : 7'(op_i.some));
+  assign request_last_o = beat_q == last_beat_q;
 
   always_comb begin
     access_o = '{
         read: state_q == ReadSigners || state_q == ReadLine,
         from: op_i.place,
-        write: reply_valid_i && !verifying,
+        write: reply_valid_i && !verifying_q,
         to: op_i.code == OpHash ? Digest : op_i.place | place_t'(3'(self_i + 1'b1))
     };
     if (beat_q != '0) begin
-      access_o.from = verifying ? op_i.place | place_t'(3'(signer + 1'b1)) :
+      access_o.from = verifying_q ? op_i.place | place_t'(3'(signer + 1'b1)) :
           Segment | place_t'(6'(beat_q - 1'b1));
     end
   end
@@ -66,12 +66,6 @@ module ubft_signer_port
     request_o = read_line_i;
     if (beat_q == '0) request_o[511:392] = {8'(op_i.code) - 8'(OpSign) + 8'd1, 8'(signer), 104'd0};
   end
-
-  function automatic replica_set_t to_ask();
-    if (!verifying) return only(self_i);
-    if (!op_i.flag) return only(replica_t'(op_i.node));
-    return read_line_i.signers & replica_set_t'((1 << Replicas) - 1);
-  endfunction
 
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
@@ -85,9 +79,14 @@ module ubft_signer_port
         beat_q <= '0;
         if (start_i && op_i.code >= OpSign) state_q <= ReadSigners;
       end
-      ReadSigners: state_q <= Choose;
+      ReadSigners: begin
+        verifying_q <= op_i.code == OpVerify;
+        last_beat_q <= op_i.code == OpVerify ? 7'd1 : 7'(op_i.some);
+        unasked_q   <= only(op_i.code == OpVerify ? replica_t'(op_i.node) : self_i);
+        state_q     <= Choose;
+      end
       Choose: begin
-        unasked_q <= to_ask();
+        if (op_i.flag) unasked_q <= read_line_i.signers & replica_set_t'((1 << Replicas) - 1);
         holding_q <= '0;
         state_q <= Count;
       end

@@ -64,7 +64,7 @@ module ubft_installer
   replica_set_t again_q;
   rank_t rank_q;
   count_t length, slot_q;
-  logic has_mail, too_far_q, same_view_q, differs_q, staged_q;
+  logic has_mail, outranks_q, too_far_q, same_view_q, differs_q, staged_q;
 
   assign wants_o = has_mail;
   assign length = count_t'(rank_q.length);
@@ -110,6 +110,10 @@ module ubft_installer
 
   always_ff @(posedge clk_i) begin
     {again_q, restart_o} <= '0;
+
+    // A wide comparison gets a cycle of its own, before the step that needs it.
+    if (state_q == Inspect) outranks_q <= outranks_ours();
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -122,7 +126,7 @@ module ubft_installer
         Peek: perform(peek(Work), Inspect);
         Inspect: begin
           rank_q <= result_i.claim.rank;
-          if (outranks_ours() && is_quorum(Replicas, result_i.signers)) perform(Next, Measure);
+          if (outranks_q && is_quorum(Replicas, result_i.signers)) perform(Next, Measure);
           else perform(Stop, Start);
         end
         Measure: begin

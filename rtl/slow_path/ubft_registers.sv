@@ -123,6 +123,7 @@ module ubft_registers
 
   always_ff @(posedge clk_i) begin
     if (cooled && state_q <= CoolDown) hot_q <= '0;
+
     // Wide comparisons get a cycle of their own, before the step that needs them.
     if (state_q == Judge) {may_conflict_q, may_be_ours_q} <= {may_conflict(), may_be_ours()};
 

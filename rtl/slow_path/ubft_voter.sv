@@ -55,7 +55,7 @@ module ubft_voter
   replica_t sender, asker_q;
   replica_set_t again_q;
   count_t length;
-  logic has_mail, opens_q, in_view_q;
+  logic has_mail, outranks_q, opens_q, in_view_q;
 
   assign wants_o = has_mail;
   assign claim_o = '{purpose: PurposeCertify, rank: asked_o, default: '0};
@@ -95,6 +95,10 @@ module ubft_voter
 
   always_ff @(posedge clk_i) begin
     {again_q, deliver_o, enter_o} <= '0;
+
+    // A wide comparison gets a cycle of its own, before the step that needs it.
+    if (state_q == Inspect) outranks_q <= result_i.claim.rank > certified_i;
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -104,7 +108,7 @@ module ubft_voter
         end
         Inspect: begin
           asked_o <= result_i.claim.rank;
-          if (result_i.claim.purpose == PurposeCertify && result_i.claim.rank > certified_i) begin
+          if (result_i.claim.purpose == PurposeCertify && outranks_q) begin
             perform(compare(Work, one_of(Answers, asker_q)), Recall);
           end else perform(Stop, Start);
         end

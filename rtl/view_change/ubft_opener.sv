@@ -37,7 +37,7 @@ module ubft_opener
   replica_t sender, sender_q;
   replica_set_t again_q, cited_q;
   view_t view_q;
-  logic has_mail, leads_q;
+  logic has_mail, outranks_q, leads_q;
 
   assign wants_o = has_mail;
 
@@ -67,6 +67,10 @@ module ubft_opener
       again_q <= all_but(Replicas, self_i, self_i) | only(self_i);
       {cited_q, opening_o} <= '0;
     end else if (certified_i.view == view_q) {leads_q, opening_o} <= '0;
+
+    // A wide comparison gets a cycle of its own, before the step that needs it.
+    if (state_q == Inspect) outranks_q <= result_i.claim.rank > certified_i;
+
     if (step_i) begin
       unique case (state_q)
         Start: begin
@@ -78,7 +82,7 @@ module ubft_opener
         Peek: perform(peek(Work), Inspect);
         Inspect:
         if (!is_sealed()) perform(Stop, Start);
-        else if (result_i.claim.rank > certified_i) begin
+        else if (outranks_q) begin
           again_q <= only(sender_q);
           perform(Stop, Start);
         end else perform(verify_quorum(Work), Cite);

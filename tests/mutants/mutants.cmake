@@ -42,7 +42,7 @@ mutant(delivers_without_echoes ctb/ubft_ctb.sv
 
 mutant(proposes_before_room_shows consensus/ubft_proposer.sv " && !prepare_valid_o;" ";")
 mutant(batch_not_compared consensus/ubft_validator.sv
-  "request_i == prepare_i.batch ? Accept : Locate" "Accept")
+  "same_q == '1 ? Accept : Locate" "Accept")
 mutant(lost_vote consensus/ubft_promises.sv
   "if (received_i)" "if (received_i && received_sender_i != 3'd2)")
 mutant(decides_a_step_early consensus/ubft_promises.sv
