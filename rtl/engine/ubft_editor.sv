@@ -39,9 +39,10 @@ module ubft_editor
   place_t offset_q, second;
   claim_t claim_q;
   logic [255:0] hash_q;
-  logic writes;
+  logic writes, same_claim_q, given_q;
 
   assign ready_o = state_q != Clear;
+  assign ok_o = op_i.code == OpCompare ? same_hash_o && same_claim_q : given_q;
   assign second = place_t'(op_i.word);
   assign writes = op_i.code == OpStamp || op_i.code == OpCopy || op_i.code == OpTakeBatch;
   assign own_fetch_o = state_q == ReadB && op_i.code == OpTakeBatch;
@@ -73,11 +74,11 @@ module ubft_editor
 
   function automatic logic is_the_batch();
     batch_t batch = batch_t'(read_line_i);
-    return batch.origin == op_i.node && batch.serial == op_i.word && size_is_legal(batch.size);
+    return batch.origin == op_i.node && is_level(batch.serial, op_i.word) &&
+        size_is_legal(batch.size);
   endfunction
 
-  task automatic finish_with(logic ok);
-    ok_o     <= ok;
+  task automatic finish();
     done_o   <= 1'b1;
     offset_q <= '0;
     state_q  <= Idle;
@@ -100,16 +101,20 @@ module ubft_editor
         state_q <= ReadB;
       end
       ReadB: state_q <= Use;
-      Use:
-      if (op_i.code == OpCompare) begin
-        same_hash_o <= read_line_i.hash == hash_q;
-        finish_with(read_line_i.hash == hash_q && read_line_i.claim == claim_q);
-      end else if (op_i.code == OpCopy && 8'(offset_q) + 1'b1 != op_i.some) begin
-        offset_q <= offset_q + 1'b1;
-        state_q  <= ReadB;
-      end else if (op_i.code == OpGiveBatch && is_the_batch()) state_q <= Give;
-      else finish_with(1'b0);
-      default: if (signed_ready_i) finish_with(1'b1);
+      Use: begin
+        same_hash_o  <= read_line_i.hash == hash_q;
+        same_claim_q <= read_line_i.claim == claim_q;
+        given_q      <= 1'b0;
+        if (op_i.code == OpCopy && 8'(offset_q) + 1'b1 != op_i.some) begin
+          offset_q <= offset_q + 1'b1;
+          state_q  <= ReadB;
+        end else if (op_i.code == OpGiveBatch && is_the_batch()) state_q <= Give;
+        else finish();
+      end
+      default: begin
+        given_q <= 1'b1;
+        if (signed_ready_i) finish();
+      end
     endcase
 
     if (!rst_ni) begin

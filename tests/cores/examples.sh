@@ -42,9 +42,6 @@ installed() {
   expect 0 PASS $simulator run $scenarios/everyone_under_backpressure.toml
   expect 0 PASS $simulator run $scenarios/lossy_links.toml
   expect 77 SKIP $simulator run $scenarios/torn_writes.toml
-  # It tolerates no Byzantine fault.
-  expect 1 consensus.agreement $simulator fuzz --seeds 1..100 --out found
-  expect 0 'kind = "twin"' bash -c "cat found/fuzz-*.toml"
   digest=$($simulator run --power-up zero | grep '^digest')
   expect 0 "$digest" $simulator run --engine systemc
 

@@ -69,3 +69,9 @@ mutate(hung_example ${example}/sequencer_kernel.v "send(3'd0, 8'd8, k" "send(3'd
 ubft_add_simulator(hung_example CORE ${example}/core.toml SOURCES ${sources})
 _ubft_program(mutant-hung_example hung_example_core)  # without SystemC, which is slow to build
 set_target_properties(hung_example mutant-hung_example PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# The same as it is, for the search to break.
+ubft_add_simulator(plain_example CORE ${example}/core.toml SOURCES ${example}/sequencer.v
+                   ${example}/sequencer_control.v ${example}/sequencer_kernel.v)
+_ubft_program(example plain_example_core)
+set_target_properties(plain_example example PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -2,4 +2,4 @@ ubft_test(fault_tests
   SOURCES byzantine_test.cpp fuzz_test.cpp slow_path_test.cpp
   LIBRARIES ubft_fuzz ubft_core)
 ubft_test_runs_simulator(fault_tests)
-add_dependencies(fault_tests mutant-quorum_one_short)
+add_dependencies(fault_tests example mutant-quorum_one_short)

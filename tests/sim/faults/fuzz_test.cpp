@@ -58,14 +58,21 @@ TEST(Shrinker, KeepsOnlyWhatTheFailureNeeds) {
 using Fuzz = Shell;
 
 TEST_F(Fuzz, FindsAMutantAndItsFailureShrinksToAFewLines) {
-  expect_golden(
-      "fuzz.txt",
-      transcript(
-          {"mutant-quorum_one_short fuzz --seeds 1..40 --replicas 3 --jobs 1 --fail-fast --out "
-           "found | sed 's|: [^ ]*/mutant-|: mutant-|'",
-           "mutant-quorum_one_short shrink found/fuzz-*.toml --out small.toml | grep -v reproduce",
-           "cat small.toml", "mutant-quorum_one_short run small.toml | grep FAIL",
-           "ubft-sim run small.toml | grep PASS"}));
+  const std::string search =
+      "mutant-quorum_one_short fuzz --seeds 1..40 --replicas 3 --jobs 1 --fail-fast --out found | "
+      "sed 's|: [^ ]*/mutant-|: mutant-|'";
+  const std::string shrink =
+      "mutant-quorum_one_short shrink found/fuzz-*.toml --out small.toml | grep -v reproduce";
+  expect_golden("fuzz.txt", transcript({search, shrink, "cat small.toml",
+                                        "mutant-quorum_one_short run small.toml | grep FAIL",
+                                        "ubft-sim run small.toml | grep PASS"}));
+}
+
+TEST_F(Fuzz, FindsThatATwinLeaderSplitsTheExampleCore) {
+  const Outcome outcome = run("example fuzz --seeds 1..60 --out found");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("consensus.agreement: "));
+  EXPECT_EQ(run("grep -L twin found/*.toml").out, "") << "only a twin should break it";
 }
 
 TEST_F(Fuzz, ASavedScenarioGivesTheSameRunAndShardsMerge) {
