@@ -44,6 +44,14 @@ class ChangeFile {
   ChangeFile(const std::filesystem::path& file, int replicas)
       : file_(file), changes_(static_cast<std::size_t>(replicas)) {}
 
+  /// The pins that are set once, before the first cycle.
+  void append(const HostSettings& settings) {
+    for (std::size_t replica = 0; replica < changes_.size(); ++replica) {
+      for (const HostSetting& it : kHostSettings)
+        file_.write(fmt::format("{}:{}:{:x} ", replica, it.name, *(settings.*it.value)));
+    }
+  }
+
   void append(std::size_t replica, const PinList& list) {
     for (const std::size_t index : changes_[replica].find(list)) {
       file_.write(fmt::format("{}:{}:{} ", replica, list.names[index], to_hex(list.pins[index])));
@@ -124,6 +132,7 @@ void Floor::write_pins(const std::filesystem::path& folder, Cycle cycles) const 
   if (cycles > cycles_) throw std::invalid_argument("the recording is not that long");
   ChangeFile inputs(folder / "inputs", options_.replicas);
   ChangeFile outputs(folder / "outputs", options_.replicas);
+  inputs.append(options_.core);
   play(PowerUp::kZero, cycles, [&](std::size_t replica, const PinLists& pins) {
     inputs.append(replica, pins.inputs);
     outputs.append(replica, pins.outputs);

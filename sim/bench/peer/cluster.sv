@@ -2,16 +2,9 @@
 module cluster (
     input logic clk
 );
-  // No timer fires in the recording, so any long one gives the same pins.
-  localparam logic [31:0] Never = '1;
-
-  `define SETTINGS \
-    .clk, .first_k('0), .tail(8'd128), .window(14'd8192), \
-    .slow_path_timeout(Never), .retry_period(Never), .cool_down(Never), .view_timeout(Never)
-
   // verilator lint_off PINMISSING
-  ubft_core replica0 (`SETTINGS, .replica_id(3'd0));
-  ubft_core replica1 (`SETTINGS, .replica_id(3'd1));
-  ubft_core replica2 (`SETTINGS, .replica_id(3'd2));
+  ubft_core replica0 (.clk, .first_k('0), .replica_id(3'd0));
+  ubft_core replica1 (.clk, .first_k('0), .replica_id(3'd1));
+  ubft_core replica2 (.clk, .first_k('0), .replica_id(3'd2));
   // verilator lint_on PINMISSING
 endmodule
