@@ -37,7 +37,7 @@ function(ubft_add_simulator name)
   get_property(scripts GLOBAL PROPERTY UBFT_GATE_SCRIPTS)
   set(gate python3 -B ${scripts}/core_gate.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
            --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports)
-  foreach(stage "" lint regress curves synth)
+  foreach(stage "" lint regress fuzz curves synth)
     string(JOIN - target ${name} gate ${stage})
     add_custom_target(${target} COMMAND ${gate} ${stage} DEPENDS ${name}
                       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
@@ -62,9 +62,10 @@ endfunction()
 function(_ubft_model name engine replicas)
   set(options --cc)
   if(engine STREQUAL SystemC)
-    set(options --sc --pins-bv 2)  # so that each port's type shows its width
+    # So that each port's type shows its width. Most of a run's time goes to SystemC itself.
+    set(options --sc --pins-bv 2 QUICK_BUILD)
   endif()
-  _ubft_verilate(${name} ${ARGN} OPTIONS ${options} --trace-fst --trace-structs
+  _ubft_verilate(${name} ${ARGN} OPTIONS --trace-fst --trace-structs ${options}
                  DEFINES -DENGINE=${engine} -DREPLICAS=${replicas})
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   if(engine STREQUAL SystemC)

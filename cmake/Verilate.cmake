@@ -14,9 +14,17 @@ function(ubft_verilate name)
   _ubft_verilate(${name} OPTIONS ${options} SOURCES ${arg_SOURCES})
 endfunction()
 
+# Internal. Sets `options` to those that every model has.
+function(_ubft_common_options)
+  # --no-timing ignores delays, such as the `#0` that HLS puts before an initial value.
+  set(options -O3 --assert --x-initial unique --x-assign unique --no-timing
+              --timescale-override 1ps/1ps -Wno-fatal -Wno-STMTDLY -Werror-USERERROR PARENT_SCOPE)
+endfunction()
+
 # Internal. DEFINES are for RunVerilator.cmake, and CLASS replaces <name> in V<name>.
+# QUICK_BUILD saves a third of the compiler's time, for a model that is a little slower.
 function(_ubft_verilate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CLASS" "OPTIONS;SOURCES;DEFINES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_BUILD" "CLASS" "OPTIONS;SOURCES;DEFINES;DEPENDS")
   if(NOT arg_CLASS)
     set(arg_CLASS ${name})
   endif()
@@ -26,10 +34,8 @@ function(_ubft_verilate name)
     cmake_path(ABSOLUTE_PATH source)
     list(APPEND sources ${source})
   endforeach()
-  # --no-timing ignores delays, such as the `#0` that HLS puts before an initial value.
-  set(options -O3 --assert --x-initial unique --x-assign unique --no-timing
-              --timescale-override 1ps/1ps -Wno-fatal -Wno-STMTDLY -Werror-USERERROR
-              --prefix V${arg_CLASS} ${arg_OPTIONS})
+  _ubft_common_options()
+  list(APPEND options --prefix V${arg_CLASS} ${arg_OPTIONS})
 
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunVerilator.cmake)
   add_custom_command(
@@ -43,7 +49,8 @@ function(_ubft_verilate name)
 
   add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)
   # Whatever the build type: nobody steps through this code, and unoptimised it crawls.
-  set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_source_files_properties(${folder}/fast.cpp PROPERTIES
+                              COMPILE_OPTIONS $<IF:$<BOOL:${arg_QUICK_BUILD}>,-O1,-O2>)
   set_source_files_properties(${folder}/slow.cpp PROPERTIES COMPILE_OPTIONS -O0)
   target_compile_options(${name} PRIVATE -w)
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)

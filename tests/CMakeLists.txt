@@ -45,6 +45,7 @@ foreach(scenario IN LISTS scenarios)
   cmake_path(GET scenario STEM name)
   add_test(NAME Scenario.${name} COMMAND ubft-sim run ${scenario}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Scenario.${name} PROPERTIES LABELS own_stage)
   add_test(NAME BothEngines.${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_digest.sh $<TARGET_FILE:ubft-sim> ${scenario})
 endforeach()

@@ -15,7 +15,7 @@ def main() -> int:
     add_arguments(parser, Path("gate"))
     arguments = parser.parse_intermixed_args()
     core = Core.read(arguments.description)
-    search = [fuzz] if core.settings.fuzz.seeds else []
+    search = [fuzz] if core.settings.fuzz.seeds or "fuzz" in arguments.stages else []
     stages = {it.__name__: partial(it, core) for it in (lint, regress, *search, curves, synth)}
     return run_stages(stages, arguments)
 

@@ -29,7 +29,7 @@ function(mutant name file old new)
     cmake_path(GET file FILENAME copy)
     mutate(${name}/again ${CMAKE_CURRENT_BINARY_DIR}/${name}/${copy} "${ARGV4}" "${ARGV5}" ${sources})
   endif()
-  _ubft_model(mutant_${name} Native 3 SOURCES ${sources} OPTIONS --top-module ubft_core)
+  _ubft_model(mutant_${name} Native 3 QUICK_BUILD SOURCES ${sources} OPTIONS --top-module ubft_core)
   _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
                SIMULATOR $<TARGET_FILE:mutant-${name}>)
   _ubft_program(mutant-${name} mutant_${name}_core)

@@ -14,13 +14,13 @@ set(link_flags -L${cocotb_lib-dir} -lcocotbvpi_verilator -Wl,--allow-shlib-undef
 list(JOIN link_flags " " link_flags)
 
 # Makes the program <top>/<top>, where cocotb's runner looks for it.
-function(ubft_cocotb_model top)
+function(ubft_cocotb_model top tuning)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${top})
   set(sources ${CMAKE_CURRENT_SOURCE_DIR}/${top}.vlt ${ARGN})
+  _ubft_common_options()
   add_custom_command(
     OUTPUT ${folder}/${top}
-    COMMAND ${VERILATOR_BIN} --cc --exe --vpi --quiet -O3 --assert --x-initial unique
-            --x-assign unique --no-timing --timescale-override 1ps/1ps -Wno-fatal
+    COMMAND ${VERILATOR_BIN} --cc --exe --vpi --quiet ${options} ${tuning}
             --top-module ${top} --prefix Vtop --Mdir ${folder} -o ${top} -LDFLAGS ${link_flags}
             ${sources} ${cocotb_share}/lib/verilator/verilator.cpp
     COMMAND ${UBFT_COCOTB_PREFIX}/bin/make --silent -C ${folder} -f Vtop.mk VM_PARALLEL_BUILDS=0
@@ -33,5 +33,5 @@ function(ubft_cocotb_model top)
   add_dependencies(ubft-bench ubft_cocotb_${top})
 endfunction()
 
-ubft_cocotb_model(cluster ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/cluster.sv)
-ubft_cocotb_model(axis_fifo ${fifo_source})
+ubft_cocotb_model(cluster "${UBFT_TUNING}" ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/cluster.sv)
+ubft_cocotb_model(axis_fifo "" ${fifo_source})

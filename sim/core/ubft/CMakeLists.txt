@@ -8,6 +8,14 @@ if(TARGET ubft::systemc)
   list(APPEND engines SystemC)
 endif()
 
+# In one function, a cycle's temporaries are locals. Our core has little logic that follows an input
+# at once, and evaluating it costs less than finding out which inputs have changed.
+set(tuning --output-split-cfuncs 0)
+if(verilator_VERSION VERSION_GREATER_EQUAL 5.052)
+  list(APPEND tuning -fno-ico-change-detect)
+endif()
+set(UBFT_TUNING ${tuning} CACHE INTERNAL "")
+
 # `./dev run` reads its scenario with a program that has no core, then builds one with that model.
 function(ubft_partial_simulator name)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)
@@ -21,7 +29,8 @@ foreach(engine IN LISTS engines)
   foreach(size IN LISTS UBFT_CLUSTER_SIZES)
     string(TOLOWER ${engine}_${size} model)
     _ubft_model(ubft_${model} ${engine} ${size}
-      SOURCES ${UBFT_RTL_SOURCES} OPTIONS --top-module ubft_core -GReplicas=${size})
+      SOURCES ${UBFT_RTL_SOURCES}
+      OPTIONS --top-module ubft_core -GReplicas=${size} ${UBFT_TUNING})
     ubft_export(ubft_${model})
     ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
     list(APPEND ${engine}_models ubft_${model})
@@ -29,7 +38,7 @@ foreach(engine IN LISTS engines)
 endforeach()
 
 # When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
-_ubft_model(ubft_coverage Native 3 SOURCES ${UBFT_RTL_SOURCES}
+_ubft_model(ubft_coverage Native 3 QUICK_BUILD SOURCES ${UBFT_RTL_SOURCES}
   OPTIONS --top-module ubft_core --coverage-line --coverage-user -fno-split)
 target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
 ubft_partial_simulator(coverage ubft_coverage

@@ -32,7 +32,7 @@ def test(job: Job) -> str:
     from_apt("tshark")
     from_apt("xvfb-run", "xvfb")
     build(job, "all")
-    return ctest(job, BUILD, "-LE", "slow")
+    return ctest(job, BUILD, "-LE", "slow|own_stage")
 
 
 def examples(job: Job) -> str:

@@ -8,4 +8,5 @@ foreach(size IN LISTS UBFT_CLUSTER_SIZES)
   add_test(NAME Curves.NoWorseWith${size}Replicas
     COMMAND ubft-sim sweep consensus --replicas ${size} --only-worse --tolerance 1
             --against ${PROJECT_SOURCE_DIR}/docs/curves/consensus.csv)
+  set_tests_properties(Curves.NoWorseWith${size}Replicas PROPERTIES LABELS own_stage)
 endforeach()
