@@ -15,10 +15,9 @@ void Adversary::post(const Payload& beat) {
 void Adversary::pair_up() {
   for (; !requests_.empty(); requests_.pop()) {
     const Meta& meta = requests_.front();
-    const std::size_t beats =
-        meta.is_stream_write() ? (meta.len + Payload::kBytes - 1) / Payload::kBytes : 0;
-    if (data_.size() < beats * Payload::kBytes) return;
-    const auto end = data_.begin() + static_cast<std::ptrdiff_t>(beats * Payload::kBytes);
+    const std::size_t bytes = meta.beats() * Payload::kBytes;
+    if (data_.size() < bytes) return;
+    const auto end = data_.begin() + static_cast<std::ptrdiff_t>(bytes);
     on_request({meta, {data_.begin(), end}});
     data_.erase(data_.begin(), end);
   }

@@ -21,7 +21,7 @@ bool Memory::peer_may_read(int node, std::uint64_t address, std::uint64_t length
 bool Memory::opens(std::uint32_t Region::*nodes, int node, std::uint64_t address,
                    std::uint64_t length) const {
   return whole_.holds(address, length) && std::ranges::any_of(regions_, [&](const Region& region) {
-           return (region.*nodes >> node & 1) != 0 && region.holds(address, length);
+           return has_bit(region.*nodes, node) && region.holds(address, length);
          });
 }
 

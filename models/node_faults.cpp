@@ -37,8 +37,10 @@ void add_copy(FaultPlan& plan, const NodeFault& span, std::uint32_t replicas, in
 Faulty Faulty::under(std::span<const NodeFault> faults) {
   Faulty faulty;
   for (const NodeFault& fault : faults) {
-    const bool lies = fault.kind == Kind::kTwin || fault.needs_adversary() || restarts(fault);
+    const bool is_copied = fault.kind == Kind::kTwin || restarts(fault);
+    const bool lies = is_copied || fault.needs_adversary();
     const bool stays_away = fault.kind <= Kind::kMute && fault.until == kNever;
+    if (is_copied) ++faulty.copies;
     if (lies) faulty.liars |= 1U << fault.node;
     if (lies || stays_away)
       (fault.on_memory_node ? faulty.memory_nodes : faulty.replicas) |= 1U << fault.node;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,8 +63,13 @@ struct Faulty {
   std::uint32_t replicas = 0;
   std::uint32_t liars = 0;  // those of the replicas that may propose what their kvstore did not
   std::uint32_t memory_nodes = 0;
+  int copies = 0;  // twins and restarts
 
   static Faulty under(std::span<const NodeFault> faults);
+
+  /// Whether they are more than the protocol tolerates.
+  [[nodiscard]] bool too_many_replicas(int of) const { return std::popcount(replicas) > of / 2; }
+  [[nodiscard]] bool too_many_memory_nodes() const { return std::popcount(memory_nodes) > 1; }
 };
 
 /// Internal. Nodes' faults, as what they do to the network and to the cores' clocks.

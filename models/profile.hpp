@@ -78,6 +78,9 @@ struct Profile {
   /// Internal. Replaces the values that the table gives.
   void override_with(const TomlTable& table);
 
+  /// Internal. Its name if it is bundled, or else the default's.
+  [[nodiscard]] std::string_view bundled_name() const;
+
   /// Internal. A scenario's `profile` and `[roce]`, with every value, so that it needs no file.
   [[nodiscard]] std::string to_toml() const;
 

@@ -8,11 +8,13 @@
 
 namespace ubft {
 
+std::string_view Profile::bundled_name() const {
+  return name.empty() || extension_of(name) == ".toml" ? kDefault : name;
+}
+
 std::string Profile::to_toml() const {
   constexpr std::array<std::string_view, 3> kStatusNames{"completions", "start", "none"};
-  const bool is_bundled = !name.empty() && extension_of(name) != ".toml";
-  std::string text =
-      fmt::format("profile = {}\n\n[roce]\n", toml_string(is_bundled ? name : kDefault));
+  std::string text = fmt::format("profile = {}\n\n[roce]\n", toml_string(bundled_name()));
   const auto add = [&](std::string_view key, const auto& value) {
     text += fmt::format("{} = {}\n", key, value);
   };

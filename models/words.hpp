@@ -94,6 +94,9 @@ struct Decision {
   bool operator==(const Decision&) const = default;
 };
 
+/// On `m_axis_tx_data`.
+using Payload = Bits<512>;
+
 /// On `m_axis_tx_meta`: one RDMA request.
 struct Meta {
   static constexpr std::size_t kWidth = 256;
@@ -113,6 +116,10 @@ struct Meta {
   std::uint32_t len = 0;
 
   [[nodiscard]] bool is_stream_write() const { return op == kWrite && laddr == 0; }
+  /// How many beats of `m_axis_tx_data` belong to it.
+  [[nodiscard]] std::uint64_t beats() const {
+    return is_stream_write() ? (len + Payload::kBytes - 1) / Payload::kBytes : 0;
+  }
 
   [[nodiscard]] Bits<kWidth> pack() const {
     return internal::pack_fields<Meta>(op, qpn, laddr, raddr, len);
@@ -124,9 +131,6 @@ struct Meta {
   }
   bool operator==(const Meta&) const = default;
 };
-
-/// On `m_axis_tx_data`.
-using Payload = Bits<512>;
 
 /// On `s_axis_tx_status`.
 struct Status {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -32,7 +33,9 @@ constexpr std::uint64_t low_bits(unsigned width) {
   return width >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << width) - 1;
 }
 
-constexpr bool has_bit(std::uint32_t set, int index) { return (set >> index & 1) != 0; }
+constexpr bool has_bit(std::uint64_t set, std::integral auto index) {
+  return (set >> index & 1) != 0;
+}
 
 /// Up to 64 bits of a word, counted from its least significant.
 struct Field {

@@ -90,7 +90,7 @@ class Context {
 
   /// No check judges a faulty replica.
   void excuse(int replica) { excused_ |= 1U << replica; }
-  [[nodiscard]] bool is_excused(int replica) const { return (excused_ >> replica & 1) != 0; }
+  [[nodiscard]] bool is_excused(int replica) const { return has_bit(excused_, replica); }
 
   [[nodiscard]] bool failed() const { return !failures_.empty(); }
   /// The first few, oldest first.

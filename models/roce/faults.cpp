@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "models/base/bits.hpp"
+
 namespace ubft {
 
 bool LinkFault::covers(int sender, int receiver) const {
-  if (kind == Kind::kPartition && (isolate >> sender & 1) == (isolate >> receiver & 1))
+  if (kind == Kind::kPartition && has_bit(isolate, sender) == has_bit(isolate, receiver))
     return false;
   return from.value_or(sender) == sender && to.value_or(receiver) == receiver &&
          (!node || node == sender || node == receiver);

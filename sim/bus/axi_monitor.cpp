@@ -96,7 +96,7 @@ void AxiAddressMonitor::check_shape() const {
 void AxiWriteMonitor::look(bool was_stalled) {
   AxiWriteBeat now{.strobe = pins_.strobe.get(), .last = *pins_.last != 0};
   for (std::size_t i = 0; i < pins_.data.size(); ++i) {
-    if ((now.strobe >> i & 1) != 0) now.data.bytes[i] = pins_.data[i];
+    if (has_bit(now.strobe, i)) now.data.bytes[i] = pins_.data[i];
   }
   if (was_stalled && now.strobe != beat_.strobe) {
     scope_.fail("axi.wstrb_stable", "strobes changed from {:#x} to {:#x} during a stall",

@@ -45,7 +45,7 @@ bool ConsensusChecker::all_have_decided() const {
 
 void ConsensusChecker::finish() {
   for (std::size_t replica = 0; replica < members_.size(); ++replica) {
-    if ((excused_ >> replica & 1) == 0) collect(replica, true);
+    if (!has_bit(excused_, replica)) collect(replica, true);
   }
   while (!std::ranges::all_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
     judge_position();
@@ -85,7 +85,7 @@ void ConsensusChecker::judge_position() {
   for (std::size_t replica = 0; replica < members_.size(); ++replica) {
     const Fifo<SeenDecision>& decided = members_[replica].decided;
     if (!value && !decided.empty()) value = decided.front().word.m;
-    if ((excused_ >> replica & 1) != 0) continue;
+    if (has_bit(excused_, replica)) continue;
     sound &= !decided.empty() && (proposer || !is_from_a_faulty_origin(replica)) &&
              judge(replica, proposer) && decided.front().word.m == value;
   }
@@ -113,8 +113,7 @@ void ConsensusChecker::judge_position() {
 bool ConsensusChecker::is_from_a_faulty_origin(std::size_t replica) {
   const SeenDecision& seen = members_[replica].decided.front();
   for (std::size_t origin = 0; origin < members_.size() && liars_ == 0; ++origin) {
-    if ((excused_ >> origin & 1) != 0 &&
-        claim(origin, replica, seen, Match::kLater) != Match::kNone)
+    if (has_bit(excused_, origin) && claim(origin, replica, seen, Match::kLater) != Match::kNone)
       return true;
   }
   return liars_ != 0;
@@ -181,7 +180,7 @@ std::string ConsensusChecker::values_due(std::size_t replica) const {
   std::string values;
   for (const Member& origin : members_) {
     for (std::size_t i = 0; i < origin.proposed.size(); ++i) {
-      if ((origin.proposed[i].decided_at >> replica & 1) != 0) continue;
+      if (has_bit(origin.proposed[i].decided_at, replica)) continue;
       values += fmt::format("{}{}", values.empty() ? "" : " or ", origin.proposed[i].value);
       break;
     }
@@ -194,7 +193,7 @@ ConsensusChecker::Match ConsensusChecker::claim(std::size_t origin, std::size_t 
   Fifo<Proposed>& proposed = members_[origin].proposed;
   Match match = Match::kNext;
   for (std::size_t i = 0; i < proposed.size() && proposed[i].cycle <= seen.cycle; ++i) {
-    if ((proposed[i].decided_at >> replica & 1) != 0) continue;
+    if (has_bit(proposed[i].decided_at, replica)) continue;
     if (proposed[i].value == seen.word.m) {
       proposed[i].decided_at |= 1U << replica;
       return match;

@@ -49,7 +49,7 @@ void ProgressChecker::count_decided() {
   std::uint64_t most = 0;
   decided_ = kNever;
   for (std::size_t replica = 0; replica < given_.size(); ++replica) {
-    if ((excused_ >> replica & 1) != 0) continue;
+    if (has_bit(excused_, replica)) continue;
     decided_ = std::min(decided_, given_[replica]);
     most = std::max(most, given_[replica]);
   }

@@ -7,8 +7,6 @@ namespace {
 
 constexpr std::uint64_t kBeatBytes = Payload::kBytes;
 
-std::uint64_t beats_for(const Meta& meta) { return (meta.len + kBeatBytes - 1) / kBeatBytes; }
-
 }  // namespace
 
 RequestChecker::RequestChecker(Context& context, int replica, const Profile& profile,
@@ -97,13 +95,13 @@ void RequestChecker::pair_up() {
     const std::uint64_t bytes = std::min(meta.len - beats_paired_ * kBeatBytes, kBeatBytes);
     const std::uint64_t keep = low_bits(static_cast<unsigned>(bytes));
     const std::uint64_t bytes_sent = beats_paired_ * kBeatBytes + std::bit_width(beat.keep);
-    const bool ends = ++beats_paired_ == beats_for(meta);
+    const bool ends = ++beats_paired_ == meta.beats();
     if (beat.last != ends) {
       data_scope_
           .fail("meta.len_matches_data",
                 "last is {} on beat {} of the {} that len {} needs (requested in cycle {}): "
                 "a real stack would swallow or misattribute the next write's data",
-                beat.last, beats_paired_, beats_for(meta), meta.len, posted)
+                beat.last, beats_paired_, meta.beats(), meta.len, posted)
           .word(Meta::kFields, meta.pack().bytes)
           .expect("len",
                   beat.last ? std::to_string(bytes_sent) : fmt::format("over {}", bytes_sent))
@@ -132,9 +130,9 @@ void RequestChecker::check_leftovers(Cycle patience) const {
     meta_scope_
         .fail_at(posted, "meta.data_follows",
                  "the write of {} bytes to {:#x} has {} of its {} beats by cycle {}", meta.len,
-                 meta.raddr, beats_paired_, beats_for(meta), now)
+                 meta.raddr, beats_paired_, meta.beats(), now)
         .word(Meta::kFields, meta.pack().bytes)
-        .field("beats", beats_for(meta), beats_paired_);
+        .field("beats", meta.beats(), beats_paired_);
   }
   if (!beats_.empty() && now - beats_.front().cycle >= patience) {
     data_scope_.fail_at(beats_.front().cycle, "data.has_request",

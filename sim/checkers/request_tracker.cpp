@@ -8,13 +8,6 @@
 #include "sim/core/design.hpp"
 
 namespace ubft {
-namespace {
-
-std::uint64_t beats_for(const Meta& meta) {
-  return meta.is_stream_write() ? (meta.len + Payload::kBytes - 1) / Payload::kBytes : 0;
-}
-
-}  // namespace
 
 std::string name_of_node(int node, int replicas) {
   return node < replicas ? fmt::format("replica {}", node)
@@ -38,7 +31,7 @@ void RequestTracker::on_transfer(const Transfer& transfer) {
   if (transfer.port == Port::kTxMeta) {
     const Meta meta = Meta::unpack(transfer.data);
     sender.unsent.push_back({transfer.replica, sender.numbers.peer_of(meta.qpn).value_or(-1), meta,
-                             transfer.cycle, beats_for(meta)});
+                             transfer.cycle, meta.beats()});
   } else if (transfer.port == Port::kTxData) {
     sender.beats.push_back(Payload::unpack(transfer.data));
   }
@@ -50,8 +43,7 @@ void RequestTracker::pair_up(Sender& sender) {
     TrackedRequest& request = sender.unsent.front();
     for (; request.beats_missing > 0; --request.beats_missing, sender.beats.pop_front()) {
       if (sender.beats.empty()) return;
-      if (request.beats_missing == beats_for(request.meta))
-        request.first_beat = sender.beats.front();
+      if (request.beats_missing == request.meta.beats()) request.first_beat = sender.beats.front();
     }
     on_sent(request);
     sender.in_flight.push_back(request);

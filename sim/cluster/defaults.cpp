@@ -6,6 +6,7 @@ namespace ubft {
 namespace {
 
 constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
+constexpr int kMostCopies = 7;
 
 /// One way, with every delay that a fault may add.
 Cycle hop_of(const ClusterOptions& options) {
@@ -80,15 +81,17 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
 std::optional<std::string> too_many_faults(const ClusterOptions& options) {
   const Faulty faulty = Faulty::under(options.node_faults);
   constexpr std::string_view kWayOut = "say `more_than_f = true` if that is meant";
+  if (faulty.copies > kMostCopies)
+    return fmt::format("a scenario has at most {} twins and restarts", kMostCopies);
   if (std::popcount(faulty.replicas) >= options.replicas)
     return "every replica is faulty, so there is none to judge";
   if (options.more_than_f) return {};
-  if (std::popcount(faulty.replicas) > options.replicas / 2) {
+  if (faulty.too_many_replicas(options.replicas)) {
     return fmt::format("{} replicas are faulty, but {} tolerate only {}; {}",
                        std::popcount(faulty.replicas), options.replicas, options.replicas / 2,
                        kWayOut);
   }
-  if (std::popcount(faulty.memory_nodes) > 1) {
+  if (faulty.too_many_memory_nodes()) {
     return fmt::format("{} memory nodes fail for good, but only one may; {}",
                        std::popcount(faulty.memory_nodes), kWayOut);
   }

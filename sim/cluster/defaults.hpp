@@ -8,7 +8,7 @@ namespace ubft {
 /// What the core lacks for these options, if anything.
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
 
-/// Why the options have more faulty nodes than can be tolerated, unless they mean to.
+/// Why the options have too many copies, or more faulty nodes than they say that they mean to.
 std::optional<std::string> too_many_faults(const ClusterOptions& options);
 
 /// With `first_k`, `progress_timeout` and the host's settings filled in.

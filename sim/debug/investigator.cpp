@@ -79,8 +79,8 @@ Investigator::Explanation Investigator::explain() const {
       failed_->hung ? fmt::format("Progress stopped in cycle {}.\n", failed_->progress_stopped_at)
                     : "";
   // With too many faulty nodes, no core could do better.
-  bool core_is_to_blame = failed_->hung && std::popcount(faulty_.replicas) <= replicas() / 2 &&
-                          std::popcount(faulty_.memory_nodes) <= 1;
+  bool core_is_to_blame =
+      failed_->hung && !faulty_.too_many_replicas(replicas()) && !faulty_.too_many_memory_nodes();
   for (int replica = 0; replica < static_cast<int>(nodes_.size()); ++replica) {
     if (is_faulty(replica)) {
       text += fmt::format("Replica {} is faulty.\n", replica);

@@ -10,7 +10,6 @@ namespace ubft {
 namespace {
 
 constexpr std::uint64_t kLastMemoryNode = 2;
-constexpr std::ptrdiff_t kMostCopies = 7;
 constexpr Picoseconds kTearDelay = 200 * kNanosecond;
 
 int existing_replica(const TomlTable& table, std::string_view key, std::uint64_t replica,
@@ -122,11 +121,6 @@ void read_fault(const TomlTable& table, ClusterOptions& cluster) {
   }
   cluster.node_faults.push_back(read_node_fault(
       table, static_cast<NodeFault::Kind>(kind - LinkFault::kKindNames.size()), cluster));
-  if (std::ssize(
-          FaultPlan(cluster.node_faults, {}, cluster.replicas, cluster.replicas).rewiring.copies) >
-      kMostCopies) {
-    table.refuse("kind", fmt::format("a scenario has at most {} twins and restarts", kMostCopies));
-  }
   if (const std::optional<std::string> excess = too_many_faults(cluster))
     table.refuse("kind", *excess);
 }

@@ -4,7 +4,6 @@
 #include <sstream>
 #include <utility>
 
-#include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/scenario/scenario_faults.hpp"
@@ -197,10 +196,7 @@ std::string Scenario::to_toml() const {
 }
 
 std::string Scenario::to_brief_toml() const {
-  const bool is_bundled =
-      !cluster.profile.name.empty() && extension_of(cluster.profile.name) != ".toml";
-  const Scenario plain{
-      .cluster = {.profile = is_bundled ? Profile::load(cluster.profile.name) : Profile::load()}};
+  const Scenario plain{.cluster = {.profile = Profile::load(cluster.profile.bundled_name())}};
   const std::string implied =
       plain.to_toml() + fmt::format("at = 0\nat = {}\ngroup = 0\nin_flight = 1\n", toml_time(0));
 

@@ -128,7 +128,7 @@ void RoundRecorder::close(RecordedRound& round) {
 std::optional<std::size_t> RoundRecorder::longest_waiting() const {
   std::optional<std::size_t> oldest;
   for (std::size_t replica = 0; replica < proposals_.size(); ++replica) {
-    if (proposals_[replica].empty() || (faulty_ >> replica & 1) != 0) continue;
+    if (proposals_[replica].empty() || has_bit(faulty_, replica)) continue;
     if (!oldest || proposals_[replica].front() < proposals_[*oldest].front()) oldest = replica;
   }
   return oldest;

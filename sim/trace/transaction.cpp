@@ -45,7 +45,7 @@ Transaction Transaction::of(const Transfer& transfer, const std::string& message
   if (const Layout* layout = layout_of(transfer.port)) {
     std::vector<std::uint8_t> word(transfer.data.begin(), transfer.data.end());
     for (std::size_t i = 0; i < word.size(); ++i) {
-      if ((kept >> i & 1) == 0) word[i] = 0;
+      if (!has_bit(kept, i)) word[i] = 0;
     }
     for (const Field& field : layout->fields) {
       it.add(field.name, field.text(word));
@@ -82,7 +82,7 @@ void Transaction::add(std::string_view field, const std::string& value) {
 
 void Transaction::add_data(Bytes data, std::uint64_t kept) {
   std::vector<std::uint8_t> word(data.size());
-  for (std::size_t i = 0; i < word.size(); ++i) word[i] = (kept >> i & 1) != 0 ? data[i] : 0;
+  for (std::size_t i = 0; i < word.size(); ++i) word[i] = has_bit(kept, i) ? data[i] : 0;
   for (std::size_t first = 0; first < word.size(); first += 8) {
     fields.emplace_back(fmt::format("bytes {}-{}", first, first + 7),
                         to_hex(Bytes(word).subspan(first, 8)));

@@ -25,7 +25,7 @@ Forger::Forger(const CoreSetup& setup, const Arsenal& arsenal)
 void Forger::seal(Message message, MutableBytes data) const {
   if (message <= Message::kPromises) {
     line::kChecksum.set(data, line::checksum_of(data));
-  } else if (message != Message::kBatches && (line::kSigners.get(data) >> self_ & 1) != 0) {
+  } else if (message != Message::kBatches && has_bit(line::kSigners.get(data), self_)) {
     Payload request = Payload::unpack(data);
     Signer::kOperation.set(request.bytes, Signer::kSign);
     copy_bytes(signature_in(data, self_), signer_->answer(request.bytes).bytes.data());

@@ -70,7 +70,7 @@ Diagnostician::Finding SlowPathWatch::find_missing(std::uint32_t faulty, const s
 Diagnostician::Finding SlowPathWatch::explain_hang(std::uint32_t faulty) const {
   Replica most;
   for (std::size_t id = 0; id < replicas_.size(); ++id) {
-    if ((faulty >> id & 1) != 0) continue;
+    if (has_bit(faulty, id)) continue;
     raise(most.asked, replicas_[id].asked);
     raise(most.installed, replicas_[id].installed);
     raise(most.next_view, replicas_[id].next_view);
