@@ -82,7 +82,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"consensus.input_order", "each replica's proposals are decided in the order it took them"},
   {"consensus.no_invented_value", "every decided value was proposed before"},
   {"progress.timeout", "while decisions are due, one comes within `progress_timeout`"},
-  {"progress.max_time", "the run ends by `max_time`"},
+  {"progress.max_time", "every decision is in by `max_time`"},
   {"progress.left_behind", "no correct replica stops because it is past its peers' retained logs"},
 
   {"start.completes", "each start-up step ends without an error, within `progress_timeout`"},

@@ -79,11 +79,7 @@ TEST(SlowPath, StopsWithTwoMemoryNodesDownOrMoreThanFReplicas) {
 }
 
 TEST(SlowPath, ALoneProposalTakesUnder303MicrosecondsAlongTheseMessages) {
-  const Scenario scenario = Scenario::parse(R"(
-      profile = "generic-100g"
-      core.slow_path_timeout = 0
-      load = [{replica = 0, count = 1}]
-      fault = [{kind = "crash", replica = 2}])");
+  const Scenario scenario = Scenario::read(UBFT_TESTS_DIR "/scenarios/lone_slow_round.toml");
   RoundRecorder recorder(scenario.cluster, linked_design(), 0, 1);
   const Result result = run(scenario, {.observers = {&recorder}});
   ASSERT_TRUE(result.passed());
@@ -227,6 +223,20 @@ TEST(ViewChange, APausedLeaderComesBackAsAFollowerOnTheFastPath) {
   EXPECT_EQ(cluster.replica(0).status().view, 1);
   EXPECT_THAT(cluster.replica(0).output(), ElementsAre(Decision{1, 8}));
   EXPECT_EQ(cluster.statistics().fast_decisions(), 1);
+}
+
+TEST(Faults, AnEighthCopyIsRefusedInAFileAndInCode) {
+  std::string text;
+  for (int copy = 0; copy < 7; ++copy)
+    text += "[[fault]]\nkind = 'twin'\nreplica = 0\ncopy_reaches = [1]\n";
+  ClusterOptions options = Scenario::parse(text).cluster;
+  const auto refusal =
+      testing::ThrowsMessage<InputError>(testing::HasSubstr("at most 7 twins and restarts"));
+  EXPECT_THAT(
+      [&] { Scenario::parse(text + "[[fault]]\nkind = 'crash'\nreplica = 0\nuntil = '1us'"); },
+      refusal);
+  options.node_faults.push_back(options.node_faults.back());
+  EXPECT_THAT([&] { Cluster{options}; }, refusal);
 }
 
 }  // namespace
