@@ -14,6 +14,7 @@ ubft_block(echo_table Replicas=3 Series=3 Shelves=4 Depth=4 Width=8)
 ubft_block(lease Clients=3)
 ubft_block(timer)
 ubft_block(inbox)
+ubft_block(sequencer)
 ubft_block(checksum)
 ubft_block(poller Replicas=3 SweepCycles=20)
 ubft_block(line_reader Replicas=3)
@@ -29,6 +30,7 @@ ubft_block(promises Replicas=3 GapCycles=8)
 ubft_block(path_timer)
 ubft_block(view_timer Replicas=3)
 ubft_block(commit_counter Replicas=3)
+ubft_block(installer Replicas=3)
 ubft_block(logger)
 ubft_block(executor Replicas=3)
 ubft_verilate(layouts TOP ubft_layouts
@@ -36,7 +38,7 @@ ubft_verilate(layouts TOP ubft_layouts
 
 # Objects, so that each mutant can link them with its own block.
 add_library(rtl_test_code OBJECT common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
-            layouts_test.cpp requests_test.cpp transport_test.cpp)
+            layouts_test.cpp requests_test.cpp slow_path_test.cpp transport_test.cpp)
 ubft_own_code(rtl_test_code)
 target_compile_options(rtl_test_code PRIVATE -O0)
 target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")

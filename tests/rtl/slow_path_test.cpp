@@ -1,0 +1,119 @@
+#include <Vinstaller.h>
+#include <Vsequencer.h>
+
+#include <vector>
+
+#include "sim/bus/pins.hpp"
+#include "tests/rtl/bench.hpp"
+
+namespace ubft {
+namespace {
+
+class RtlSequencer : public Bench<Vsequencer> {
+ protected:
+  using Units = std::vector<int>;
+
+  // As in ubft_op_pkg.
+  static constexpr std::uint64_t kStop = 2ULL << 55;
+  static constexpr std::uint64_t kSucceed = kStop | 1ULL << 54;
+  static constexpr std::uint64_t kPeek = 3ULL << 55;
+  static constexpr std::uint64_t call(std::uint64_t unit) { return 1ULL << 55 | unit << 42; }
+
+  void SetUp() override {
+    dut.enable_i = 1;
+    dut.wants_i = 0;
+    dut.done_i = 0;
+    reset();
+  }
+
+  /// Answers each step with the next operation, and says which units were stepped.
+  Units perform(const std::vector<std::uint64_t>& ops) {
+    Units stepped;
+    for (int cycle = 0; cycle < 100 && stepped.size() < ops.size(); ++cycle) {
+      tick();
+      if (dut.step_o == 0) continue;
+      dut.op_i = ops[stepped.size()];
+      stepped.push_back(std::countr_zero(dut.step_o));
+    }
+    return stepped;
+  }
+};
+
+TEST_F(RtlSequencer, GivesTurnsInOrderToTheUnitsThatWantOne) {
+  dut.wants_i = 0b100101;
+  EXPECT_EQ(perform({kStop, kStop, kStop, kStop}), (Units{0, 2, 5, 0}));
+}
+
+TEST_F(RtlSequencer, ReturnsFromTwoCallsWithTheCalleesAnswer) {
+  dut.wants_i = 0b100;
+  EXPECT_EQ(perform({call(11), call(9), kSucceed, kStop}), (Units{2, 11, 9, 11}));
+  EXPECT_EQ(dut.ok_o, 1);
+  EXPECT_EQ(perform({kStop}), Units{2});
+  EXPECT_EQ(dut.ok_o, 0);
+}
+
+TEST_F(RtlSequencer, StepsNoUnitUntilAnOperationIsDone) {
+  dut.wants_i = 0b11;
+  EXPECT_EQ(perform({kPeek, kStop}), Units{0});
+  dut.done_i = 1;
+  EXPECT_EQ(perform({kStop, kStop}), (Units{0, 1}));
+}
+
+TEST_F(RtlSequencer, AThirdCallFailsAnAssertion) {
+  dut.wants_i = 0b100;
+  perform({call(11), call(10), call(9), kStop});
+  expect_assertion("calls_two_deep");
+}
+
+class RtlInstaller : public Bench<Vinstaller> {
+ protected:
+  static constexpr std::uint64_t kDecided = std::uint64_t{kFirst} + 10;
+  static constexpr std::uint64_t kSecondView = 1ULL << 48;
+
+  void SetUp() override {
+    dut.self_i = dut.step_i = dut.mail_i = 0;
+    dut.window_i = 64;
+    dut.lowest_view_i = 0;
+    dut.opened_i = 0;
+    dut.locked_i = dut.logged_i = dut.decided_i = dut.executed_i = static_cast<Count>(kDecided);
+    reset();
+  }
+
+  /// Mails it a sound certificate of a prefix that its log holds. Returns whether it restarts.
+  bool install(std::uint64_t rank) {
+    constexpr Field kRank{"rank", 0, 64};
+    constexpr Field kPurposeAndSigners{"", 132, 12};
+    constexpr Field kOkAndSameHash{"", 144, 2};
+    const MutableBytes result = bytes_of(dut.result_i);
+    kRank.set(result, rank);
+    kPurposeAndSigners.set(result, 0b110'0001);
+    kOkAndSameHash.set(result, 0b11);
+
+    dut.mail_i = 0b10;
+    tick();
+    dut.mail_i = 0;
+    bool restarted = false;
+    for (int step = 0; step < 20; ++step) {
+      tick(3);
+      pulse(dut.step_i);
+      restarted |= dut.restart_o != 0;
+    }
+    return restarted;
+  }
+};
+
+TEST_F(RtlInstaller, RestartsTheFastPathOnlyForANewView) {
+  EXPECT_FALSE(install(kDecided));
+  EXPECT_EQ(dut.certified_o, kDecided);
+  EXPECT_TRUE(install(kSecondView | kDecided));
+  EXPECT_EQ(dut.leader_o, 1);
+  EXPECT_EQ(dut.frozen_o, 0);
+}
+
+TEST_F(RtlInstaller, ANewViewThatLacksADecidedSlotFailsAnAssertion) {
+  install(kSecondView | (kDecided - 1));
+  expect_assertion("keeps_what_is_decided");
+}
+
+}  // namespace
+}  // namespace ubft
