@@ -44,7 +44,7 @@ const std::vector<Planted> kFaults{
   {"ReadDataComesUnasked", "rtl.assertion", "replica1.ubft_core.u_fast.u_reader.answer_has_a_read", "",
    [](CorePins& pins) { *pins.memory[0].r.valid = 1; }},
   {"ASignerReplyComesUnasked", "rtl.assertion", "u_signer.reply_has_a_request", "",
-   [](CorePins& pins) { *pins.signer->reply.valid = 1; }},
+   [](CorePins& pins) { *pins.signer->reply.valid = *pins.tx_meta.valid; }},
   {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
    "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
    [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
