@@ -123,7 +123,7 @@ module ubft_signer_port
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && reply_valid_i) begin
-      reply_has_a_request : assert (unanswered_q != '0);
+      reply_has_a_request : assert (state_q inside {ReadLine, Offer, Wait} && unanswered_q != '0);
     end
 `endif
 endmodule

@@ -43,8 +43,6 @@ const std::vector<Planted> kFaults{
    [](CorePins& pins) { pins.memory[0].ar.address.set(0x40); }},
   {"ReadDataComesUnasked", "rtl.assertion", "replica1.ubft_core.u_fast.u_reader.answer_has_a_read", "",
    [](CorePins& pins) { *pins.memory[0].r.valid = 1; }},
-  {"ASignerReplyComesUnasked", "rtl.assertion", "u_signer.reply_has_a_request", "",
-   [](CorePins& pins) { *pins.signer->reply.valid = *pins.tx_meta.valid; }},
   {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
    "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
    [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
@@ -108,16 +106,27 @@ TEST(QuietPeriod, CatchesOneDecisionTooMany) {
   EXPECT_TRUE(run(scenario, {}, design).passed()) << "the fault did not come after the last round";
 }
 
-TEST(IdleGarbage, CatchesACoreThatReadsItsInputWhileValidIsLow) {
+/// At one edge, replica 0 sees valid high on an idle stream. The stream's source does not.
+Result run_with_a_phantom_beat(StreamPins (*stream_of)(CorePins&)) {
   Cycle edges = 0;
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
     const bool misreads = replica == 0 && *pins.clk != 0 && ++edges == 100;
-    if (misreads) *pins.input.valid = 1;
+    if (misreads) *stream_of(pins).valid = 1;
     core.eval();
-    if (misreads) *pins.input.valid = 0;
+    if (misreads) *stream_of(pins).valid = 0;
   });
-  EXPECT_EQ(fired(run(Scenario::parse(kLoad), {}, design).failures),
-            Names{"consensus.no_invented_value"});
+  return run(Scenario::parse(kLoad), {}, design);
+}
+
+TEST(IdleGarbage, CatchesACoreThatReadsItsInputWhileValidIsLow) {
+  const Result result = run_with_a_phantom_beat([](CorePins& pins) { return pins.input; });
+  EXPECT_EQ(fired(result.failures), Names{"consensus.no_invented_value"});
+}
+
+TEST(PlantedFaults, AnUnaskedSignerReplyFailsAnAssertion) {
+  const Result result = run_with_a_phantom_beat([](CorePins& pins) { return pins.signer->reply; });
+  ASSERT_EQ(fired(result.failures), Names{"rtl.assertion"});
+  EXPECT_NE(describe(result.failures.front()).find("reply_has_a_request"), std::string::npos);
 }
 
 TEST(LinkFaults, RetransmissionHidesThemFromTheCore) {
