@@ -137,10 +137,10 @@ class StreamSource {
   void send_packet(Bytes bytes) {
     do {
       const std::size_t count = std::min(bytes.size(), Data::kBytes);
-      Beat<Word> beat{.keep = {}, .last = count == bytes.size()};
-      for (std::size_t i = 0; i < count; ++i) {
-        beat.data.bytes[i] = bytes[i];
-        Field{{}, static_cast<unsigned>(i), 1}.set(beat.keep.bytes, 1);
+      Beat<Word> beat{.last = count == bytes.size()};
+      copy_bytes(MutableBytes(beat.data.bytes).first(count), bytes.data());
+      for (std::size_t i = count; i < Data::kBytes; ++i) {
+        Field{{}, static_cast<unsigned>(i), 1}.set(beat.keep.bytes, 0);
       }
       queue_.push(beat);
       bytes = bytes.subspan(count);
