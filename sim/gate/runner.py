@@ -50,7 +50,8 @@ def run_stage(name: str, stage: Stage, out: Path) -> Outcome:
     job = Job(out / name)
     job.folder.mkdir(parents=True, exist_ok=True)
     job.log.write_text("")
-    print(f"{name}: running, with its log in {job.log}", file=sys.stderr, flush=True)
+    # One write, as two stages may start at once.
+    sys.stderr.write(f"{name}: running, with its log in {job.log}\n")
     started = time.monotonic()
     failure = None
     try:
