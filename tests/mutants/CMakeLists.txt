@@ -36,6 +36,10 @@ function(mutant name file old new)
   set_target_properties(mutant-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
 
   cmake_path(GET file STEM module)
+  if(module STREQUAL ubft_map_pkg)
+    # Replicas agree on a wrong map. Only a test that knows the right one can tell.
+    set(module ubft_line_writer)
+  endif()
   string(REPLACE ubft_ "" block ${module})
   if(NOT TARGET ${block})
     set(list "${list}${name}\n" PARENT_SCOPE)
