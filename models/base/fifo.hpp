@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <stdexcept>
 #include <vector>
 
 namespace ubft {
@@ -28,7 +29,9 @@ class Fifo {
 
   void push(const T& value) { extend() = value; }
 
+  /// Transactors pop on a handshake, so a valid pin that something else drives can lead here.
   void pop() {
+    if (size_ == 0) throw std::logic_error("a word was taken that was never queued");
     head_ = (head_ + 1) & (capacity_ - 1);
     --size_;
   }

@@ -184,6 +184,13 @@ TEST(Stream, PinsOfAnotherWidthAreRefused) {
   EXPECT_THROW(StreamMonitor<Bits<65>>(wires.pins(), Scope(context)), std::invalid_argument);
 }
 
+TEST(Stream, ASourceWhoseValidIsDrivenFromOutsideThrows) {
+  Link<Word> link;
+  link.step();
+  link.wires.s_tvalid = 1;
+  EXPECT_THROW(link.source.sample(), std::logic_error);
+}
+
 Cycles handshakes(const Pacing& pacing, int words = 4) {
   Link<Word> link(pacing);
   for (int i = 0; i < words; ++i) link.source.send(Word{});
