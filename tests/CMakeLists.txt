@@ -38,6 +38,7 @@ add_subdirectory(models)
 
 add_subdirectory(rtl)
 add_subdirectory(mutants)
+add_subdirectory(release)
 add_subdirectory(sim)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)

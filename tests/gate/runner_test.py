@@ -68,6 +68,10 @@ class SettingsFile(InFolder):
         self.assertEqual(self.read(b"\xef\xbb\xbf[synth]\r\nluts = 1_000").synth.luts, 1000)
         self.assertEqual(read_settings(self.folder / "absent.toml"), Settings())
 
+    def test_reads_what_a_release_stored(self):
+        settings = read_settings(ROOT / "tests/release/0.1.0/gate.toml")
+        self.assertEqual((settings.curves.max_in_flight, settings.synth.luts), (4, 760))
+
     def test_mistakes_are_named_with_their_line(self):
         for text, message in (
             (b"# lut\n[synth]\nlut = 5", "gate.toml:3: unknown key 'lut'; did you mean 'luts'"),
