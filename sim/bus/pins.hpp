@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "models/base/bits.hpp"
+#include "sim/bus/port_list.hpp"
 
 namespace ubft {
 
@@ -48,12 +49,6 @@ class Pin {
   std::size_t bytes_ = 0;
   std::uint64_t mask_ = 0;
 };
-
-/// The bytes of a port of any width.
-template <typename Storage>
-MutableBytes bytes_of(Storage& port) {
-  return {reinterpret_cast<std::uint8_t*>(&port), sizeof(Storage)};
-}
 
 /// One AXI4-Stream port. `keep` and `last` are optional.
 struct StreamPins {

@@ -9,6 +9,24 @@
 #include "sim/core/port_binder.hpp"
 
 namespace ubft {
+namespace {
+
+/// A model whose ports have been given their roles.
+class BoundCore final : public Core {
+ public:
+  BoundCore(std::unique_ptr<Model> model, const CoreDescription& core, const CoreSetup& setup)
+      : model_(std::move(model)), pins_(bind_ports(*model_, core, setup)) {}
+
+  [[nodiscard]] CorePins pins() override { return pins_; }
+  void eval() override { model_->eval(); }
+  void trace(VerilatedFstC& tracer) override { model_->trace(tracer); }
+
+ private:
+  std::unique_ptr<Model> model_;
+  CorePins pins_;
+};
+
+}  // namespace
 
 DescribedDesign::DescribedDesign(std::string_view text, const std::filesystem::path& file,
                                  std::vector<ModelMaker> makers, std::filesystem::path simulator)
@@ -34,10 +52,8 @@ std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
                                  setup.engine == Engine::kSystemC ? "SystemC " : "",
                                  setup.replicas));
   }
-  std::unique_ptr<Model> model =
-      maker->make(context, fmt::format("replica{}", setup.node.value_or(setup.replica)));
-  model->set_pins(bind_ports(*model, description_, setup));
-  return model;
+  const std::string name = fmt::format("replica{}", setup.node.value_or(setup.replica));
+  return std::make_unique<BoundCore>(maker->make(context, name), description_, setup);
 }
 
 std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {

@@ -13,17 +13,13 @@
 #include "sim/bus/axi_lite.hpp"
 #include "sim/bus/pins.hpp"
 #include "sim/core/host_settings.hpp"
-
-class VerilatedContext;
-class VerilatedFstC;
+#include "sim/core/model.hpp"
 
 namespace ubft {
 
 class Adversary;
 class Diagnostician;
 class Signer;
-
-enum class Engine { kNative, kSystemC };
 
 struct Waiver {
   std::string check;

@@ -1,32 +1,32 @@
 // Internal. A verilated top module, with its ports by name. The build makes one for each core,
-// cluster size and engine.
+// cluster size and engine. Each includes this, so it stays light.
 #pragma once
 
 #include <memory>
 #include <string>
-#include <vector>
 
-#include "sim/core/design.hpp"
+#include "sim/bus/port_list.hpp"
+
+class VerilatedContext;
+class VerilatedFstC;
 
 namespace ubft {
 
-struct ModelPort {
-  std::string_view name;
-  bool is_input = false;
-  unsigned width = 0;
-  MutableBytes storage;
-};
+enum class Engine { kNative, kSystemC };
 
-/// It becomes a Core once its ports have been given their roles.
-class Model : public Core {
+class Model {
  public:
-  [[nodiscard]] const std::vector<ModelPort>& ports() const { return ports_; }
+  Model() = default;
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  virtual ~Model() = default;
 
-  [[nodiscard]] CorePins pins() final { return pins_; }
-  void set_pins(CorePins pins) { pins_ = std::move(pins); }
+  [[nodiscard]] const PortList& ports() const { return ports_; }
+  virtual void eval() = 0;
+  virtual void trace(VerilatedFstC& tracer) = 0;
 
   /// Zeroed storage that lives as long as the model.
-  MutableBytes allocate(std::size_t bytes) {
+  std::span<std::uint8_t> allocate(std::size_t bytes) {
     // In words, to align it for any integer.
     auto& words = spare_.emplace_back((bytes + 7) / 8);
     return {reinterpret_cast<std::uint8_t*>(words.data()), bytes};
@@ -36,8 +36,7 @@ class Model : public Core {
   void add_port(const ModelPort& port) { ports_.push_back(port); }
 
  private:
-  std::vector<ModelPort> ports_;
-  CorePins pins_;
+  PortList ports_;
   std::vector<std::vector<std::uint64_t>> spare_;
 };
 

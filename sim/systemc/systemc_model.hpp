@@ -3,9 +3,11 @@
 #include <verilated.h>
 #include <verilated_fst_c.h>
 
+#include <algorithm>
 #include <functional>
 #include <systemc>
 
+#include "models/base/bits.hpp"
 #include "sim/core/model.hpp"
 #include "sim/systemc/kernel.hpp"
 
