@@ -33,6 +33,7 @@ struct Failure {
   std::string port;
   std::string message;
   std::vector<ComparedField> fields;
+  std::string advice;  // whole lines that say what to do, if that is known
 };
 
 /// Adds fields to the failure that was just reported, unless that was waived or one too many.
@@ -57,6 +58,11 @@ class Evidence {
   Evidence& field(std::string_view name, const Expected& expected, const Actual& actual) {
     if (failure_ != nullptr) find(name).actual = fmt::format("{}", actual);
     return expect(name, expected);
+  }
+
+  Evidence& advise(std::string_view lines) {
+    if (failure_ != nullptr) failure_->advice = lines;
+    return *this;
   }
 
  private:

@@ -21,13 +21,28 @@ class Handshake {
   bool sample(const Scope& scope, const Wire& valid_pin, const Wire& ready_pin) {
     const bool valid = valid_pin != 0;
     if (!valid && free()) return false;
-    if (valid ? state_ == State::kReset : stalled()) report(scope);
+    if (valid ? state_ >= State::kNew : stalled()) report(scope);
     state_ = valid && ready_pin == 0 ? State::kStalled : State::kIdle;
     return valid;
   }
 
+  /// Call in place of sample() in each cycle of a reset, which ends any stall. A synchronous reset
+  /// needs one clock edge, so valid is judged from the second cycle on.
+  void sample_in_reset(const Scope& scope, const Wire& valid_pin) {
+    if (state_ < State::kInReset) {
+      state_ = State::kInReset;
+    } else if (state_ == State::kInReset && valid_pin != 0) {
+      state_ = State::kFailedInReset;
+      scope.fail(low_after_reset_, "valid is high after the first clock edge in reset")
+          .field("valid", 0, 1)
+          .advise(
+              "If the design registers its reset, and counts on an FPGA's flip-flops starting at "
+              "0,\nsay so in the scenario: power_up = \"zero\"\n");
+    }
+  }
+
  private:
-  enum class State : std::uint8_t { kIdle, kStalled, kReset };
+  enum class State : std::uint8_t { kIdle, kStalled, kNew, kInReset, kFailedInReset };
 
   [[gnu::cold, gnu::noinline]] void report(const Scope& scope) const {
     if (stalled()) {
@@ -38,7 +53,7 @@ class Handshake {
     }
   }
 
-  State state_ = State::kReset;
+  State state_ = State::kNew;
   Check low_after_reset_;
   Check valid_stable_;
 };

@@ -50,6 +50,17 @@ class Pin {
   std::uint64_t mask_ = 0;
 };
 
+/// A port of any width, such as TUSER. An absent one is empty.
+struct Signal {
+  MutableBytes bytes;  // only those that hold its bits
+  unsigned width = 0;
+
+  /// Verilator needs the bits past the width to be 0.
+  void trim() const {
+    if (width % 8 != 0) bytes.back() &= static_cast<std::uint8_t>(low_bits(width % 8));
+  }
+};
+
 /// One AXI4-Stream port. `keep` and `last` are optional.
 struct StreamPins {
   MutableBytes data;
