@@ -57,6 +57,9 @@ struct AxiReadBeat {
 };
 
 /// On W. Unstrobed bytes are zero.
+///
+/// If the master lacks WSTRB or WLAST, `strobe` or `last` follows from the burst on AW. A beat that
+/// comes before its burst is offered there has every strobe, and is last only if AWLEN is absent.
 struct AxiWriteBeat {
   Bits<512> data;
   std::uint64_t strobe = 0;

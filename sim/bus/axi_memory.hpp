@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/bus/axi_read_port.hpp"
 #include "sim/bus/axi_write_port.hpp"
 
@@ -13,24 +15,26 @@ namespace ubft {
 class AxiMemory {
  public:
   AxiMemory(const AxiPins& pins, Memory& memory, const Scope& scope,
-            const AxiMemoryOptions& options = {})
-      : reads_(pins, memory, scope, options), writes_(pins, memory, scope, options) {}
+            const AxiMemoryOptions& options = {}) {
+    if (pins.ar.valid != nullptr) reads_.emplace(pins, memory, scope, options);
+    if (pins.aw.valid != nullptr) writes_.emplace(pins, memory, scope, options);
+  }
 
   void drive() {
-    reads_.drive();
-    writes_.drive();
+    if (reads_) reads_->drive();
+    if (writes_) writes_->drive();
   }
 
   AxiTransfers sample() {
     AxiTransfers moved;
-    reads_.sample(moved);
-    writes_.sample(moved);
+    if (reads_) reads_->sample(moved);
+    if (writes_) writes_->sample(moved);
     return moved;
   }
 
  private:
-  AxiReadPort reads_;
-  AxiWritePort writes_;
+  std::optional<AxiReadPort> reads_;
+  std::optional<AxiWritePort> writes_;
 };
 
 }  // namespace ubft

@@ -38,22 +38,28 @@ AxiAddressMonitor::AxiAddressMonitor(const AxiPins::Address& pins, const Rules& 
       handshake_(rules.valid_reset, rules.valid_stable),
       rules_(&rules),
       bus_bytes_(bus_bytes),
+      burst_{.size = static_cast<std::uint8_t>(std::countr_zero(bus_bytes))},
       scope_(std::move(scope)) {}
 
-void AxiAddressMonitor::look(bool was_stalled) {
-  const AxiBurst now{.address = pins_.address.get(),
-                     .id = static_cast<std::uint32_t>(pins_.id.get()),
-                     .len = *pins_.len,
-                     .size = *pins_.size,
-                     .type = static_cast<BurstType>(*pins_.burst)};
-  if (was_stalled) check_held(now);
-  burst_ = now;
-  const bool plainly_legal =
-      now.type == BurstType::kIncrement && now.beat_bytes() <= bus_bytes_ && !crosses_4_kib(now);
-  if (!was_stalled && !plainly_legal) check_shape();
+inline void AxiAddressMonitor::read(AxiBurst& burst) const {
+  burst.address = pins_.address.get();
+  burst.id = static_cast<std::uint32_t>(pins_.id.get());
+  if (pins_.len != nullptr) burst.len = *pins_.len;
+  if (pins_.size != nullptr) burst.size = *pins_.size;
+  if (pins_.burst != nullptr) burst.type = static_cast<BurstType>(*pins_.burst);
 }
 
-void AxiAddressMonitor::check_held(const AxiBurst& now) const {
+void AxiAddressMonitor::look(bool was_stalled) {
+  if (was_stalled) return check_held();
+  read(burst_);
+  const bool plainly_legal = burst_.type == BurstType::kIncrement &&
+                             burst_.beat_bytes() <= bus_bytes_ && !crosses_4_kib(burst_);
+  if (!plainly_legal) check_shape();
+}
+
+void AxiAddressMonitor::check_held() {
+  AxiBurst now = burst_;
+  read(now);
   const auto holds = [&](Check check, std::uint64_t before, std::uint64_t after) {
     if (before == after) return;
     const std::string_view name = check.name();  // "axi.<signal>_stable"
@@ -66,6 +72,7 @@ void AxiAddressMonitor::check_held(const AxiBurst& now) const {
   holds(rules_->len_stable, burst_.len, now.len);
   holds(rules_->size_stable, burst_.size, now.size);
   holds(rules_->burst_stable, static_cast<unsigned>(burst_.type), static_cast<unsigned>(now.type));
+  burst_ = now;
 }
 
 void AxiAddressMonitor::check_shape() const {
@@ -93,25 +100,47 @@ void AxiAddressMonitor::check_shape() const {
   }
 }
 
-void AxiWriteMonitor::look(bool was_stalled) {
-  AxiWriteBeat now{.strobe = pins_.strobe.get(), .last = *pins_.last != 0};
+void AxiWriteMonitor::look(bool was_stalled, const AxiBurst* waiting) {
+  const Marks implied = has_strobe() && has_last() ? Marks{} : implied_marks(waiting);
+  AxiWriteBeat now{.strobe = has_strobe() ? pins_.strobe.get() : implied.strobe,
+                   .last = has_last() ? *pins_.last != 0 : implied.last};
   for (std::size_t i = 0; i < pins_.data.size(); ++i) {
     if (has_bit(now.strobe, i)) now.data.bytes[i] = pins_.data[i];
   }
-  if (was_stalled && now.strobe != beat_.strobe) {
-    scope_.fail("axi.wstrb_stable", "strobes changed from {:#x} to {:#x} during a stall",
-                beat_.strobe, now.strobe);
-  } else if (was_stalled && now.data != beat_.data) {
-    scope_.fail("axi.wdata_stable", "data changed from {} to {} during a stall",
-                to_hex(beat_.data.bytes), to_hex(now.data.bytes));
-  }
-  if (was_stalled && now.last != beat_.last) {
-    scope_.fail("axi.wlast_stable", "last changed to {} during a stall", now.last);
-  }
+  if (was_stalled) check_held(now);
   beat_ = now;
   if (stalled()) return;
   unmatched_.push({now.strobe, now.last});
   match_bursts();
+}
+
+/// What the beat on offer must be, as far as AW has said so far.
+AxiWriteMonitor::Marks AxiWriteMonitor::implied_marks(const AxiBurst* waiting) const {
+  const AxiBurst* burst = bursts_.empty() ? waiting : &bursts_.front();
+  const auto beat = matched_ + static_cast<unsigned>(unmatched_.size());
+  if (burst == nullptr || beat >= burst->beats()) {
+    return {low_bits(static_cast<unsigned>(pins_.data.size())), single_beats_};
+  }
+  return {burst->lanes_of(beat, pins_.data.size()), beat == burst->len};
+}
+
+void AxiWriteMonitor::check_held(const AxiWriteBeat& now) const {
+  // Implied strobes narrow when the address comes, so only lanes that both beats use count.
+  bool data_changed = false;
+  for (std::size_t i = 0; i < pins_.data.size(); ++i) {
+    data_changed |=
+        has_bit(now.strobe & beat_.strobe, i) && now.data.bytes[i] != beat_.data.bytes[i];
+  }
+  if (has_strobe() && now.strobe != beat_.strobe) {
+    scope_.fail("axi.wstrb_stable", "strobes changed from {:#x} to {:#x} during a stall",
+                beat_.strobe, now.strobe);
+  } else if (data_changed) {
+    scope_.fail("axi.wdata_stable", "data changed from {} to {} during a stall",
+                to_hex(beat_.data.bytes), to_hex(now.data.bytes));
+  }
+  if (has_last() && now.last != beat_.last) {
+    scope_.fail("axi.wlast_stable", "last changed to {} during a stall", now.last);
+  }
 }
 
 void AxiWriteMonitor::expect(const AxiBurst& burst) {
@@ -124,12 +153,12 @@ void AxiWriteMonitor::match_bursts() {
     const AxiBurst& burst = bursts_.front();
     const Marks& marks = unmatched_.front();
     const std::uint64_t lanes = burst.lanes_of(matched_, pins_.data.size());
-    if ((marks.strobe & ~lanes) != 0) {
+    if (has_strobe() && (marks.strobe & ~lanes) != 0) {
       scope_.fail("axi.wstrb", "strobes {:#x} for address {:#x} lie outside lanes {:#x}",
                   marks.strobe, burst.address_of(matched_), lanes);
     }
     const bool ends = ++matched_ == burst.beats();
-    if (marks.last != ends) {
+    if (has_last() && marks.last != ends) {
       scope_.fail("axi.wdata_num", "last is {} on beat {} of {} in the burst at {:#x}", marks.last,
                   matched_, burst.beats(), burst.address);
     }

@@ -25,30 +25,34 @@ class AxiAddressMonitor {
   }
 
   [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
+  /// The burst that was offered and not taken in the last cycle sampled, if any.
+  [[nodiscard]] const AxiBurst* waiting() const { return stalled() ? &burst_ : nullptr; }
 
  private:
   void look(bool was_stalled);
-  [[gnu::noinline]] void check_held(const AxiBurst& now) const;
+  void read(AxiBurst& burst) const;
+  [[gnu::noinline]] void check_held();
   [[gnu::noinline]] void check_shape() const;
 
   AxiPins::Address pins_;
   Handshake handshake_;
   const Rules* rules_;
   std::size_t bus_bytes_;
-  AxiBurst burst_;
+  AxiBurst burst_;  // the fields of absent pins keep their defaults
   Scope scope_;
 };
 
 /// Internal. Checks what an AXI4 master drives on W, against the bursts on AW. Either may lead.
 class AxiWriteMonitor {
  public:
-  AxiWriteMonitor(const AxiPins::Write& pins, Scope scope)
-      : pins_(pins), scope_(std::move(scope)) {}
+  AxiWriteMonitor(const AxiPins& pins, Scope scope)
+      : pins_(pins.w), single_beats_(pins.aw.len == nullptr), scope_(std::move(scope)) {}
 
-  const AxiWriteBeat* sample() {
+  /// `waiting` is the burst that is stalled on AW, if any.
+  const AxiWriteBeat* sample(const AxiBurst* waiting) {
     const bool was_stalled = stalled();
     if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
-    look(was_stalled);
+    look(was_stalled, waiting);
     return stalled() ? nullptr : &beat_;
   }
 
@@ -61,10 +65,16 @@ class AxiWriteMonitor {
     bool last;
   };
 
-  void look(bool was_stalled);
+  [[nodiscard]] bool has_strobe() const { return !pins_.strobe.storage().empty(); }
+  [[nodiscard]] bool has_last() const { return pins_.last != nullptr; }
+
+  void look(bool was_stalled, const AxiBurst* waiting);
+  [[nodiscard]] Marks implied_marks(const AxiBurst* waiting) const;
+  void check_held(const AxiWriteBeat& now) const;
   void match_bursts();
 
   AxiPins::Write pins_;
+  bool single_beats_;
   Handshake handshake_{"axi.wvalid_reset", "axi.wvalid_stable"};
   AxiWriteBeat beat_;
   Fifo<AxiBurst> bursts_;

@@ -57,16 +57,16 @@ void AxiReadPort::drive_data(Cycle now) {
   const AxiReadBeat& beat = beats_.front().beat;
   copy_bytes(r_.data, beat.data.bytes.data());
   r_.id.set(beat.id);
-  *r_.resp = static_cast<std::uint8_t>(beat.response);
-  *r_.last = beat.last ? 1 : 0;
+  drive_optional(r_.resp, static_cast<std::uint8_t>(beat.response));
+  drive_optional(r_.last, beat.last ? 1 : 0);
   *r_.valid = 1;
 }
 
 void AxiReadPort::drive_garbage() {
   const std::uint64_t noise = slave_.garbage.scribble(r_.data);
   r_.id.set(noise >> 3);
-  *r_.resp = noise >> 1 & 3;
-  *r_.last = noise & 1;
+  drive_optional(r_.resp, noise >> 1 & 3);
+  drive_optional(r_.last, noise & 1);
   *r_.valid = 0;
 }
 

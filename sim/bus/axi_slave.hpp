@@ -13,6 +13,11 @@ struct AxiMemoryOptions {
   std::vector<StallRule> stalls;
 };
 
+/// Internal. Sets a pin that the master may lack.
+inline void drive_optional(std::uint8_t* pin, std::uint64_t value) {
+  if (pin != nullptr) *pin = static_cast<std::uint8_t>(value);
+}
+
 /// Internal. What the read and the write side of a memory port each have one of.
 struct AxiSlave {
   /// `direction` is "read" or "write".

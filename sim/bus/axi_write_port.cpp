@@ -10,7 +10,7 @@ AxiWritePort::AxiWritePort(const AxiPins& pins, Memory& memory, const Scope& sco
       w_pins_(pins.w),
       b_(pins.b),
       aw_(pins.aw, AxiAddressMonitor::kWrite, pins.w.data.size(), scope),
-      w_(pins.w, scope),
+      w_(pins, scope),
       slave_(memory, scope, options, "write", pins.w.data.size()) {
   *pins.aw.ready = *pins.w.ready = 0;
   drive_garbage();
@@ -25,7 +25,7 @@ void AxiWritePort::drive_channels() {
   if (!responses_.empty() && responses_.front().due <= now && !stalls.hold(now)) {
     offered_ = true;
     b_.id.set(responses_.front().response.id);
-    *b_.resp = static_cast<std::uint8_t>(responses_.front().response.response);
+    drive_optional(b_.resp, static_cast<std::uint8_t>(responses_.front().response.response));
     *b_.valid = 1;
   } else if (*b_.valid != 0) {
     drive_garbage();
@@ -34,15 +34,15 @@ void AxiWritePort::drive_channels() {
 
 void AxiWritePort::drive_garbage() {
   b_.id.set(slave_.garbage.next());
-  *b_.resp = slave_.garbage.next() & 3;
+  drive_optional(b_.resp, slave_.garbage.next() & 3);
   *b_.valid = 0;
 }
 
 void AxiWritePort::sample_channels(AxiTransfers& moved) {
   moved.aw = aw_.sample();
-  moved.w = w_.sample();
+  if (moved.aw != nullptr) w_.expect(*moved.aw);
+  moved.w = w_.sample(aw_.waiting());
   if (moved.aw != nullptr) {
-    w_.expect(*moved.aw);
     writes_.push({*moved.aw, slave_.judge(*moved.aw)});
     --slave_.room;
   }

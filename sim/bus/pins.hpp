@@ -71,6 +71,11 @@ struct StreamPins {
 };
 
 /// One AXI4 master, with 4 to 64 bytes of data.
+///
+/// A master that only writes leaves `ar` and `r` empty, and one that only reads `aw`, `w` and `b`.
+/// A channel needs only its valid, its ready, and its address or data. Without the other pins, a
+/// burst is INCR with ID 0 and one beat as wide as the bus, and a beat writes every lane it may
+/// use.
 struct AxiPins {
   struct Address {
     Wire *valid = nullptr, *ready = nullptr;

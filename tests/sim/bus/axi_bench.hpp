@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "sim/bus/axi_memory.hpp"
 #include "tests/models/buffers.hpp"
@@ -30,16 +31,16 @@ inline void offer(const AxiPins::Address& pins, const AxiBurst& burst) {
   *pins.valid = 1;
   pins.id.set(burst.id);
   pins.address.set(burst.address);
-  *pins.len = burst.len;
-  *pins.size = burst.size;
-  *pins.burst = static_cast<std::uint8_t>(burst.type);
+  drive_optional(pins.len, burst.len);
+  drive_optional(pins.size, burst.size);
+  drive_optional(pins.burst, static_cast<std::uint8_t>(burst.type));
 }
 
 inline void offer(const AxiPins::Write& pins, const AxiWriteBeat& beat) {
   *pins.valid = 1;
   std::copy_n(beat.data.bytes.begin(), pins.data.size(), pins.data.begin());
   pins.strobe.set(beat.strobe);
-  *pins.last = beat.last ? 1 : 0;
+  drive_optional(pins.last, beat.last ? 1 : 0);
 }
 
 /// An AxiMemory under a master that plays from three queues, and notes the answers on its pins.
@@ -55,12 +56,20 @@ struct AxiBench {
     Buffer data;
   };
 
+  /// Takes away the pins that the master lacks.
+  using Strip = std::function<void(AxiPins&)>;
+
   explicit AxiBench(const AxiMemoryOptions& options = {}, std::size_t bus_bytes = 4,
-                    std::uint64_t seed = 1)
+                    std::uint64_t seed = 1, const Strip& strip = {})
       : context(seed),
         pins(wires.pins(bus_bytes)),
-        slave(pins, memory, Scope(context, "m_axi"), options) {
+        slave(stripped(pins, strip), memory, Scope(context, "m_axi"), options) {
     wires.m_rready = wires.m_bready = 1;
+  }
+
+  static AxiPins stripped(AxiPins all, const Strip& strip) {
+    if (strip) strip(all);
+    return all;
   }
 
   /// One cycle, with the master's pins as they stand.
@@ -74,6 +83,7 @@ struct AxiBench {
       b.push_back({context.now(), wires.m_bid, AxiResponse{wires.m_bresp}});
     }
     const AxiTransfers moved = slave.sample();
+    if (moved.w != nullptr) reported_w.push_back(*moved.w);
     context.next_cycle();
     return moved;
   }
@@ -101,11 +111,34 @@ struct AxiBench {
   Context context;
   Memory memory{2 * kRegionBytes, {{.size = kRegionBytes}}};
   AxiWires wires{};
-  AxiPins pins;
+  AxiPins pins;  // all of them, whichever the slave was given
   AxiMemory slave;
   std::deque<AxiBurst> ar, aw;
   std::deque<AxiWriteBeat> w;
   std::vector<Answer> r, b;
+  std::vector<AxiWriteBeat> reported_w;
 };
+
+using Answer = AxiBench::Answer;
+using Numbers = std::vector<std::uint64_t>;
+
+template <typename Item, typename Value>
+std::vector<Value> each(const std::vector<Item>& items, Value Item::*member) {
+  std::vector<Value> values;
+  for (const Item& item : items) values.push_back(item.*member);
+  return values;
+}
+
+inline constexpr AxiWriteBeat kOnlyBeat{.data = {{1, 2, 3, 4}}, .strobe = 0xf, .last = true};
+
+/// Queues a one-beat read and a one-beat write for each ID.
+inline void read_and_write(AxiBench& bench, const Numbers& ids, std::uint64_t address = 0) {
+  for (const std::uint64_t id : ids) {
+    const AxiBurst burst{.address = address, .id = static_cast<std::uint32_t>(id), .size = 2};
+    bench.ar.push_back(burst);
+    bench.aw.push_back(burst);
+    bench.w.push_back(kOnlyBeat);
+  }
+}
 
 }  // namespace ubft

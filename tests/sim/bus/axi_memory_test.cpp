@@ -8,16 +8,7 @@
 namespace ubft {
 namespace {
 
-using Answer = AxiBench::Answer;
-using Numbers = std::vector<std::uint64_t>;
 using Responses = std::vector<AxiResponse>;
-
-template <typename Value>
-std::vector<Value> each(const std::vector<Answer>& answers, Value Answer::*member) {
-  std::vector<Value> values(answers.size());
-  std::ranges::transform(answers, values.begin(), member);
-  return values;
-}
 
 /// A burst, and the bytes that AXI4 gives each of its beats.
 struct Shape {
@@ -116,18 +107,6 @@ TEST_P(AxiBurstShape, AWriteChangesItsBytesAndNoOthers) {
   run();
   EXPECT_EQ(contents(bench.memory, 0, image.size()), image);
   EXPECT_EQ(each(bench.b, &Answer::response), Responses{AxiResponse::kOkay});
-}
-
-constexpr AxiWriteBeat kBeat{.data = {{1, 2, 3, 4}}, .strobe = 0xf, .last = true};
-
-/// Queues a one-beat read and a one-beat write for each ID.
-void read_and_write(AxiBench& bench, const Numbers& ids, std::uint64_t address = 0) {
-  for (const std::uint64_t id : ids) {
-    const AxiBurst burst{.address = address, .id = static_cast<std::uint32_t>(id), .size = 2};
-    bench.ar.push_back(burst);
-    bench.aw.push_back(burst);
-    bench.w.push_back(kBeat);
-  }
 }
 
 TEST(AxiMemory, WritesOnlyStrobedBytes) {
@@ -293,7 +272,7 @@ TEST(AxiMemory, ReportsTheHandshakesOfEachCycle) {
   const AxiBurst burst{.address = 8, .id = 5, .size = 2};
   offer(bench.pins.ar, burst);
   offer(bench.pins.aw, burst);
-  offer(bench.pins.w, {.data = kBeat.data, .strobe = 0b0110, .last = true});
+  offer(bench.pins.w, {.data = kOnlyBeat.data, .strobe = 0b0110, .last = true});
   const AxiTransfers asked = bench.tick();
   ASSERT_TRUE(asked.ar && asked.aw && asked.w && !asked.r && !asked.b);
   EXPECT_TRUE(*asked.ar == burst && *asked.aw == burst);
