@@ -11,14 +11,18 @@ namespace ubft {
 enum class BurstType : std::uint8_t { kFixed, kIncrement, kWrap, kReserved };
 enum class AxiResponse : std::uint8_t { kOkay = 0, kSlaveError = 2, kDecodeError = 3 };
 
-/// On AR or AW. `len` and `size` are as on the pins.
+/// On AR or AW. `len`, `size` and the sidebands are as on the pins.
 struct AxiBurst {
   std::uint64_t address = 0;
   std::uint32_t id = 0;
   std::uint8_t len = 0;
   std::uint8_t size = 0;
   BurstType type = BurstType::kIncrement;
+  std::uint8_t lock = 0, cache = 0, prot = 0, qos = 0, region = 0;
+  std::uint64_t user = 0;  // its low 64 bits
 
+  /// Vitis HLS keeps AXI3's two bits of lock, of which AXI4 has only the lower.
+  [[nodiscard]] bool exclusive() const { return has_bit(lock, 0); }
   [[nodiscard]] unsigned beats() const { return len + 1U; }
   [[nodiscard]] std::uint64_t beat_bytes() const { return std::uint64_t{1} << size; }
   [[nodiscard]] std::uint64_t aligned_address() const { return address & ~(beat_bytes() - 1); }
@@ -64,6 +68,7 @@ struct AxiWriteBeat {
   Bits<512> data;
   std::uint64_t strobe = 0;
   bool last = false;
+  std::uint64_t user = 0;  // its low 64 bits
 };
 
 /// On B.

@@ -1,11 +1,31 @@
 #pragma once
 
+#include <vector>
+
 #include "models/base/fifo.hpp"
 #include "sim/bus/axi.hpp"
 #include "sim/bus/handshake.hpp"
 #include "sim/bus/pins.hpp"
 
 namespace ubft {
+
+/// Internal.
+inline bool is_present(const Pin& pin) { return !pin.storage().empty(); }
+
+/// Internal. Checks that every bit of ARUSER, AWUSER or WUSER holds during a stall.
+class AxiUserMonitor {
+ public:
+  AxiUserMonitor(const Signal& pin, Check stable)
+      : pin_(pin.bytes), held_(pin.bytes.size()), stable_(stable) {}
+
+  /// Call in each cycle in which valid is high. Returns the low 64 bits.
+  std::uint64_t sample(const Scope& scope, bool was_stalled);
+
+ private:
+  Bytes pin_;
+  std::vector<std::uint8_t> held_;
+  Check stable_;
+};
 
 /// Internal. Checks what an AXI4 master drives on AR or AW.
 class AxiAddressMonitor {
@@ -33,12 +53,18 @@ class AxiAddressMonitor {
   void read(AxiBurst& burst) const;
   [[gnu::noinline]] void check_held();
   [[gnu::noinline]] void check_shape() const;
+  [[gnu::noinline]] void look_at_sidebands(bool was_stalled);
+  void check_exclusive() const;
+  void require(bool holds, Check check, std::string_view fault) const;
+  void require_held(Check check, std::uint64_t before, std::uint64_t after) const;
 
   AxiPins::Address pins_;
   Handshake handshake_;
+  bool has_sidebands_;
   const Rules* rules_;
   std::size_t bus_bytes_;
   AxiBurst burst_;  // the fields of absent pins keep their defaults
+  AxiUserMonitor user_;
   Scope scope_;
 };
 
@@ -46,7 +72,10 @@ class AxiAddressMonitor {
 class AxiWriteMonitor {
  public:
   AxiWriteMonitor(const AxiPins& pins, Scope scope)
-      : pins_(pins.w), single_beats_(pins.aw.len == nullptr), scope_(std::move(scope)) {}
+      : pins_(pins.w),
+        single_beats_(pins.aw.len == nullptr),
+        user_(pins.w.user, "axi.wuser_stable"),
+        scope_(std::move(scope)) {}
 
   /// `waiting` is the burst that is stalled on AW, if any.
   const AxiWriteBeat* sample(const AxiBurst* waiting) {
@@ -65,7 +94,7 @@ class AxiWriteMonitor {
     bool last;
   };
 
-  [[nodiscard]] bool has_strobe() const { return !pins_.strobe.storage().empty(); }
+  [[nodiscard]] bool has_strobe() const { return is_present(pins_.strobe); }
   [[nodiscard]] bool has_last() const { return pins_.last != nullptr; }
 
   void look(bool was_stalled, const AxiBurst* waiting);
@@ -75,6 +104,7 @@ class AxiWriteMonitor {
 
   AxiPins::Write pins_;
   bool single_beats_;
+  AxiUserMonitor user_;
   Handshake handshake_{"axi.wvalid_reset", "axi.wvalid_stable"};
   AxiWriteBeat beat_;
   Fifo<AxiBurst> bursts_;

@@ -59,6 +59,7 @@ void AxiReadPort::drive_data(Cycle now) {
   r_.id.set(beat.id);
   drive_optional(r_.resp, static_cast<std::uint8_t>(beat.response));
   drive_optional(r_.last, beat.last ? 1 : 0);
+  std::ranges::fill(r_.user.bytes, 0);
   *r_.valid = 1;
 }
 
@@ -67,6 +68,7 @@ void AxiReadPort::drive_garbage() {
   r_.id.set(noise >> 3);
   drive_optional(r_.resp, noise >> 1 & 3);
   drive_optional(r_.last, noise & 1);
+  slave_.scribble_user(r_.user);
   *r_.valid = 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/memory.hpp"
 #include "sim/bus/axi.hpp"
+#include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
 
 namespace ubft {
@@ -24,11 +25,20 @@ struct AxiSlave {
   AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& options,
            std::string_view direction, std::size_t data_bytes);
 
+  /// An exclusive access is served as a plain one, and gets OKAY and never EXOKAY. That is how a
+  /// slave says that it does not support them.
   AxiResponse judge(const AxiBurst& burst) {
     if (!memory->core_may_use(burst.begin(), burst.end() - burst.begin())) return refuse(burst);
     return errors.chance(error_probability) ? AxiResponse::kSlaveError : AxiResponse::kOkay;
   }
   [[nodiscard]] AxiResponse refuse(const AxiBurst& burst) const;
+
+  /// For RUSER or BUSER while valid is low.
+  void scribble_user(const Signal& user) {
+    if (user.bytes.empty()) return;
+    user_garbage.scribble(user.bytes);
+    user.trim();
+  }
 
   Memory* memory;
   std::size_t bus_bytes;
@@ -37,6 +47,7 @@ struct AxiSlave {
   std::size_t room;  // for more bursts
   Stalls stalls;
   Random garbage;
+  Random user_garbage;  // apart, so that a user pin changes no other
   Random errors;
   std::string_view name;
   Scope scope;

@@ -26,6 +26,7 @@ void AxiWritePort::drive_channels() {
     offered_ = true;
     b_.id.set(responses_.front().response.id);
     drive_optional(b_.resp, static_cast<std::uint8_t>(responses_.front().response.response));
+    std::ranges::fill(b_.user.bytes, 0);
     *b_.valid = 1;
   } else if (*b_.valid != 0) {
     drive_garbage();
@@ -35,6 +36,7 @@ void AxiWritePort::drive_channels() {
 void AxiWritePort::drive_garbage() {
   b_.id.set(slave_.garbage.next());
   drive_optional(b_.resp, slave_.garbage.next() & 3);
+  slave_.scribble_user(b_.user);
   *b_.valid = 0;
 }
 

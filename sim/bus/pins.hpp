@@ -81,6 +81,8 @@ struct AxiPins {
     Wire *valid = nullptr, *ready = nullptr;
     Pin id, address;
     std::uint8_t *len = nullptr, *size = nullptr, *burst = nullptr;
+    Pin lock, cache, prot, qos, region;
+    Signal user;
   };
   struct Read {
     Wire *valid = nullptr, *ready = nullptr;
@@ -88,17 +90,20 @@ struct AxiPins {
     MutableBytes data;
     std::uint8_t* resp = nullptr;
     Wire* last = nullptr;
+    Signal user;
   };
   struct Write {
     Wire *valid = nullptr, *ready = nullptr;
     MutableBytes data;
     Pin strobe;
     Wire* last = nullptr;
+    Signal user;
   };
   struct Response {
     Wire *valid = nullptr, *ready = nullptr;
     Pin id;
     std::uint8_t* resp = nullptr;
+    Signal user;
   };
 
   Address ar;

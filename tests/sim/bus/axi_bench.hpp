@@ -8,9 +8,25 @@
 
 namespace ubft {
 
-/// Stands in for a verilated model with one AXI4 master and 4-bit IDs.
+/// Stands in for a verilated model with one AXI4 master, 4-bit IDs and 70-bit user pins.
 struct AxiWires {
   using Data = std::array<std::uint8_t, 64>;
+  using User = std::array<std::uint8_t, 9>;
+  static constexpr unsigned kUserBits = 70;
+
+  struct Sidebands {
+    std::uint8_t lock, cache, prot, qos, region;
+    User user;
+
+    void bind(AxiPins::Address& pins) {
+      pins.lock = {lock, 2};
+      pins.cache = {cache, 4};
+      pins.prot = {prot, 3};
+      pins.qos = {qos, 4};
+      pins.region = {region, 4};
+      pins.user = {user, kUserBits};
+    }
+  };
 
   Wire m_arvalid, m_arready, m_awvalid, m_awready;
   Wire m_rvalid, m_rready, m_rlast, m_wvalid, m_wready, m_wlast, m_bvalid, m_bready;
@@ -18,11 +34,18 @@ struct AxiWires {
   std::uint8_t m_awid, m_awlen, m_awsize, m_awburst, m_bid, m_bresp;
   std::uint64_t m_araddr, m_awaddr, m_wstrb;
   Data m_rdata, m_wdata;
+  Sidebands ar_sidebands, aw_sidebands;
+  User ruser, wuser, buser;
 
   AxiPins pins(std::size_t bus_bytes) {
     AxiPins all = UBFT_AXI_PINS(*this, m, 4);
     all.r.data = all.r.data.first(bus_bytes);
     all.w.data = all.w.data.first(bus_bytes);
+    ar_sidebands.bind(all.ar);
+    aw_sidebands.bind(all.aw);
+    all.r.user = {ruser, kUserBits};
+    all.w.user = {wuser, kUserBits};
+    all.b.user = {buser, kUserBits};
     return all;
   }
 };
@@ -34,6 +57,12 @@ inline void offer(const AxiPins::Address& pins, const AxiBurst& burst) {
   drive_optional(pins.len, burst.len);
   drive_optional(pins.size, burst.size);
   drive_optional(pins.burst, static_cast<std::uint8_t>(burst.type));
+  pins.lock.set(burst.lock);
+  pins.cache.set(burst.cache);
+  pins.prot.set(burst.prot);
+  pins.qos.set(burst.qos);
+  pins.region.set(burst.region);
+  std::memcpy(pins.user.bytes.data(), &burst.user, sizeof(burst.user));
 }
 
 inline void offer(const AxiPins::Write& pins, const AxiWriteBeat& beat) {
@@ -41,6 +70,7 @@ inline void offer(const AxiPins::Write& pins, const AxiWriteBeat& beat) {
   std::copy_n(beat.data.bytes.begin(), pins.data.size(), pins.data.begin());
   pins.strobe.set(beat.strobe);
   drive_optional(pins.last, beat.last ? 1 : 0);
+  std::memcpy(pins.user.bytes.data(), &beat.user, sizeof(beat.user));
 }
 
 /// An AxiMemory under a master that plays from three queues, and notes the answers on its pins.

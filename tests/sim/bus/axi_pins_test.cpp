@@ -123,5 +123,58 @@ TEST(AxiPins, WithoutLastAStalledAddressAlreadyMarksTheLastBeat) {
   EXPECT_EQ(each(bench.reported_w, &AxiWriteBeat::last), (Flags{false, true, false}));
 }
 
+TEST(AxiPins, TheSidebandsAreReportedWithTheirTransfers) {
+  AxiBench bench;
+  bench.tick();
+  const AxiBurst burst{.lock = 1, .cache = 3, .prot = 2, .qos = 4, .region = 5, .user = ~6UL};
+  offer(bench.pins.ar, burst);
+  offer(bench.pins.aw, burst);
+  offer(bench.pins.w, {.last = true, .user = 7});
+  bench.wires.wuser.back() = 1;
+  const AxiTransfers moved = bench.tick();
+  EXPECT_EQ(*moved.ar, burst);
+  EXPECT_EQ(*moved.aw, burst);
+  EXPECT_EQ(moved.w->user, 7);
+}
+
+TEST(AxiPins, AnExclusiveAccessIsServedAsAPlainOne) {
+  AxiBench bench;
+  bench.ar = bench.aw = {{.size = 2, .lock = 1}};
+  bench.w = {kOnlyBeat};
+  bench.run();
+  EXPECT_EQ(bench.r.at(0).response, AxiResponse::kOkay);
+  EXPECT_EQ(bench.b.at(0).response, AxiResponse::kOkay);
+  EXPECT_EQ(contents(bench.memory, 0, 4), (Buffer{1, 2, 3, 4}));
+  EXPECT_EQ(fired(bench.context), Names{});
+}
+
+TEST(AxiPins, TheUserPinsOfAnswersAreZeroWhileValidAndGarbageWhileIdle) {
+  AxiBench bench({.latency = 1});
+  const AxiWires& wires = bench.wires;
+  std::set<AxiWires::User> idle;
+  bench.run(1);
+  for (int i = 0; i < 20; ++i) {
+    idle.insert({wires.ruser, wires.buser});
+    read_and_write(bench, {0});
+    bench.run(2);
+    ASSERT_EQ(wires.m_rvalid & wires.m_bvalid, 1);
+    EXPECT_EQ(wires.ruser, AxiWires::User{});
+    EXPECT_EQ(wires.buser, AxiWires::User{});
+    bench.run(1);
+  }
+  EXPECT_EQ(idle.size(), 40);
+  for (const AxiWires::User& user : idle) EXPECT_EQ(user.back() >> AxiWires::kUserBits % 8, 0);
+}
+
+TEST(AxiPins, TheUserPinsOfAnswersChangeNoOtherGarbage) {
+  const auto garbage = [](const AxiBench::Strip& strip) {
+    AxiBench bench = bench_without(strip);
+    read_and_write(bench, {0});
+    bench.run();
+    return std::tuple(bench.wires.m_rdata, bench.wires.m_bid, bench.wires.m_bresp);
+  };
+  EXPECT_EQ(garbage({}), garbage([](AxiPins& pins) { pins.r.user = pins.b.user = {}; }));
+}
+
 }  // namespace
 }  // namespace ubft

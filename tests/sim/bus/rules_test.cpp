@@ -86,6 +86,12 @@ void add_address_faults(std::vector<Fault>& all, const std::string& prefix, Chan
   stall("len_stable", [](Pins it) { *it.len = 2; });
   stall("size_stable", [](Pins it) { *it.size = 1; });
   stall("burst_stable", [](Pins it) { *it.burst = 0; });
+  stall("lock_stable", [](Pins it) { it.lock.set(1); });
+  stall("cache_stable", [](Pins it) { it.cache.set(3); });
+  stall("prot_stable", [](Pins it) { it.prot.set(2); });
+  stall("qos_stable", [](Pins it) { it.qos.set(8); });
+  stall("region_stable", [](Pins it) { it.region.set(1); });
+  stall("user_stable", [](Pins it) { it.user.bytes.back() = 1; });
 
   const auto shape = [&](const char* rule, AxiBurst burst) {
     all.push_back({prefix + rule, [=] { return issue(channel, burst); }});
@@ -96,6 +102,26 @@ void add_address_faults(std::vector<Fault>& all, const std::string& prefix, Chan
   shape("len_fixed", {.len = 16, .type = BurstType::kFixed});
   shape("size", {.size = 3});
   shape("burst", {.type = BurstType::kReserved});
+  shape("cache", {.cache = 0b0100});
+  shape("len_lock", {.len = 31, .lock = 1});
+}
+
+/// These rules are the same for reads and writes, so the burst goes on both channels.
+Names exclusive(AxiBurst burst) {
+  burst.lock = 1;
+  AxiBench reads({}, 64);
+  AxiBench writes({}, 64);
+  reads.ar = writes.aw = {burst};
+  reads.run(2);
+  writes.run(2);
+  EXPECT_EQ(fired(reads.context), fired(writes.context));
+  return fired(reads.context);
+}
+
+void add_exclusive_faults(std::vector<Fault>& all) {
+  all.push_back({"axi.excl_len", [] { return exclusive({.address = 4, .len = 2, .size = 2}); }});
+  all.push_back({"axi.excl_max", [] { return exclusive({.len = 3, .size = 6}); }});
+  all.push_back({"axi.excl_align", [] { return exclusive({.address = 4, .len = 1, .size = 2}); }});
 }
 
 void add_write_faults(std::vector<Fault>& all) {
@@ -109,6 +135,7 @@ void add_write_faults(std::vector<Fault>& all) {
   stall("axi.wdata_stable", [](Pins it) { it.data[1] = 9; });
   stall("axi.wstrb_stable", [](Pins it) { it.strobe.set(0b0111); });
   stall("axi.wlast_stable", [](Pins it) { *it.last = 1; });
+  stall("axi.wuser_stable", [](Pins it) { it.user.bytes.back() = 1; });
   all.push_back({"axi.wdata_num", [] { return write_burst(kBurst, {kBeat, kBeat}); }});
   all.push_back({"axi.wstrb", [] { return write_burst({.len = 1}, {kBeat}); }});
 }
@@ -119,6 +146,7 @@ std::vector<Fault> faults() {
   add_stream_faults(all);
   add_address_faults(all, "axi.ar", &AxiPins::ar);
   add_address_faults(all, "axi.aw", &AxiPins::aw);
+  add_exclusive_faults(all);
   add_write_faults(all);
   return all;
 }
@@ -156,6 +184,21 @@ TEST(BusRules, AllowExactlyTheBurstLengthsOfAxi4) {
     EXPECT_EQ(issue(&AxiPins::ar, {.len = len, .type = BurstType::kWrap}).empty(), may_wrap);
     EXPECT_EQ(issue(&AxiPins::ar, {.len = len, .type = BurstType::kFixed}).empty(), len < 16);
   }
+}
+
+TEST(BusRules, AllowExactlyTheCacheTypesOfAxi4) {
+  const std::set<int> reserved{0b0100, 0b0101, 0b1000, 0b1001, 0b1100, 0b1101};
+  for (std::uint8_t cache = 0; cache < 16; ++cache) {
+    EXPECT_EQ(issue(&AxiPins::ar, {.cache = cache}).empty(), !reserved.contains(cache));
+  }
+}
+
+TEST(BusRules, AllowTheLargestExclusiveAccess) {
+  EXPECT_EQ(exclusive({.address = 128, .len = 15, .size = 3}), Names{});
+}
+
+TEST(BusRules, OnlyTheLowBitOfLockMakesAnAccessExclusive) {
+  EXPECT_EQ(issue(&AxiPins::ar, {.len = 2, .lock = 0b10}), Names{});
 }
 
 TEST(BusRules, JudgeWriteBeatsWhetherTheyLeadOrFollowTheirAddress) {
