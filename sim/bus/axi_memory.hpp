@@ -32,6 +32,13 @@ class AxiMemory {
     return moved;
   }
 
+  /// Call in place of drive() and sample() in each cycle of a reset, once the design has settled.
+  /// Whatever was under way is forgotten; what has reached memory stays there.
+  void sample_in_reset() {
+    if (reads_) reads_->sample_in_reset();
+    if (writes_) writes_->sample_in_reset();
+  }
+
  private:
   std::optional<AxiReadPort> reads_;
   std::optional<AxiWritePort> writes_;

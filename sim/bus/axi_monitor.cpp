@@ -215,6 +215,13 @@ void AxiWriteMonitor::check_held(const AxiWriteBeat& now) const {
   }
 }
 
+void AxiWriteMonitor::sample_in_reset() {
+  handshake_.sample_in_reset(scope_, *pins_.valid);
+  bursts_.clear();
+  unmatched_.clear();
+  matched_ = 0;
+}
+
 void AxiWriteMonitor::expect(const AxiBurst& burst) {
   bursts_.push(burst);
   match_bursts();

@@ -44,6 +44,8 @@ class AxiAddressMonitor {
     return stalled() ? nullptr : &burst_;
   }
 
+  void sample_in_reset() { handshake_.sample_in_reset(scope_, *pins_.valid); }
+
   [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
   /// The burst that was offered and not taken in the last cycle sampled, if any.
   [[nodiscard]] const AxiBurst* waiting() const { return stalled() ? &burst_ : nullptr; }
@@ -85,6 +87,7 @@ class AxiWriteMonitor {
     return stalled() ? nullptr : &beat_;
   }
 
+  void sample_in_reset();
   void expect(const AxiBurst& burst);
   [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
 

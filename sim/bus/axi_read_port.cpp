@@ -14,6 +14,16 @@ AxiReadPort::AxiReadPort(const AxiPins& pins, Memory& memory, const Scope& scope
   drive_garbage();
 }
 
+void AxiReadPort::sample_in_reset() {
+  ar_.sample_in_reset();
+  beats_.clear();
+  slave_.room = slave_.outstanding;
+  offered_ = false;
+  drive_at_ = kNever;
+  *ar_ready_ = 0;
+  if (*r_.valid != 0) drive_garbage();
+}
+
 void AxiReadPort::start(const AxiBurst& burst) {
   const AxiResponse response = slave_.judge(burst);
   const std::size_t bus_bytes = slave_.bus_bytes;

@@ -31,6 +31,8 @@ class AxiReadPort {
     }
   }
 
+  void sample_in_reset();
+
  private:
   struct Pending {
     AxiReadBeat beat;

@@ -11,6 +11,7 @@ AxiSlave::AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& 
       bus_bytes(data_bytes),
       latency(options.latency),
       error_probability(options.error_probability),
+      outstanding(options.outstanding),
       room(options.outstanding),
       stalls(options.stalls, place.random(fmt::format("{} stalls", direction))),
       garbage(place.random(fmt::format("{} garbage", direction))),

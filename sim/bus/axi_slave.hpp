@@ -44,6 +44,7 @@ struct AxiSlave {
   std::size_t bus_bytes;
   Cycle latency;
   double error_probability;
+  std::size_t outstanding;
   std::size_t room;  // for more bursts
   Stalls stalls;
   Random garbage;

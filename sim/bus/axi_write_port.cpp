@@ -16,6 +16,19 @@ AxiWritePort::AxiWritePort(const AxiPins& pins, Memory& memory, const Scope& sco
   drive_garbage();
 }
 
+void AxiWritePort::sample_in_reset() {
+  aw_.sample_in_reset();
+  w_.sample_in_reset();
+  writes_.clear();
+  beats_.clear();
+  responses_.clear();
+  slave_.room = slave_.outstanding;
+  offered_ = false;
+  awake_ = true;
+  *aw_pins_.ready = *w_pins_.ready = 0;
+  if (*b_.valid != 0) drive_garbage();
+}
+
 void AxiWritePort::drive_channels() {
   const Cycle now = slave_.scope.now();
   Stalls& stalls = slave_.stalls;

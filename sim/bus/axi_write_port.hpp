@@ -19,6 +19,8 @@ class AxiWritePort {
     if (awake_ || (*aw_pins_.valid | *w_pins_.valid) != 0) sample_channels(moved);
   }
 
+  void sample_in_reset();
+
  private:
   static constexpr std::size_t kEarlyBeats = 16;  // taken on W before their AW
 

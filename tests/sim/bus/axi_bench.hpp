@@ -138,6 +138,20 @@ struct AxiBench {
     }
   }
 
+  /// A master with a synchronous reset: its valids fall at the first clock edge. The cycle after
+  /// the reset is run too, since they must stay low in it.
+  void reset(Cycle cycles = 3) {
+    ar = aw = {};
+    w = {};
+    r = b = {};
+    for (; cycles > 0; --cycles) {
+      slave.sample_in_reset();
+      wires.m_arvalid = wires.m_awvalid = wires.m_wvalid = 0;
+      context.next_cycle();
+    }
+    tick();
+  }
+
   Context context;
   Memory memory{2 * kRegionBytes, {{.size = kRegionBytes}}};
   AxiWires wires{};

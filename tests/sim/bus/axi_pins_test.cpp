@@ -18,6 +18,7 @@ void no_last(AxiPins& pins) { pins.w.last = nullptr; }
 
 TEST(AxiPins, AMasterMayOnlyRead) {
   AxiBench bench = bench_without([](AxiPins& pins) { pins = {.ar = pins.ar, .r = pins.r}; });
+  bench.reset();
   bench.memory.write(0, Buffer(4, 7));
   bench.ar = {{.size = 2}};
   bench.run();
@@ -26,6 +27,7 @@ TEST(AxiPins, AMasterMayOnlyRead) {
 
 TEST(AxiPins, AMasterMayOnlyWrite) {
   AxiBench bench = bench_without([](AxiPins& pins) { pins.ar = {}, pins.r = {}; });
+  bench.reset();
   bench.aw = {{.size = 2}};
   bench.w = {kOnlyBeat};
   bench.run();
