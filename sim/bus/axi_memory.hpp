@@ -9,9 +9,13 @@ namespace ubft {
 
 /// An AXI4 slave in front of a Memory, driven like the stream transactors.
 ///
-/// A read returns what memory held at its AR handshake. Bursts are answered in order, whatever
-/// their IDs. One outside the memory's regions gets DECERR, and one that fails changes nothing.
-/// Idle pins, unused lanes and failed reads carry seeded garbage.
+/// By default a read returns what memory held at its AR handshake, a write beat lands as soon as
+/// it and its address are taken, and bursts are answered in order, whatever their IDs. AxiHabits
+/// takes these kindnesses away.
+///
+/// A burst outside the memory's regions gets DECERR, and one that fails changes nothing. An
+/// exclusive access gets OKAY, which means that they are not supported; an exclusive write lands.
+/// RUSER and BUSER are 0. Idle pins, unused lanes and failed reads carry seeded garbage.
 class AxiMemory {
  public:
   AxiMemory(const AxiPins& pins, Memory& memory, const Scope& scope,

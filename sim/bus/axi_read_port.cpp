@@ -8,6 +8,7 @@ AxiReadPort::AxiReadPort(const AxiPins& pins, Memory& memory, const Scope& scope
                          const AxiMemoryOptions& options)
     : ar_ready_(pins.ar.ready),
       r_(pins.r),
+      beats_(options.latency, options.habits.reorder, scope.random("read order")),
       ar_(pins.ar, AxiAddressMonitor::kRead, pins.r.data.size(), scope),
       slave_(memory, scope, options, "read", pins.r.data.size()) {
   *ar_ready_ = 0;
@@ -27,43 +28,51 @@ void AxiReadPort::sample_in_reset() {
 void AxiReadPort::start(const AxiBurst& burst) {
   const AxiResponse response = slave_.judge(burst);
   const std::size_t bus_bytes = slave_.bus_bytes;
-  const bool whole_beats = response == AxiResponse::kOkay && burst.beat_bytes() == bus_bytes &&
-                           burst.address == burst.aligned_address();
-  const Cycle due = slave_.scope.now() + slave_.latency;
+  const bool whole_beats_now = !slave_.habits.late_reads && response == AxiResponse::kOkay &&
+                               burst.beat_bytes() == bus_bytes &&
+                               burst.address == burst.aligned_address();
+  const Cycle due = slave_.scope.now() + beats_.delay_for(burst.beats());
   if (!offered_) drive_at_ = std::min(drive_at_, due);
   --slave_.room;
 
+  Fifo<Pending>& queue = beats_.queue_for(burst.id);
   for (unsigned index = 0; index < burst.beats(); ++index) {
-    Pending& pending = beats_.extend();
+    Pending& pending = queue.extend();
     pending.due = due;
     pending.beat.id = burst.id;
     pending.beat.response = response;
     pending.beat.last = index == burst.len;
-    if (whole_beats) {
+    if (whole_beats_now) {
       slave_.memory->read(burst.address_of(index), {pending.beat.data.bytes.data(), bus_bytes});
     } else {
-      read_lanes(burst, index, pending.beat);
+      prepare(burst, index, pending);
     }
   }
 }
 
-void AxiReadPort::read_lanes(const AxiBurst& burst, unsigned index, AxiReadBeat& beat) {
-  const MutableBytes data(beat.data.bytes.data(), slave_.bus_bytes);
-  slave_.garbage.scribble(data);
-  if (beat.response != AxiResponse::kOkay) return;
-  const std::uint64_t address = burst.address_of(index);
-  const auto used = static_cast<std::size_t>(std::popcount(burst.lanes_of(index, data.size())));
-  slave_.memory->read(address, data.subspan(address % data.size(), used));
+void AxiReadPort::prepare(const AxiBurst& burst, unsigned index, Pending& pending) {
+  slave_.garbage.scribble({pending.beat.data.bytes.data(), slave_.bus_bytes});
+  pending.address = burst.address_of(index);
+  pending.length = static_cast<std::size_t>(std::popcount(burst.lanes_of(index, slave_.bus_bytes)));
+  if (!slave_.habits.late_reads) fetch(pending);
+}
+
+void AxiReadPort::fetch(Pending& pending) const {
+  if (pending.beat.response != AxiResponse::kOkay) return;
+  const MutableBytes data(pending.beat.data.bytes);
+  slave_.memory->read(pending.address,
+                      data.subspan(pending.address % slave_.bus_bytes, pending.length));
 }
 
 void AxiReadPort::drive_data(Cycle now) {
-  drive_at_ = beats_.empty() ? kNever : beats_.front().due;
+  drive_at_ = beats_.next_due(now);
   if (now < drive_at_ || slave_.stalls.hold(now)) {
     if (*r_.valid != 0) drive_garbage();
     return;
   }
   offered_ = true;
   drive_at_ = kNever;
+  if (slave_.habits.late_reads) fetch(beats_.front());
   const AxiReadBeat& beat = beats_.front().beat;
   copy_bytes(r_.data, beat.data.bytes.data());
   r_.id.set(beat.id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/bus/axi_monitor.hpp"
+#include "sim/bus/axi_queues.hpp"
 #include "sim/bus/axi_slave.hpp"
 
 namespace ubft {
@@ -37,10 +38,14 @@ class AxiReadPort {
   struct Pending {
     AxiReadBeat beat;
     Cycle due = 0;
+    // The bytes that fetch() reads. A whole beat that is read at AR leaves these unset.
+    std::uint64_t address = 0;
+    std::size_t length = 0;
   };
 
   void start(const AxiBurst& burst);
-  void read_lanes(const AxiBurst& burst, unsigned index, AxiReadBeat& beat);
+  void prepare(const AxiBurst& burst, unsigned index, Pending& pending);
+  void fetch(Pending& pending) const;
   void drive_data(Cycle now);
   void drive_garbage();
 
@@ -48,7 +53,7 @@ class AxiReadPort {
   bool offered_ = false;
   Wire* ar_ready_;
   AxiPins::Read r_;
-  Fifo<Pending> beats_;
+  AxiAnswerQueue<Pending> beats_;
   AxiAddressMonitor ar_;
   AxiSlave slave_;
 };

@@ -9,7 +9,7 @@ AxiSlave::AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& 
                    std::string_view direction, std::size_t data_bytes)
     : memory(&backing),
       bus_bytes(data_bytes),
-      latency(options.latency),
+      habits(options.habits),
       error_probability(options.error_probability),
       outstanding(options.outstanding),
       room(options.outstanding),

@@ -2,6 +2,7 @@
 
 #include "models/memory.hpp"
 #include "sim/bus/axi.hpp"
+#include "sim/bus/axi_habits.hpp"
 #include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
 
@@ -12,6 +13,7 @@ struct AxiMemoryOptions {
   double error_probability = 0;  // that a burst gets SLVERR
   std::size_t outstanding = 64;  // bursts, in each direction
   std::vector<StallRule> stalls;
+  AxiHabits habits;
 };
 
 /// Internal. Sets a pin that the master may lack.
@@ -25,8 +27,6 @@ struct AxiSlave {
   AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& options,
            std::string_view direction, std::size_t data_bytes);
 
-  /// An exclusive access is served as a plain one, and gets OKAY and never EXOKAY. That is how a
-  /// slave says that it does not support them.
   AxiResponse judge(const AxiBurst& burst) {
     if (!memory->core_may_use(burst.begin(), burst.end() - burst.begin())) return refuse(burst);
     return errors.chance(error_probability) ? AxiResponse::kSlaveError : AxiResponse::kOkay;
@@ -42,7 +42,7 @@ struct AxiSlave {
 
   Memory* memory;
   std::size_t bus_bytes;
-  Cycle latency;
+  AxiHabits habits;
   double error_probability;
   std::size_t outstanding;
   std::size_t room;  // for more bursts

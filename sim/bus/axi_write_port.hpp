@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/bus/axi_monitor.hpp"
+#include "sim/bus/axi_queues.hpp"
 #include "sim/bus/axi_slave.hpp"
 
 namespace ubft {
@@ -30,15 +31,27 @@ class AxiWritePort {
     unsigned beats_taken = 0;
   };
 
+  /// What one beat does to memory.
+  struct Store {
+    std::uint64_t row = 0;  // the address of lane 0
+    std::uint64_t lanes = 0;
+    Bits<512> data;
+    bool ends_burst = false;
+  };
+
   struct Pending {
     AxiWriteResponse response;
     Cycle due = 0;
   };
 
+  [[nodiscard]] bool may_take_address() const;
   void drive_channels();
+  void drive_response(const AxiWriteResponse& response);
   void drive_garbage();
   void sample_channels(AxiTransfers& moved);
   void write_beats();
+  void land(const Store& store) const;
+  void land_held_burst(std::uint32_t id);
 
   bool awake_ = true;
   AxiPins::Address aw_pins_;
@@ -47,9 +60,10 @@ class AxiWritePort {
   AxiAddressMonitor aw_;
   AxiWriteMonitor w_;
   AxiSlave slave_;
-  Fifo<Write> writes_;
-  Fifo<AxiWriteBeat> beats_;
-  Fifo<Pending> responses_;
+  Fifo<Write> writes_;        // that lack beats
+  Fifo<AxiWriteBeat> beats_;  // that lack an address
+  AxiIdQueues<Store> held_;   // until their B
+  AxiAnswerQueue<Pending> responses_;
   bool offered_ = false;
 };
 

@@ -54,12 +54,10 @@ TEST(AxiReset, LowersTheValidsOfAnswersOnOffer) {
 }
 
 /// Resets after `cycles` of traffic that stalls every channel, and then uses the port.
-void expect_a_clean_start(Cycle cycles, AxiMemoryOptions options) {
+void expect_a_clean_start(Cycle cycles, const AxiHabits& habits) {
   SCOPED_TRACE(cycles);
-  options.latency = 3;
-  options.outstanding = 2;
-  options.stalls = {{.wait_for_valid = true}};
-  AxiBench bench(options);
+  AxiBench bench(
+      {.latency = 3, .outstanding = 2, .stalls = {{.wait_for_valid = true}}, .habits = habits});
   for (std::uint32_t id = 0; id < 4; ++id) {
     bench.ar.push_back({.id = id, .len = 2, .size = 2});
     bench.aw.push_back({.id = id, .len = 2, .size = 2});
@@ -82,7 +80,20 @@ void expect_a_clean_start(Cycle cycles, AxiMemoryOptions options) {
 }
 
 TEST(AxiReset, InAnyCycleIsNoFaultAndThePortWorksAfterwards) {
-  for (Cycle cycles = 0; cycles < 60; ++cycles) expect_a_clean_start(cycles, {});
+  for (Cycle cycles = 0; cycles < 60; ++cycles) {
+    expect_a_clean_start(cycles, {});
+    expect_a_clean_start(cycles, {true, true, true, true});
+  }
+}
+
+TEST(AxiReset, LosesAWriteThatWasHeldForItsResponse) {
+  AxiBench bench({.habits = {.writes_at_b = true}});
+  read_and_write(bench, {1});
+  bench.run(5);
+  bench.reset();
+  read_and_write(bench, {1}, 4);
+  bench.run();
+  EXPECT_EQ(contents(bench.memory, 0, 8), (Buffer{0, 0, 0, 0, 1, 2, 3, 4}));
 }
 
 }  // namespace

@@ -1,0 +1,21 @@
+#pragma once
+
+namespace ubft {
+
+/// Ways in which an AXI4 slave may be unkind. A master that keeps the rules works under all of
+/// them.
+struct AxiHabits {
+  /// AWREADY stays low until WVALID has been seen for that burst.
+  bool aw_waits_for_w = false;
+  /// Each burst waits a random while past the latency. R beats and B responses of different IDs
+  /// then overtake each other, and those of one ID keep their order.
+  bool reorder = false;
+  /// Each beat reads memory when it is offered on R.
+  bool late_reads = false;
+  /// A burst's bytes reach memory when its response is offered on B.
+  bool writes_at_b = false;
+
+  bool operator==(const AxiHabits&) const = default;
+};
+
+}  // namespace ubft
