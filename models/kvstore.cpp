@@ -56,12 +56,15 @@ Proposal KvStore::issue(Proposal proposal, std::size_t client) {
   return proposal;
 }
 
+void KvStore::release_proposal() {
+  if (undecided_.empty()) return;
+  if (undecided_.front() != kNoLoad) --clients_[undecided_.front()].undecided;
+  undecided_.pop();
+  wake_at_ = 0;
+}
+
 void KvStore::take_output(Decision decision) {
-  if (!undecided_.empty()) {
-    if (undecided_.front() != kNoLoad) --clients_[undecided_.front()].undecided;
-    undecided_.pop();
-    wake_at_ = 0;
-  }
+  release_proposal();
   outputs_.push(decision);
   merge();
 }

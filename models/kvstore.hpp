@@ -55,6 +55,8 @@ class KvStore {
   std::optional<Proposal> next_proposal();
   [[nodiscard]] std::uint64_t proposals_left() const { return proposals_left_; }
 
+  /// Internal. Lets the oldest proposal's load go on, on a core that will not answer it.
+  void release_proposal();
   void take_output(Decision decision);
   void take_remote_update(Decision decision);
 

@@ -67,8 +67,12 @@ struct Faulty {
 
   static Faulty under(std::span<const NodeFault> faults);
 
+  /// The f of 2f+1.
+  static int tolerated_by(int replicas) { return (replicas - 1) / 2; }
   /// Whether they are more than the protocol tolerates.
-  [[nodiscard]] bool too_many_replicas(int of) const { return std::popcount(replicas) > of / 2; }
+  [[nodiscard]] bool too_many_replicas(int of) const {
+    return std::popcount(replicas) > tolerated_by(of);
+  }
   [[nodiscard]] bool too_many_memory_nodes() const { return std::popcount(memory_nodes) > 1; }
 };
 

@@ -29,6 +29,7 @@ struct Layout {
       const std::uint64_t bits = Field{{}, limb * 64, 64}.get(word);
       seen |= limb == used_bits() / 64 ? bits >> used_bits() % 64 : bits;
     }
+    for (std::size_t i = bytes; i < word.size(); ++i) seen |= word[i];
     return seen == 0;
   }
 

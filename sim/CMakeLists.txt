@@ -1,6 +1,6 @@
 ubft_library(ubft_bus
   SOURCES bus/axi_monitor.cpp bus/axi_read_port.cpp bus/axi_slave.cpp bus/axi_write_port.cpp
-          bus/stalls.cpp
+          bus/design_pins.cpp bus/pin_finder.cpp bus/sidebands.cpp bus/stalls.cpp
   PUBLIC ubft_models)
 
 ubft_library(ubft_checkers
@@ -26,10 +26,11 @@ if(EXISTS ${include}/fstcpp)
 endif()
 
 ubft_library(ubft_design
-  SOURCES core/described_design.cpp core/description.cpp core/port_binder.cpp core/ubft/line.cpp
+  SOURCES core/arguments.cpp core/described_design.cpp core/description.cpp
+          core/description_ports.cpp core/port_binder.cpp core/ubft/line.cpp
           core/ubft/forger.cpp core/ubft/slow_path_watch.cpp core/ubft/ubft_adversary.cpp
           core/ubft/ubft_design.cpp core/ubft/ubft_diagnostician.cpp
-  PUBLIC ubft_models
+  PUBLIC ubft_bus
   PRIVATE ZLIB::ZLIB)
 
 # It starts at zero, so that tracing draws none of the cores' random power-up values.
@@ -47,13 +48,15 @@ ubft_library(ubft_trace
           PkgConfig::ubft_xxhash ubft_ports ZLIB::ZLIB)
 
 ubft_library(ubft_cluster
-  SOURCES cluster/cluster.cpp cluster/defaults.cpp cluster/replica.cpp cluster/starter.cpp
+  SOURCES cluster/clocks.cpp cluster/cluster.cpp cluster/defaults.cpp cluster/host.cpp
+          cluster/memory_block.cpp cluster/packer.cpp cluster/replica.cpp cluster/skipped_checks.cpp
+          cluster/word_ports.cpp
   PUBLIC ubft_bus ubft_checkers ubft_trace)
 
 ubft_library(ubft_scenario
   SOURCES scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp
           scenario/run.cpp scenario/scenario.cpp scenario/scenario_faults.cpp
-          scenario/scenario_toml.cpp
+          scenario/scenario_host.cpp scenario/scenario_toml.cpp scenario/final_memory.cpp
   PUBLIC ubft_cluster ubft_design
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
@@ -91,7 +94,8 @@ ubft_library(ubft_cli
 # These run once, and optimising their libraries' templates takes long.
 file(GLOB commands cli/*.cpp fuzz/*.cpp regress/*.cpp)
 set_source_files_properties(
-  ${commands} core/described_design.cpp core/description.cpp core/port_binder.cpp
+  ${commands} core/arguments.cpp core/description.cpp core/description_ports.cpp
+  core/port_binder.cpp bus/design_pins.cpp scenario/scenario_host.cpp cluster/skipped_checks.cpp
   core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp
   scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
   scenario/scenario_faults.cpp scenario/scenario_toml.cpp cluster/defaults.cpp

@@ -18,12 +18,16 @@ static_assert(std::endian::native == std::endian::little,
 using Bytes = std::span<const std::uint8_t>;
 using MutableBytes = std::span<std::uint8_t>;
 
-/// Fills `to`. Most words are one of two sizes, which the compiler turns into a few moves.
+/// Fills `to`. Most words are one of a few sizes, which the compiler turns into a few moves.
 inline void copy_bytes(MutableBytes to, const std::uint8_t* from) {
   if (to.size() == 64) {
     std::memcpy(to.data(), from, 64);
   } else if (to.size() == 32) {
     std::memcpy(to.data(), from, 32);
+  } else if (to.size() == 8) {
+    std::memcpy(to.data(), from, 8);
+  } else if (to.size() == 4) {
+    std::memcpy(to.data(), from, 4);
   } else if (!to.empty()) {  // an empty span may be null, which memmove forbids
     std::memmove(to.data(), from, to.size());
   }
@@ -35,6 +39,25 @@ constexpr std::uint64_t low_bits(unsigned width) {
 
 constexpr bool has_bit(std::uint64_t set, std::integral auto index) {
   return (set >> index & 1) != 0;
+}
+
+/// Internal. Bits count from the least significant of the first byte.
+constexpr bool bit_of(Bytes word, std::size_t index) { return has_bit(word[index / 8], index % 8); }
+
+constexpr void set_bit(MutableBytes word, std::size_t index, bool value) {
+  const unsigned mask = 1U << index % 8;
+  word[index / 8] =
+      static_cast<std::uint8_t>(value ? word[index / 8] | mask : word[index / 8] & ~mask);
+}
+
+/// Internal. `keep` has a bit for each byte; without any, all are kept.
+constexpr void zero_unkept(MutableBytes data, Bytes keep) {
+  for (std::size_t group = 0; group < keep.size(); ++group) {
+    if (keep[group] == 0xff) continue;
+    for (std::size_t i = 8 * group; i < 8 * group + 8 && i < data.size(); ++i) {
+      if (!bit_of(keep, i)) data[i] = 0;
+    }
+  }
 }
 
 /// Up to 64 bits of a word, counted from its least significant.
@@ -86,9 +109,7 @@ struct Bits {
     bytes.back() &= static_cast<std::uint8_t>(0xffU >> (kBytes * 8 - Width));
   }
 
-  [[nodiscard]] bool bit(std::size_t index) const {
-    return (bytes[index / 8] >> index % 8 & 1) != 0;
-  }
+  [[nodiscard]] bool bit(std::size_t index) const { return bit_of(bytes, index); }
   [[nodiscard]] Bits pack() const { return *this; }
   static Bits unpack(Bytes word) {
     Bits bits;

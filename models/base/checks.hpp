@@ -14,11 +14,16 @@ struct CheckInfo {
 
 // clang-format off
 inline constexpr auto kChecks = std::to_array<CheckInfo>({
-  {"axis.tvalid_reset", "TVALID is low in the first cycle after reset (AXI4STREAM_ERRM_TVALID_RESET)"},
+  {"axis.tvalid_reset", "TVALID is low from the first clock edge in reset to the first after it (AXI4STREAM_ERRM_TVALID_RESET)"},
   {"axis.tvalid_stable", "TVALID stays high until TREADY (AXI4STREAM_ERRM_TVALID_STABLE)"},
   {"axis.tdata_stable", "kept bytes of TDATA hold during a stall (AXI4STREAM_ERRM_TDATA_STABLE)"},
   {"axis.tkeep_stable", "TKEEP holds during a stall (AXI4STREAM_ERRM_TKEEP_STABLE)"},
   {"axis.tlast_stable", "TLAST holds during a stall (AXI4STREAM_ERRM_TLAST_STABLE)"},
+  {"axis.tstrb_stable", "TSTRB holds during a stall (AXI4STREAM_ERRM_TSTRB_STABLE)"},
+  {"axis.tid_stable", "TID holds during a stall (AXI4STREAM_ERRM_TID_STABLE)"},
+  {"axis.tdest_stable", "TDEST holds during a stall (AXI4STREAM_ERRM_TDEST_STABLE)"},
+  {"axis.tuser_stable", "TUSER holds during a stall (AXI4STREAM_ERRM_TUSER_STABLE)"},
+  {"axis.tkeep_tstrb", "TSTRB marks only bytes that TKEEP marks (AXI4STREAM_ERRM_TKEEP_TSTRB)"},
 
   {"axi.arvalid_reset", "ARVALID is low from the first clock edge in reset through the first cycle after reset (AXI4_ERRM_ARVALID_RESET)"},
   {"axi.arvalid_stable", "ARVALID stays high until ARREADY (AXI4_ERRM_ARVALID_STABLE)"},
@@ -101,8 +106,8 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"consensus.exactly_once", "no proposal is decided twice"},
   {"consensus.input_order", "each replica's proposals are decided in the order it took them"},
   {"consensus.no_invented_value", "every decided value was proposed before"},
-  {"progress.timeout", "while decisions are due, one comes within `progress_timeout`"},
-  {"progress.max_time", "every decision is in by `max_time`"},
+  {"progress.timeout", "while decisions are due or a node is not done, something comes of it within `progress_timeout`"},
+  {"progress.max_time", "every decision is in, or every node is done, by `max_time`"},
   {"progress.left_behind", "no correct replica stops because it is past its peers' retained logs"},
 
   {"start.completes", "each start-up step ends without an error, within `progress_timeout`"},
@@ -114,6 +119,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.max_latency_p99", "the 99th percentile of latency is within the scenario's bound"},
   {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
   {"expect.max_slow_decisions", "the slow path makes no more decisions than the scenario allows"},
+  {"expect.memory", "a region of memory ends up as the scenario says, or the same at every replica"},
 
   {"transfer.in_range", "in a sweep, both buffers lie in memory"},
   {"transfer.request_delivered", "in a sweep, each request reaches the peer"},

@@ -1,6 +1,7 @@
 #include "models/base/context.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/base/error.hpp"
 
@@ -69,13 +70,20 @@ std::size_t find_check(std::string_view name) {
   return choose("check", name, names);
 }
 
+void Context::skip(std::string_view prefix, std::string_view reason) {
+  for (std::size_t index = 0; index < kChecks.size(); ++index) {
+    if (kChecks[index].name.starts_with(prefix) && !std::exchange(is_skipped_[index], true))
+      skipped_.push_back({kChecks[index].name, std::string(reason)});
+  }
+}
+
 Random Scope::random(std::string_view purpose) const {
   return {context_->seed(), fmt::format("{}/{}/{}", replica_.value_or(-1), port_, purpose)};
 }
 
 Evidence Scope::report(Check check, Cycle cycle, fmt::string_view format,
                        fmt::format_args args) const {
-  if (replica_ && context_->is_excused(*replica_)) return Evidence(nullptr);
+  if (!judges(check) || (replica_ && context_->is_excused(*replica_))) return Evidence(nullptr);
   ++context_->broken_[check.index()];
   std::vector<Failure>& failures = context_->failures_;
   if (context_->waived_[check.index()]) return Evidence(nullptr);

@@ -77,6 +77,12 @@ std::string describe(const Failure& failure);
 /// Where `name` stands in kChecks. Throws InputError.
 std::size_t find_check(std::string_view name);
 
+/// A check that did not run, since the core lacks what it judges.
+struct SkippedCheck {
+  std::string_view check;
+  std::string reason;
+};
+
 /// What the parts of one simulation share: its seed, its cycle and its failures.
 class Context {
  public:
@@ -94,6 +100,10 @@ class Context {
     return broken_[find_check(check)];
   }
 
+  /// Internal. Turns off each check whose name starts with `prefix`. The first reason stands.
+  void skip(std::string_view prefix, std::string_view reason);
+  [[nodiscard]] const std::vector<SkippedCheck>& skipped() const { return skipped_; }
+
   /// No check judges a faulty replica.
   void excuse(int replica) { excused_ |= 1U << replica; }
   [[nodiscard]] bool is_excused(int replica) const { return has_bit(excused_, replica); }
@@ -109,6 +119,8 @@ class Context {
   Cycle now_ = 0;
   std::uint32_t excused_ = 0;
   std::array<bool, kChecks.size()> waived_{};
+  std::array<bool, kChecks.size()> is_skipped_{};
+  std::vector<SkippedCheck> skipped_;
   std::array<std::uint64_t, kChecks.size()> broken_{};
   std::vector<Failure> failures_;
 };
@@ -121,6 +133,8 @@ class Scope {
 
   [[nodiscard]] Cycle now() const { return context_->now(); }
   [[nodiscard]] Random random(std::string_view purpose) const;
+  /// Internal. False for a check that is skipped.
+  [[nodiscard]] bool judges(Check check) const { return !context_->is_skipped_[check.index()]; }
 
   template <typename... Args>
   [[gnu::cold, gnu::noinline]] Evidence fail(Check check, fmt::format_string<const Args&...> format,

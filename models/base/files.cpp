@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <set>
 #include <system_error>
@@ -65,12 +64,7 @@ std::string shell_path(const fs::path& file) {
   return shell_word(near.starts_with('-') ? "./" + near : near);
 }
 
-std::string extension_of(const fs::path& file) {
-  std::string extension = file.extension();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
 
 void require_different_files(const std::vector<fs::path>& files) {
   std::set<fs::path> seen;

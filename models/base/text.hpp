@@ -17,6 +17,15 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
+/// Of ASCII letters only.
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
 /// For XML or HTML, in an element or a quoted attribute. Bytes that XML forbids become U+FFFD.
 std::string xml_text(std::string_view text);
 

@@ -15,9 +15,12 @@ namespace {
 // toml++ bounds the nesting of values but not of dotted keys, and recurses through both.
 constexpr std::ptrdiff_t kMostDots = 10'000;
 
+std::string to_text(const toml::source_region& place) {
+  return fmt::format("{}:{}", place.path ? *place.path : "", place.begin.line);
+}
+
 [[noreturn]] void refuse_at(const toml::source_region& place, std::string_view cause) {
-  throw InputError(
-      fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, cause));
+  throw InputError(fmt::format("{}: {}", to_text(place), cause));
 }
 
 [[noreturn]] void refuse_type(const toml::node& value, std::string_view key,
@@ -98,6 +101,10 @@ bool TomlTable::has(std::string_view key) const { return node_->table->contains(
 
 bool TomlTable::is_text(std::string_view key) const { return (*node_->table)[key].is_string(); }
 
+bool TomlTable::is_flag(std::string_view key) const { return (*node_->table)[key].is_boolean(); }
+
+bool TomlTable::is_list(std::string_view key) const { return (*node_->table)[key].is_array(); }
+
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> names;
   for (const auto& [key, value] : *node_->table) names.emplace_back(key.str());
@@ -173,14 +180,20 @@ std::optional<Cycle> TomlTable::cycles(std::string_view key, Clock clock) const 
 
 std::optional<std::vector<std::uint32_t>> TomlTable::integers(std::string_view key,
                                                               std::uint32_t max) const {
+  const std::optional<std::vector<std::uint64_t>> numbers = long_integers(key, max);
+  if (!numbers) return {};
+  return std::vector<std::uint32_t>(numbers->begin(), numbers->end());
+}
+
+std::optional<std::vector<std::uint64_t>> TomlTable::long_integers(std::string_view key,
+                                                                   std::uint64_t max) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return {};
   if (!value->is_array()) refuse_type(*value, key, "a list such as [1, 2]");
   const std::string element_name = fmt::format("{}[]", key);
-  std::vector<std::uint32_t> numbers;
-  for (const toml::node& element : *value->as_array()) {
-    numbers.push_back(static_cast<std::uint32_t>(integer_in(element, element_name, 0, max)));
-  }
+  std::vector<std::uint64_t> numbers;
+  for (const toml::node& element : *value->as_array())
+    numbers.push_back(integer_in(element, element_name, 0, max));
   return numbers;
 }
 
@@ -207,9 +220,13 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key, std::size_t most)
   return found;
 }
 
-void TomlTable::refuse(std::string_view key, std::string_view cause) const {
+std::string TomlTable::place_of(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
-  refuse_at(value != nullptr ? value->source() : node_->table->source(), cause);
+  return to_text(value != nullptr ? value->source() : node_->table->source());
+}
+
+void TomlTable::refuse(std::string_view key, std::string_view cause) const {
+  throw InputError(fmt::format("{}: {}", place_of(key), cause));
 }
 
 }  // namespace ubft

@@ -26,6 +26,8 @@ class TomlTable {
   void require(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] bool is_text(std::string_view key) const;
+  [[nodiscard]] bool is_flag(std::string_view key) const;
+  [[nodiscard]] bool is_list(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
@@ -42,10 +44,14 @@ class TomlTable {
   [[nodiscard]] std::optional<Cycle> cycles(std::string_view key, Clock clock) const;
   [[nodiscard]] std::optional<std::vector<std::uint32_t>> integers(std::string_view key,
                                                                    std::uint32_t max) const;
+  [[nodiscard]] std::optional<std::vector<std::uint64_t>> long_integers(std::string_view key,
+                                                                        std::uint64_t max) const;
   [[nodiscard]] std::optional<TomlTable> table(std::string_view key) const;
   [[nodiscard]] std::vector<TomlTable> tables(std::string_view key, std::size_t most) const;
 
-  /// Points at the key's line, or at the table's if the key is absent.
+  /// "file:line" of the key, or of the table if the key is absent.
+  [[nodiscard]] std::string place_of(std::string_view key) const;
+  /// Points at that place.
   [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
 
   /// Runs `interpret`, and gives an InputError from it the key's line.

@@ -25,7 +25,12 @@ std::string_view cause_of(std::uint8_t status) {
 
 }  // namespace
 
-void Fabric::publish(int requester, int responder, const Meta& request, std::uint8_t status) const {
+void Fabric::publish(int requester, int responder, const Meta& request, std::uint8_t status) {
+  if (status == Status::kSuccess) {
+    ++(request.op == Meta::kRead ? counters.reads : counters.writes);
+    counters.bytes += request.len;
+    counters.last_landing = now;
+  }
   for (const auto& listener : listeners) {
     listener({now, requester, identity_of(responder), request.op, request.raddr, request.len,
               cause_of(status)});

@@ -29,6 +29,20 @@ struct NetworkCounters {
   std::uint64_t lost = 0;  // or corrupted
   std::uint64_t retransmitted = 0;
   std::uint64_t queue_pair_errors = 0;  // each end counts
+
+  // Of the requests that landed.
+  std::uint64_t writes = 0;
+  std::uint64_t reads = 0;
+  std::uint64_t bytes = 0;
+  Picoseconds first_request = kNever;
+  Picoseconds last_landing = 0;
+
+  /// Over all links, in simulated time from the first request to the last landing.
+  [[nodiscard]] double gbit_s() const {
+    if (bytes == 0) return 0;
+    return 8.0 * static_cast<double>(bytes * kNanosecond) /
+           static_cast<double>(last_landing - first_request);
+  }
 };
 
 namespace roce {
@@ -68,7 +82,7 @@ struct Fabric {
 
   /// With any status but success, the request was dropped.
   void publish(int requester, int responder, const Meta& request,
-               std::uint8_t status = Status::kSuccess) const;
+               std::uint8_t status = Status::kSuccess);
 };
 
 /// Internal. One node's end of the connection to one peer.

@@ -23,6 +23,8 @@ RoceStack::RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes
 }
 
 void RoceStack::post(const Meta& request) {
+  Picoseconds& first = fabric_->counters.first_request;
+  first = std::min(first, fabric_->now);
   requests_.push({request, requests_taken_++});
   wake(std::max(fabric_->now, next_start_));
 }

@@ -36,20 +36,8 @@ void add_address(PinList& forward, const std::string& name, const AxiPins::Addre
        {"burst", byte(pins.burst)}});
 }
 
-}  // namespace
-
-PinLists::PinLists(const CorePins& pins) {
-  add(inputs, "", {{"rst_n", byte(pins.reset)}});
-  add_stream(inputs, outputs, "input", pins.input);
-  add_stream(outputs, inputs, "output", pins.output);
-  add_stream(outputs, inputs, "remoteUpdate", pins.remote_update);
-  add_stream(outputs, inputs, "m_axis_tx_meta", pins.tx_meta);
-  add_stream(outputs, inputs, "m_axis_tx_data", pins.tx_data);
-  add_stream(inputs, outputs, "s_axis_tx_status", pins.tx_status);
-  add_stream(outputs, inputs, "signer_request", pins.signer->request);
-  add_stream(inputs, outputs, "signer_reply", pins.signer->reply);
-
-  const auto& [ar, r, aw, w, b] = pins.memory.at(0);
+void add_master(PinList& outputs, PinList& inputs, const AxiPins& pins) {
+  const auto& [ar, r, aw, w, b] = pins;
   add_address(outputs, "m_axi_ar", ar);
   add_address(outputs, "m_axi_aw", aw);
   add(outputs, "m_axi_",
@@ -71,6 +59,21 @@ PinLists::PinLists(const CorePins& pins) {
        {"bvalid", byte(b.valid)},
        {"bid", b.id.storage()},
        {"bresp", byte(b.resp)}});
+}
+
+}  // namespace
+
+PinLists::PinLists(const CorePins& pins) {
+  add(inputs, "", {{"rst_n", byte(pins.resets.front().pin)}});
+  for (const CorePort& port : pins.ports) {
+    if (port.role == Port::kMemory) {
+      add_master(outputs, inputs, port.master);
+    } else if (port.core_sends) {
+      add_stream(outputs, inputs, port.name, port.stream);
+    } else {
+      add_stream(inputs, outputs, port.name, port.stream);
+    }
+  }
 }
 
 std::vector<std::size_t> PinChanges::find(const PinList& list) {

@@ -23,6 +23,7 @@ class Pin {
   Pin(MutableBytes storage, unsigned width)
       : storage_(storage.data()), bytes_(storage.size()), mask_(low_bits(width)) {}
 
+  [[nodiscard]] bool exists() const { return bytes_ != 0; }
   [[nodiscard]] MutableBytes storage() const {
     return {static_cast<std::uint8_t*>(storage_), bytes_};
   }
@@ -61,13 +62,15 @@ struct Signal {
   }
 };
 
-/// One AXI4-Stream port. `keep` and `last` are optional.
+/// One AXI4-Stream port. All from `keep` on are optional.
 struct StreamPins {
   MutableBytes data;
   Wire* valid = nullptr;
   Wire* ready = nullptr;
   MutableBytes keep;
   Wire* last = nullptr;
+  unsigned width = 0;  // of the data
+  Signal strb, id, dest, user;
 };
 
 /// One AXI4 master, with 4 to 64 bytes of data.
@@ -113,38 +116,60 @@ struct AxiPins {
   Response b;
 };
 
+namespace internal {
+
+/// For the macros below. These throw InputError.
+StreamPins stream_pins(const PortList& ports, std::string_view prefix, bool is_packet);
+AxiPins axi_pins(const PortList& ports, std::string_view prefix);
+
+}  // namespace internal
 }  // namespace ubft
 
+// On a model from ubft_verilate(), these macros match names in either case, read widths from the
+// ports, do without optional signals, and add the sidebands that the model drives. Any other model
+// needs exactly the members that they name. DesignPins also finds lanes, and an input's sidebands.
+//
 // clang-format off
 
 /// The pins `<name>_tdata`, `_tvalid` and `_tready` of a verilated model.
-#define UBFT_STREAM_PINS(model, name)                                                     \
-  ::ubft::StreamPins{::ubft::bytes_of((model).name##_tdata), &(model).name##_tvalid,      \
-                     &(model).name##_tready}
+#define UBFT_STREAM_PINS(model, name)                                                            \
+  UBFT_PINS_BY_NAME_OR(model, 0, stream_pins(ubft_ports_of(ubft_it), #name, false),              \
+    ::ubft::StreamPins{::ubft::bytes_of(ubft_it.name##_tdata), &ubft_it.name##_tvalid,           \
+                       &ubft_it.name##_tready})
 
 /// The same, with `_tkeep` and `_tlast`.
-#define UBFT_PACKET_PINS(model, name)                                                     \
-  ::ubft::StreamPins{::ubft::bytes_of((model).name##_tdata), &(model).name##_tvalid,      \
-                     &(model).name##_tready, ::ubft::bytes_of((model).name##_tkeep),      \
-                     &(model).name##_tlast}
+#define UBFT_PACKET_PINS(model, name)                                                            \
+  UBFT_PINS_BY_NAME_OR(model, 0, stream_pins(ubft_ports_of(ubft_it), #name, true),               \
+    ::ubft::StreamPins{::ubft::bytes_of(ubft_it.name##_tdata), &ubft_it.name##_tvalid,           \
+                       &ubft_it.name##_tready, ::ubft::bytes_of(ubft_it.name##_tkeep),           \
+                       &ubft_it.name##_tlast})
 
 /// The pins `<name>_araddr`, `<name>_rdata` and so on.
-#define UBFT_AXI_PINS(model, name, id_bits)                                               \
-  ::ubft::AxiPins{                                                                        \
-      UBFT_AXI_ADDRESS_PINS(model, name##_ar, id_bits),                                   \
-      {&(model).name##_rvalid, &(model).name##_rready, {(model).name##_rid, id_bits},     \
-       ::ubft::bytes_of((model).name##_rdata), &(model).name##_rresp,                     \
-       &(model).name##_rlast},                                                            \
-      UBFT_AXI_ADDRESS_PINS(model, name##_aw, id_bits),                                   \
-      {&(model).name##_wvalid, &(model).name##_wready,                                    \
-       ::ubft::bytes_of((model).name##_wdata), {(model).name##_wstrb, 64},                \
-       &(model).name##_wlast},                                                            \
-      {&(model).name##_bvalid, &(model).name##_bready, {(model).name##_bid, id_bits},     \
-       &(model).name##_bresp}}
+#define UBFT_AXI_PINS(model, name, id_bits)                                                      \
+  UBFT_PINS_BY_NAME_OR(model, id_bits, axi_pins(ubft_ports_of(ubft_it), #name),                  \
+    ::ubft::AxiPins{                                                                             \
+        UBFT_AXI_ADDRESS_PINS(ubft_it, name##_ar, ubft_id_bits),                                 \
+        {&ubft_it.name##_rvalid, &ubft_it.name##_rready, {ubft_it.name##_rid, ubft_id_bits},     \
+         ::ubft::bytes_of(ubft_it.name##_rdata), &ubft_it.name##_rresp, &ubft_it.name##_rlast},  \
+        UBFT_AXI_ADDRESS_PINS(ubft_it, name##_aw, ubft_id_bits),                                 \
+        {&ubft_it.name##_wvalid, &ubft_it.name##_wready, ::ubft::bytes_of(ubft_it.name##_wdata), \
+         {ubft_it.name##_wstrb, 64}, &ubft_it.name##_wlast},                                     \
+        {&ubft_it.name##_bvalid, &ubft_it.name##_bready, {ubft_it.name##_bid, ubft_id_bits},     \
+         &ubft_it.name##_bresp}})
 
-#define UBFT_AXI_ADDRESS_PINS(model, channel, id_bits)                                    \
-  {&(model).channel##valid, &(model).channel##ready, {(model).channel##id, id_bits},      \
-   {(model).channel##addr, 64}, &(model).channel##len, &(model).channel##size,            \
+/// Internal.
+#define UBFT_PINS_BY_NAME_OR(model, id_bits, by_name, ...)                                       \
+  [](auto& ubft_it, [[maybe_unused]] unsigned ubft_id_bits) {                                    \
+    if constexpr (requires { ubft_ports_of(ubft_it); }) {                                        \
+      return ::ubft::internal::by_name;                                                          \
+    } else {                                                                                     \
+      return __VA_ARGS__;                                                                        \
+    }                                                                                            \
+  }(model, id_bits)
+
+#define UBFT_AXI_ADDRESS_PINS(model, channel, id_bits)                                           \
+  {&(model).channel##valid, &(model).channel##ready, {(model).channel##id, id_bits},             \
+   {(model).channel##addr, 64}, &(model).channel##len, &(model).channel##size,                   \
    &(model).channel##burst}
 
 // clang-format on

@@ -1,120 +1,14 @@
 // AXI4-Stream transactors for any width and any design.
 //
 // In each cycle after reset: call drive(), let the design settle, call sample(), then clock it.
-// A Word has `kWidth`, `pack()` and `unpack()`; Bits<N> is the plainest.
+// In each cycle of a reset: let the design settle, call sample_in_reset(), then clock it.
 #pragma once
 
-#include <stdexcept>
-
 #include "models/base/fifo.hpp"
-#include "sim/bus/handshake.hpp"
-#include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
+#include "sim/bus/stream_monitor.hpp"
 
 namespace ubft {
-
-template <typename Word>
-struct Beat {
-  using Data = Bits<Word::kWidth>;
-  using Keep = Bits<Data::kBytes>;
-
-  Data data;
-  Keep keep = Keep::ones();
-  bool last = true;
-
-  [[nodiscard]] Word word() const { return Word::unpack(data.bytes); }
-
-  /// The data with its unkept bytes zeroed, since they mean nothing.
-  [[nodiscard]] Data kept_data() const {
-    Data kept = data;
-    if (keep == Keep::ones()) return kept;
-    for (std::size_t i = 0; i < Data::kBytes; ++i) {
-      if (!keep.bit(i)) kept.bytes[i] = 0;
-    }
-    return kept;
-  }
-
-  bool operator==(const Beat&) const = default;
-};
-
-/// Watches a stream without driving it, and checks the bus rules.
-template <typename Word>
-class StreamMonitor {
- public:
-  using Data = typename Beat<Word>::Data;
-  using Keep = typename Beat<Word>::Keep;
-
-  StreamMonitor(StreamPins pins, Scope scope) : pins_(pins), scope_(std::move(scope)) {
-    if (!fits(pins.data, Data::kBytes) || !(pins.keep.empty() || fits(pins.keep, Keep::kBytes))) {
-      throw std::invalid_argument("the stream's pins are not as wide as its word");
-    }
-  }
-
-  /// The beat that moves in this cycle, if any. It is valid until the next call.
-  const Beat<Word>* sample() {
-    const bool was_stalled = stalled();
-    if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
-    if (!was_stalled) {
-      read(beat_);
-    } else if (changed()) {
-      check_held();
-    }
-    return stalled() ? nullptr : &beat_;
-  }
-
-  [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
-  [[nodiscard]] bool free() const { return handshake_.free(); }
-  [[nodiscard]] const StreamPins& pins() const { return pins_; }
-  [[nodiscard]] const Scope& scope() const { return scope_; }
-
- private:
-  /// Verilator rounds a port's storage up to a whole integer.
-  static bool fits(Bytes storage, std::size_t bytes) {
-    return storage.size() >= bytes && storage.size() < bytes + 4;
-  }
-
-  void read(Beat<Word>& beat) const {
-    beat.data = Data::unpack(pins_.data);
-    if (!pins_.keep.empty()) beat.keep = Keep::unpack(pins_.keep);
-    if (pins_.last != nullptr) beat.last = *pins_.last != 0;
-  }
-
-  [[nodiscard]] bool changed() const {
-    return std::memcmp(pins_.data.data(), beat_.data.bytes.data(), Data::kBytes) != 0 ||
-           (!pins_.keep.empty() && Keep::unpack(pins_.keep) != beat_.keep) ||
-           (pins_.last != nullptr && (*pins_.last != 0) != beat_.last);
-  }
-
-  [[gnu::cold, gnu::noinline]] void check_held() {
-    Beat<Word> now;
-    read(now);
-    if (now.keep != beat_.keep) {
-      scope_
-          .fail("axis.tkeep_stable", "keep changed from {} to {} during a stall",
-                to_hex(beat_.keep.bytes), to_hex(now.keep.bytes))
-          .field("tkeep", to_hex(beat_.keep.bytes), to_hex(now.keep.bytes));
-    } else if (now.kept_data() != beat_.kept_data()) {
-      Evidence evidence =
-          scope_.fail("axis.tdata_stable", "data changed from {} to {} during a stall",
-                      to_hex(beat_.data.bytes), to_hex(now.data.bytes));
-      if constexpr (requires { Word::kFields; }) {
-        evidence.word(Word::kFields, now.data.bytes, beat_.data.bytes);
-      } else {
-        evidence.differing_bytes(now.kept_data().bytes, beat_.kept_data().bytes);
-      }
-    }
-    if (now.last != beat_.last) {
-      scope_.fail("axis.tlast_stable", "last changed to {} during a stall", now.last)
-          .field("tlast", beat_.last, now.last);
-    }
-    beat_ = now;
-  }
-
-  StreamPins pins_;
-  Handshake handshake_{"axis.tvalid_reset", "axis.tvalid_stable"};
-  Beat<Word> beat_;
-  Scope scope_;
-};
 
 /// Drives words into a design. Idle pins and unkept bytes carry seeded garbage.
 template <typename Word>
@@ -127,22 +21,25 @@ class StreamSource {
       : monitor_(pins, scope),
         stalls_(std::move(stalls), scope.random("stalls")),
         garbage_(scope.random("garbage")) {
+    if constexpr (std::is_same_v<Word, AnyWord>) blank_ = Beat<Word>::of_size((pins.width + 7) / 8);
     drive_garbage();
   }
 
-  void send(const Word& word) { queue_.push({.data = word.pack()}); }
-  void send(const Beat<Word>& beat) { queue_.push(beat); }
+  /// These throw std::invalid_argument for a sideband that the stream cannot carry.
+  void send(const Word& word) { send(Beat<Word>{.data = word.pack()}); }
+  void send(const Beat<Word>& beat, const Sidebands& sidebands = kNone) {
+    extend(sidebands) = beat;
+  }
 
   /// Cuts bytes into beats, with keep and last.
-  void send_packet(Bytes bytes) {
+  void send_packet(Bytes bytes, const Sidebands& sidebands = kNone) {
+    const std::size_t width = blank_.data.bytes.size();
     do {
-      const std::size_t count = std::min(bytes.size(), Data::kBytes);
-      Beat<Word> beat{.last = count == bytes.size()};
+      const std::size_t count = std::min(bytes.size(), width);
+      Beat<Word>& beat = extend(sidebands) = blank_;
+      beat.last = count == bytes.size();
       copy_bytes(MutableBytes(beat.data.bytes).first(count), bytes.data());
-      for (std::size_t i = count; i < Data::kBytes; ++i) {
-        Field{{}, static_cast<unsigned>(i), 1}.set(beat.keep.bytes, 0);
-      }
-      queue_.push(beat);
+      for (std::size_t i = count; i < width; ++i) set_bit(beat.keep.bytes, i, false);
       bytes = bytes.subspan(count);
     } while (!bytes.empty());
   }
@@ -161,47 +58,76 @@ class StreamSource {
 
   const Beat<Word>* sample() {
     const Beat<Word>* taken = monitor_.sample();
-    if (taken != nullptr) queue_.pop();
+    if (taken != nullptr) pop();
     return taken;
   }
 
+  /// A reset drops the rest of the packet that is under way. Later ones are still sent.
+  void sample_in_reset() {
+    in_packet_ |= monitor_.stalled();
+    while (in_packet_ && !queue_.empty()) pop();
+    in_packet_ = false;
+    if (*monitor_.pins().valid != 0) drive_garbage();
+    monitor_.sample_in_reset();
+  }
+
+  /// Internal.
+  [[nodiscard]] const StreamMonitor<Word>& monitor() const { return monitor_; }
+
  private:
+  static inline const Sidebands kNone;
+
+  Beat<Word>& extend(const Sidebands& sidebands) {
+    if (&sidebands != &kNone) internal::require_fit(monitor_.pins(), sidebands);
+    if (monitor_.has_sidebands()) sidebands_.push(sidebands);
+    return queue_.extend();
+  }
+
+  void pop() {
+    in_packet_ = !queue_.empty() && !queue_.front().last;
+    queue_.pop();
+    if (monitor_.has_sidebands()) sidebands_.pop();
+  }
+
   void drive_beat(const Beat<Word>& beat) {
-    if (beat.keep == Keep::ones()) return write(beat, true);
-    Beat<Word> padded = beat;
-    padded.data = garbage<Data>();
-    for (std::size_t i = 0; i < Data::kBytes; ++i) {
-      if (beat.keep.bit(i)) padded.data.bytes[i] = beat.data.bytes[i];
+    const StreamPins& pins = monitor_.pins();
+    const auto& bytes = beat.data.bytes;
+    if (beat.keep == blank_.keep) {
+      copy_bytes(pins.data.first(bytes.size()), bytes.data());
+    } else {
+      scribble(pins.data, pins.width);
+      for (std::size_t i = 0; i < bytes.size(); ++i) {
+        if (bit_of(beat.keep.bytes, i)) pins.data[i] = bytes[i];
+      }
     }
-    write(padded, true);
+    if (!pins.keep.empty())
+      copy_bytes(pins.keep.first(beat.keep.bytes.size()), beat.keep.bytes.data());
+    if (pins.last != nullptr) *pins.last = beat.last ? 1 : 0;
+    if (monitor_.has_sidebands())
+      internal::drive_sidebands(pins, sidebands_.front(), beat.keep.bytes);
+    *pins.valid = 1;
   }
 
   void drive_garbage() {
-    Beat<Word> beat{.data = garbage<Data>()};
-    if (!monitor_.pins().keep.empty()) beat.keep = garbage<Keep>();
-    if (monitor_.pins().last != nullptr) beat.last = garbage_.chance(0.5);
-    write(beat, false);
-  }
-
-  template <typename Raw>
-  Raw garbage() {
-    Raw raw;
-    garbage_.scribble(raw.bytes);
-    raw.trim();
-    return raw;
-  }
-
-  void write(const Beat<Word>& beat, bool valid) const {
     const StreamPins& pins = monitor_.pins();
-    std::memcpy(pins.data.data(), beat.data.bytes.data(), Data::kBytes);
-    if (!pins.keep.empty()) std::memcpy(pins.keep.data(), beat.keep.bytes.data(), Keep::kBytes);
-    if (pins.last != nullptr) *pins.last = beat.last ? 1 : 0;
-    *pins.valid = valid ? 1 : 0;
+    scribble(pins.data, pins.width);
+    if (!pins.keep.empty()) scribble(pins.keep, (pins.width + 7) / 8);
+    if (pins.last != nullptr) *pins.last = garbage_.chance(0.5) ? 1 : 0;
+    if (monitor_.has_sidebands()) internal::scribble_sidebands(pins, garbage_);
+    *pins.valid = 0;
   }
 
-  StreamMonitor<Word> monitor_;
-  Fifo<Beat<Word>> queue_;
+  void scribble(MutableBytes storage, unsigned width) {
+    const Signal signal{storage.first((width + 7) / 8), width};
+    garbage_.scribble(signal.bytes);
+    signal.trim();
+  }
 
+  Fifo<Beat<Word>> queue_;
+  StreamMonitor<Word> monitor_;
+  Beat<Word> blank_;
+  Fifo<Sidebands> sidebands_;  // in step with the queue, on a stream that has any
+  bool in_packet_ = false;
   Stalls stalls_;
   Random garbage_;
 };
@@ -211,7 +137,7 @@ template <typename Word>
 class StreamSink {
  public:
   StreamSink(StreamPins pins, const Scope& scope, std::vector<StallRule> stalls = {})
-      : monitor_(pins, scope), stalls_(std::move(stalls), scope.random("stalls")) {
+      : stalls_(std::move(stalls), scope.random("stalls")), monitor_(pins, scope) {
     *pins.ready = 0;
   }
 
@@ -221,11 +147,22 @@ class StreamSink {
   }
 
   const Beat<Word>* sample() { return monitor_.sample(); }
+  void sample_in_reset() {
+    *monitor_.pins().ready = 0;
+    monitor_.sample_in_reset();
+  }
+
+  /// Of the beat that sample() last returned.
+  [[nodiscard]] const Sidebands& sidebands() const { return monitor_.sidebands(); }
   [[nodiscard]] bool stalled() const { return monitor_.stalled(); }
 
+  /// Internal.
+  [[nodiscard]] const StreamMonitor<Word>& monitor() const { return monitor_; }
+  void read_as(std::span<const Field> fields) { monitor_.read_as(fields); }
+
  private:
-  StreamMonitor<Word> monitor_;
   Stalls stalls_;
+  StreamMonitor<Word> monitor_;
 };
 
 }  // namespace ubft

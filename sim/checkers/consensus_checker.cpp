@@ -86,8 +86,9 @@ void ConsensusChecker::judge_position() {
     const Fifo<SeenDecision>& decided = members_[replica].decided;
     if (!value && !decided.empty()) value = decided.front().word.m;
     if (has_bit(excused_, replica)) continue;
-    sound &= !decided.empty() && (proposer || !is_from_a_faulty_origin(replica)) &&
-             judge(replica, proposer) && decided.front().word.m == value;
+    sound &= !decided.empty() && knows_proposals(replica) &&
+             (proposer || !is_from_a_faulty_origin(replica)) && judge(replica, proposer) &&
+             decided.front().word.m == value;
   }
   // Equal values from two origins can make every replica's choice of port look right by itself.
   if (sound && claimants != 1) {
@@ -108,6 +109,11 @@ void ConsensusChecker::judge_position() {
   }
   recent_values_.push(*value);
   if (recent_values_.size() > kValuesRemembered) recent_values_.pop();
+}
+
+bool ConsensusChecker::knows_proposals(std::size_t replica) const {
+  const Member& member = members_[replica];
+  return member.merger.scope_of(member.decided.front()).judges("consensus.no_invented_value");
 }
 
 bool ConsensusChecker::is_from_a_faulty_origin(std::size_t replica) {

@@ -43,6 +43,8 @@ class ConsensusChecker : public Observer {
   void collect(std::size_t replica, bool ending);
   [[nodiscard]] bool all_have_decided() const;
   void judge_position();
+  /// False on a core without `input`.
+  [[nodiscard]] bool knows_proposals(std::size_t replica) const;
   bool is_from_a_faulty_origin(std::size_t replica);
   bool judge(std::size_t replica, std::optional<std::size_t> proposer);
   void diagnose(std::size_t replica, const SeenDecision& seen);

@@ -46,7 +46,7 @@ std::optional<SeenDecision> DecisionMerger::next(bool ending) {
   const auto [seen, rose] = first.front();
   const std::int32_t skipped = distance(next_k_, seen.word.k);
   if (skipped > 0) {
-    if (!both && !ending) return {};
+    if (!both && !ending && scope_of(seen).judges("decision.no_gaps")) return {};
     scope_of(seen)
         .fail_at(seen.cycle, "decision.no_gaps", "k={} came, but k={} is on neither port",
                  seen.word.k, next_k_)

@@ -7,42 +7,32 @@
 
 #include "models/base/time.hpp"
 #include "sim/bus/axi.hpp"
+#include "sim/checkers/roles.hpp"
 
 namespace ubft {
 
 struct CorePins;
 struct RdmaEvent;
+struct Sidebands;
 
-enum class Port : std::uint8_t {
-  kInput,
-  kOutput,
-  kRemoteUpdate,
-  kTxMeta,
-  kTxData,
-  kTxStatus,
-  kMemory,
-  // Only on a core that has a signer.
-  kSignerRequest,
-  kSignerReply
-};
-
-inline constexpr std::array<std::string_view, 9> kPortNames{
-    "input",          "output",         "remoteUpdate",
-    "m_axis_tx_meta", "m_axis_tx_data", "s_axis_tx_status",
-    "m_axi",          "signer_request", "signer_reply"};
-
-constexpr std::string_view name_of(Port port) { return kPortNames[static_cast<std::size_t>(port)]; }
-
-/// One stream handshake. The bytes are valid only while it is being published.
+/// One word on a stream, at its role's width however narrow the pins are. Its bytes are valid only
+/// while it is being published.
 struct Transfer {
   Cycle cycle = 0;
   int replica = 0;
   Port port = Port::kInput;
   Bytes data;
-  Bytes keep;  // empty on a stream without keep and last
+  Bytes keep;  // empty where the role has none, and all ones if only the pins have none
   bool last = true;
   Cycle waited = 0;   // on `input`: cycles since the kvstore had the proposal ready
   bool slow = false;  // on a decision: the core says that its slow path made it
+  const Sidebands* sidebands = nullptr;  // on a stream that has any
+  std::string_view stream;               // the prefix of one whose port is kOther
+
+  /// Internal. Empty for a word with fields, which is read whatever its keep says.
+  [[nodiscard]] Bytes keep_that_counts() const {
+    return role_of(port).layout == nullptr ? keep : Bytes();
+  }
 };
 
 class Observer {
@@ -64,6 +54,8 @@ class Observer {
   [[nodiscard]] virtual bool watches_network() const { return false; }
   virtual void on_rdma(const RdmaEvent& /*event*/) {}
 
+  /// Internal. Each replica's ports, once, on subscribing.
+  virtual void on_ports(int /*replica*/, const CorePins& /*pins*/) {}
   /// Internal. Each replica's settled pins, in every cycle, after its handshakes.
   [[nodiscard]] virtual bool watches_pins() const { return false; }
   virtual void on_pins(Cycle /*cycle*/, int /*replica*/, const CorePins& /*pins*/) {}

@@ -7,9 +7,10 @@
 
 namespace ubft {
 
-ProgressChecker::ProgressChecker(Context& context, int replicas, Cycle timeout)
+ProgressChecker::ProgressChecker(Context& context, int replicas, Cycle timeout, Answers answers)
     : scope_(context),
       timeout_(timeout),
+      answers_(answers),
       given_(static_cast<std::size_t>(replicas)),
       own_waiting_(given_.size()) {}
 
@@ -18,7 +19,7 @@ void ProgressChecker::on_offer(int replica) {
   if (!owed()) deadline_ = scope_.now() + timeout_;
   ++own_waiting_[static_cast<std::size_t>(replica)];
   ++waiting_;
-  if (excused_ == 0) ++due_;
+  if (excused_ == 0 || answers_ != Answers::kEveryReplica) ++due_;
 }
 
 void ProgressChecker::excuse(int replica) {
@@ -30,6 +31,7 @@ void ProgressChecker::excuse(int replica) {
 
 void ProgressChecker::on_transfer(const Transfer& transfer) {
   if (has_bit(excused_, transfer.replica)) return;
+  if (answers_ != Answers::kEveryReplica) return count_answer(transfer);
   const auto replica = static_cast<std::size_t>(transfer.replica);
   const bool was_owed = owed();
   const bool is_own = transfer.port == Port::kOutput && own_waiting_[replica] > 0;
@@ -39,13 +41,29 @@ void ProgressChecker::on_transfer(const Transfer& transfer) {
   // A decision that was not due is no progress, or a core could babble for ever. Nor, while a
   // correct replica's proposal waits, is what may be a faulty one's.
   const bool was_due = ++given_[replica] <= due_;
-  if (excused_ == 0 && !was_due) return;
   count_decided();
+  if (excused_ == 0 && !was_due) return;
   if (excused_ == 0 || is_own || waiting_ == 0 || !was_owed)
     deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
 }
 
+/// Where nobody answers, a proposal is through once the core has taken it.
+void ProgressChecker::count_answer(const Transfer& transfer) {
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  ++given_[replica];
+  ++decided_;
+  const bool was_due = own_waiting_[replica] > 0;
+  own_waiting_[replica] -= was_due ? 1 : 0;
+  waiting_ -= was_due ? 1 : 0;
+  count_decided();
+  if (was_due) deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
+}
+
 void ProgressChecker::count_decided() {
+  if (answers_ != Answers::kEveryReplica) {
+    due_ = decided_ + waiting_;
+    return;
+  }
   std::uint64_t most = 0;
   decided_ = kNever;
   for (std::size_t replica = 0; replica < given_.size(); ++replica) {
@@ -58,6 +76,11 @@ void ProgressChecker::count_decided() {
 }
 
 std::string ProgressChecker::standing() const {
+  if (answers_ != Answers::kEveryReplica) {
+    return fmt::format("the replicas have yet to {} {} proposals",
+                       answers_ == Answers::kNobody ? "take" : "answer",
+                       fmt::join(own_waiting_, ", "));
+  }
   if (excused_ == 0) {
     return fmt::format("of {} decisions due, the replicas have given out {}", due_,
                        fmt::join(given_, ", "));
@@ -72,8 +95,12 @@ std::string ProgressChecker::standing() const {
 }
 
 void ProgressChecker::time_out() {
+  give_up(fmt::format("no decision for {} cycles; {}", timeout_, standing()));
+}
+
+void ProgressChecker::give_up(std::string_view why) {
   timed_out_ = true;
-  scope_.fail("progress.timeout", "no decision for {} cycles; {}", timeout_, standing());
+  scope_.fail("progress.timeout", "{}", why);
 }
 
 }  // namespace ubft

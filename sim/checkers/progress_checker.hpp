@@ -7,10 +7,16 @@
 
 namespace ubft {
 
+/// Internal. Who gives out a decision for a proposal, which follows from the ports that a core has.
+enum class Answers { kEveryReplica, kProposer, kNobody };
+
 /// Counts the decisions that each replica owes, and notices when none comes for too long.
 class ProgressChecker : public Observer {
  public:
-  ProgressChecker(Context& context, int replicas, Cycle timeout);
+  ProgressChecker(Context& context, int replicas, Cycle timeout,
+                  Answers answers = Answers::kEveryReplica);
+
+  [[nodiscard]] Answers answers() const { return answers_; }
 
   /// A proposal is due from when it is offered, so a core that never takes it times out too.
   void on_offer(int replica);
@@ -19,12 +25,15 @@ class ProgressChecker : public Observer {
   void excuse(int replica);
 
   [[nodiscard]] bool watches(Port port) const override {
-    return port == Port::kOutput || port == Port::kRemoteUpdate;
+    return answers_ == Answers::kNobody ? port == Port::kInput : is_decision(port);
   }
   void on_transfer(const Transfer& transfer) override;
 
-  /// The decisions that every correct replica has given out.
-  [[nodiscard]] std::uint64_t decided() const { return decided_; }
+  /// The decisions that every correct replica has given out, or that their proposers have if no
+  /// other does.
+  [[nodiscard]] std::uint64_t decided() const {
+    return answers_ == Answers::kNobody ? 0 : decided_;
+  }
   [[nodiscard]] bool owed() const { return decided_ < due_ || (excused_ != 0 && waiting_ > 0); }
 
   /// How many each replica has given out.
@@ -36,6 +45,8 @@ class ProgressChecker : public Observer {
   void check() {
     if (scope_.now() == deadline_) time_out();
   }
+  /// Times out, for what else a run may wait for.
+  void give_up(std::string_view why);
   /// True even if the check is waived, since the run must end all the same.
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
@@ -44,10 +55,12 @@ class ProgressChecker : public Observer {
 
  private:
   void count_decided();
+  void count_answer(const Transfer& transfer);
   void time_out();
 
   Scope scope_;
   Cycle timeout_;
+  Answers answers_;
   Cycle deadline_ = kNever;
   bool timed_out_ = false;
   std::uint64_t due_ = 0;

@@ -7,6 +7,14 @@ namespace {
 
 constexpr std::uint64_t kBeatBytes = Payload::kBytes;
 
+/// For a layout that we hold to, although Vitis_RoCE's stack does not read it.
+std::string waiver_for(std::string_view check, std::string_view what) {
+  return fmt::format(
+      "If your stack ignores them too, add this to the end of core.toml:\n\n"
+      "[[waive]]\ncheck = \"{}\"\nreason = \"the stack ignores {}\"\n\n",
+      check, what);
+}
+
 }  // namespace
 
 RequestChecker::RequestChecker(Context& context, int replica, const Profile& profile,
@@ -32,16 +40,21 @@ void RequestChecker::check_request(const Transfer& transfer) {
   constexpr Field kKeep{"keep", 0, Meta::kLayout.bytes};
   const Meta meta = Meta::unpack(transfer.data);
   if (!Meta::kLayout.reserved_is_zero(transfer.data)) {
-    meta_scope_.fail("meta.reserved_zero", "{}", Meta::kLayout.describe(transfer.data))
+    meta_scope_
+        .fail("meta.reserved_zero", "{}; the real stack, Vitis_RoCE, ignores the bits above len",
+              Meta::kLayout.describe(transfer.data))
         .word(Meta::kFields, transfer.data)
-        .field("reserved", 0, "not 0");
+        .field("reserved", 0, "not 0")
+        .advise(waiver_for("meta.reserved_zero", "the bits of a request above len"));
   }
   if (!transfer.last || kKeep.get(transfer.keep) != low_bits(kKeep.width)) {
     meta_scope_
-        .fail("meta.keep_and_last", "keep is {} and last is {}", to_hex(transfer.keep),
-              transfer.last)
+        .fail("meta.keep_and_last",
+              "keep is {} and last is {}; the real stack, Vitis_RoCE, ignores both",
+              to_hex(transfer.keep), transfer.last)
         .field("tkeep", "0xffffffff", to_hex(transfer.keep))
-        .field("tlast", true, transfer.last);
+        .field("tlast", true, transfer.last)
+        .advise(waiver_for("meta.keep_and_last", "a request's keep and last"));
   }
   if (meta.op > Meta::kWrite) {
     meta_scope_.fail("meta.op_legal", "op is {}: a real stack may run a private operation", meta.op)
@@ -95,6 +108,7 @@ void RequestChecker::pair_up() {
     const std::uint64_t bytes = std::min(meta.len - beats_paired_ * kBeatBytes, kBeatBytes);
     const std::uint64_t keep = low_bits(static_cast<unsigned>(bytes));
     const std::uint64_t bytes_sent = beats_paired_ * kBeatBytes + std::bit_width(beat.keep);
+    last_paired_ = meta_scope_.now();
     const bool ends = ++beats_paired_ == meta.beats();
     if (beat.last != ends) {
       data_scope_
@@ -123,19 +137,31 @@ void RequestChecker::pair_up() {
   }
 }
 
-void RequestChecker::check_leftovers(Cycle patience) const {
+void RequestChecker::check_leftovers(Cycle patience, const Waiting& waiting) const {
   const Cycle now = meta_scope_.now();
-  if (!writes_.empty() && now - writes_.front().cycle >= patience) {
+  // A long queue that moves is no fault.
+  const auto is_overdue = [&](Cycle since) {
+    return since != kNever && now - std::max(since, last_paired_) >= patience;
+  };
+  // A core may send data only after its next request, but a full queue stays full without the data.
+  const bool data_may_come = waiting.data || (waiting.request && !waiting.request_queue_is_full);
+  if (!writes_.empty() && is_overdue(writes_.front().cycle) && !data_may_come) {
     const auto& [meta, posted] = writes_.front();
     meta_scope_
         .fail_at(posted, "meta.data_follows",
                  "the write of {} bytes to {:#x} has {} of its {} beats by cycle {}", meta.len,
                  meta.raddr, beats_paired_, meta.beats(), now)
         .word(Meta::kFields, meta.pack().bytes)
-        .field("beats", meta.beats(), beats_paired_);
+        .field("beats", meta.beats(), beats_paired_)
+        .advise(
+            waiting.unpacked_since != kNever
+                ? "Some narrow beats wait for the rest of their 64 bytes, or for TLAST.\n"
+                : "With laddr 0, a write takes its data from m_axis_tx_data, not from memory.\n");
   }
-  if (!beats_.empty() && now - beats_.front().cycle >= patience) {
-    data_scope_.fail_at(beats_.front().cycle, "data.has_request",
+  Cycle unclaimed = beats_.empty() ? kNever : beats_.front().cycle;
+  if (writes_.empty()) unclaimed = std::min(unclaimed, waiting.unpacked_since);
+  if (is_overdue(unclaimed) && !waiting.request) {
+    data_scope_.fail_at(unclaimed, "data.has_request",
                         "no stream write has claimed this beat by cycle {}", now);
   }
 }

@@ -22,9 +22,16 @@ class RequestChecker : public Observer {
   }
   void on_transfer(const Transfer& transfer) override;
 
-  /// Reports what has been unpaired for `patience` cycles. Call it only while neither port is
-  /// stalled, since the missing half may be waiting there.
-  void check_leftovers(Cycle patience) const;
+  /// What the core has offered, or handed over in part, that is no transfer yet.
+  struct Waiting {
+    bool request = false;
+    bool request_queue_is_full = false;
+    bool data = false;
+    Cycle unpacked_since = kNever;  // of narrow beats that do not make up a word
+  };
+
+  /// Reports what has been unpaired for `patience` cycles, unless the missing half is waiting.
+  void check_leftovers(Cycle patience, const Waiting& waiting) const;
 
  private:
   struct Write {
@@ -51,6 +58,7 @@ class RequestChecker : public Observer {
   Fifo<Write> writes_;
   Fifo<DataBeat> beats_;
   std::uint64_t beats_paired_ = 0;  // with the first write
+  Cycle last_paired_ = 0;
 };
 
 }  // namespace ubft

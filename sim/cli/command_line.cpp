@@ -25,7 +25,8 @@ void add_out(CLI::App& command, std::string& out) {
 void add_run(CLI::App& app, ExitCode& code) {
   auto arguments = std::make_shared<RunArguments>();
   CLI::App& command = *app.add_subcommand("run", "Run one scenario");
-  command.add_option("FILE", arguments->scenario, "A scenario in TOML; without one, a bundled one");
+  command.add_option("FILE", arguments->scenario,
+                     "A scenario in TOML; without one, the core's own or a bundled one");
   command.add_option("--seed", arguments->seed, "Replace the scenario's seed")->type_name("N");
   command.add_option("--json", arguments->json, "Write the result")->type_name("FILE");
   CLI::Option* log =
@@ -49,7 +50,8 @@ void add_run(CLI::App& app, ExitCode& code) {
   add_out(command, arguments->out);
   command.add_option("--pcap", arguments->pcap, "Write the traffic as RoCEv2 frames")
       ->type_name("FILE");
-  command.add_option("--power-up", arguments->power_up, "State before reset (default: random)")
+  command
+      .add_option("--power-up", arguments->power_up, "Replace the scenario's state before reset")
       ->type_name("zero|one|random");
   command.add_option("--engine", arguments->engine, "What runs the core (default: native)")
       ->type_name("native|systemc");
@@ -187,14 +189,14 @@ void add_rdma_sweep(CLI::App& sweep, ExitCode& code) {
 void add_consensus_sweep(CLI::App& sweep, ExitCode& code) {
   auto arguments = std::make_shared<ConsensusSweepArguments>();
   CLI::App& command = *sweep.add_subcommand("consensus", "The core, over load and cluster size");
-  command.add_option("--replicas", arguments->replicas, "Only this size")->type_name("3|5|7");
+  command.add_option("--replicas", arguments->replicas, "Only this size")->type_name("N");
   command.add_option("--max-in-flight", arguments->max_in_flight, "Default: 4096")->type_name("N");
   add_sweep_options(command, *arguments);
   command.callback([&code, arguments] { code = sweep_consensus(*arguments); });
 
   CLI::App& failover =
       *sweep.add_subcommand("failover", "The core, over time, as its leader crashes");
-  failover.add_option("--replicas", arguments->replicas, "Default: 3")->type_name("3|5|7");
+  failover.add_option("--replicas", arguments->replicas, "Default: 3")->type_name("N");
   add_sweep_options(failover, *arguments);
   failover.callback([&code, arguments] { code = sweep_failover(*arguments); });
 }

@@ -29,7 +29,7 @@ struct RunArguments {
   std::optional<std::string> rounds;
   bool ports = false;
   std::string out;
-  std::string power_up = "random";
+  std::optional<std::string> power_up;
   std::string engine = "native";
   bool print_model = false;
 };

@@ -10,6 +10,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/fuzz/generator.hpp"
 #include "sim/regress/regress.hpp"
+#include "sim/scenario/scenario_host.hpp"
 #include "sim/sweep/csv.hpp"
 #include "sim/sweep/plot.hpp"
 #include "sim/sweep/sweeps.hpp"
@@ -119,10 +120,14 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
 ExitCode run_regression(const RegressArguments& arguments) {
   const std::uint64_t seeds = read_count("--seeds", arguments.seeds, Plan::kMostRuns).value_or(1);
   const Plan plan = Plan::of_files(arguments.paths, arguments.filter, seeds);
-  std::vector<std::string> scenarios;
-  for (std::size_t index = 0; index < plan.size; index += seeds)
-    scenarios.push_back(plan.scenario(index).name);
-  return run_plan(plan, arguments, scenarios);
+  std::vector<std::string> inputs;
+  for (std::size_t index = 0; index < plan.size; index += seeds) {
+    // A scenario that makes no sense on this core is refused before any runs.
+    const Scenario scenario = plan.scenario(index).resolved(linked_design().traits());
+    inputs.push_back(scenario.name);
+    std::ranges::copy(files_read_by(scenario), std::back_inserter(inputs));
+  }
+  return run_plan(plan, arguments, inputs);
 }
 
 ExitCode fuzz(const RegressArguments& arguments) {

@@ -9,22 +9,31 @@
 #include "sim/cli/commands.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/regress/regression.hpp"
+#include "sim/scenario/scenario_host.hpp"
 
 namespace ubft::cli {
 namespace {
 
 constexpr std::uint32_t kMostRoundsCharted = 16;
 
+/// Empty for the bundled one.
+std::filesystem::path file_to_run(const RunArguments& arguments) {
+  return arguments.scenario.value_or(linked_design().traits().scenario);
+}
+
 Scenario scenario_from(const RunArguments& arguments) {
+  const std::filesystem::path file = file_to_run(arguments);
   Scenario scenario =
-      arguments.scenario ? Scenario::read(*arguments.scenario) : Scenario::bundled();
+      arguments.scenario || !file.empty() ? Scenario::read(file) : Scenario::bundled();
   ClusterOptions& cluster = scenario.cluster;
   const auto seed = [](std::string_view text) {
     return parse_unsigned(text, Scenario::kLargestSeed);
   };
   cluster.seed = read_option("--seed", arguments.seed, seed).value_or(cluster.seed);
-  cluster.power_up =
-      static_cast<PowerUp>(choose("--power-up", arguments.power_up, {"zero", "one", "random"}));
+  if (arguments.power_up) {
+    cluster.power_up = static_cast<PowerUp>(
+        choose("--power-up", *arguments.power_up, {kPowerUpNames.begin(), kPowerUpNames.end()}));
+  }
   cluster.engine = static_cast<Engine>(choose("--engine", arguments.engine, {"native", "systemc"}));
   cluster.waves = arguments.waves;
   cluster.window = read_window(arguments.from, arguments.to, cluster.profile.clock);
@@ -42,7 +51,8 @@ Recording recording_from(const RunArguments& arguments) {
                       .pcap = arguments.pcap,
                       .timeline = arguments.timeline,
                       .chart = arguments.chart,
-                      .ports = arguments.ports};
+                      .ports = arguments.ports,
+                      .saves_memory = true};
   read_option("--rounds", arguments.rounds, [&](std::string_view text) {
     const auto [first, last] = parse_range(text, UINT32_MAX);
     recording.chart_first_k = first;
@@ -51,6 +61,34 @@ Recording recording_from(const RunArguments& arguments) {
     return recording.chart_rounds = static_cast<std::uint32_t>(last - first + 1);
   });
   return recording;
+}
+
+void require_separate_files(const RunArguments& arguments, const Scenario& scenario) {
+  std::vector<std::filesystem::path> files = files_saved_by(scenario);
+  for (const std::filesystem::path& file : files) {
+    std::error_code missing;
+    if (!std::filesystem::is_other(file, missing)) const OutputFile trial(file);
+  }
+  files.insert(files.end(), {arguments.json, arguments.log, arguments.waves, arguments.pcap,
+                             arguments.timeline, arguments.chart, file_to_run(arguments)});
+  require_different_files(files);
+  for (const std::filesystem::path& input : files_read_by(scenario)) {
+    files.back() = input;
+    require_different_files(files);
+  }
+  const BundleFiles bundle(scenario);
+  files.back() = bundle.scenario_file;  // which may well be the one that is run
+  files.insert(files.end(),
+               {bundle.report, bundle.waves, bundle.view, bundle.transactions, bundle.script});
+  require_different_files(files);
+}
+
+/// For ./dev. The program without a core can say itself that a size is skipped.
+std::string model_for(const RunArguments& arguments, const Scenario& scenario) {
+  const CoreTraits& core = linked_design().traits();
+  const int size = scenario.resolved(core).cluster.replicas;
+  if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(size)) == 0) return "none";
+  return fmt::format("{}_{}", arguments.engine, size);
 }
 
 }  // namespace
@@ -77,17 +115,9 @@ bool stdout_has_colour() {
 ExitCode run_scenario(const RunArguments& arguments) {
   const Scenario scenario = scenario_from(arguments);
   const Recording recording = recording_from(arguments);
-  const BundleFiles bundle(scenario);
-  std::vector<std::filesystem::path> files{arguments.json, arguments.log,      arguments.waves,
-                                           arguments.pcap, arguments.timeline, arguments.chart};
-  files.push_back(arguments.scenario.value_or(""));
-  require_different_files(files);
-  files.back() = bundle.scenario_file;  // which may well be the one that is run
-  files.insert(files.end(),
-               {bundle.report, bundle.waves, bundle.view, bundle.transactions, bundle.script});
-  require_different_files(files);
+  require_separate_files(arguments, scenario);
   if (arguments.print_model) {
-    fmt::print("{}_{}\n", arguments.engine, scenario.cluster.replicas);
+    fmt::print("{}\n", model_for(arguments, scenario));
     return kPassed;
   }
 

@@ -30,7 +30,10 @@ double percent_from(std::string_view text) {
 }
 
 int size_from(std::string_view text) {
-  return 3 + 2 * static_cast<int>(choose("--replicas", text, {"3", "5", "7"}));
+  const std::vector<std::uint32_t>& sizes = linked_design().traits().sizes;
+  std::vector<std::string> names(sizes.size());
+  std::ranges::transform(sizes, names.begin(), [](auto size) { return std::to_string(size); });
+  return static_cast<int>(sizes[choose("--replicas", text, {names.begin(), names.end()})]);
 }
 
 /// Checks its files before a sweep, and writes and compares after it.

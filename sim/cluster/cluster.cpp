@@ -1,5 +1,6 @@
 #include "sim/cluster/cluster.hpp"
 
+#include <fmt/format.h>
 #include <verilated.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <utility>
 
 #include "models/base/error.hpp"
+#include "sim/cluster/skipped_checks.hpp"
 #include "sim/trace/waves.hpp"
 
 namespace ubft {
@@ -17,7 +19,8 @@ CoreSetup setup_of(const ClusterOptions& options, int replica) {
           .replicas = options.replicas,
           .first_k = *options.first_k,
           .engine = options.engine,
-          .host = options.core};
+          .host = options.core,
+          .arguments = options.arguments};
 }
 
 int nodes_of(const ClusterOptions& options, const CoreDesign& design) {
@@ -30,6 +33,13 @@ std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
   int node = 0;
   for (std::vector<Region>& own : regions) own = design.regions(setup_of(options, node++));
   return regions;
+}
+
+/// Status that nobody takes would fill its queue, and hold up requests.
+Profile profile_for(const ClusterOptions& options, const CoreTraits& core) {
+  Profile profile = options.profile;
+  if (!core.has(Port::kTxStatus)) profile.status = StatusBeats::kNone;
+  return profile;
 }
 
 ClusterOptions resolved(const ClusterOptions& given, const CoreTraits& core) {
@@ -54,10 +64,10 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
       plan_(options.node_faults, options.faults, options.replicas, nodes_of(options, design)),
-      network_(context_, options.profile, regions_of(options_, design), plan_.links,
-               design.traits().queue_pairs, plan_.rewiring),
-      progress_(context_, options.replicas, *options_.progress_timeout),
-      consensus_(context_, options.replicas, *options_.first_k),
+      network_(context_, profile_for(options, design.traits()), regions_of(options_, design),
+               plan_.links, design.traits().queue_pairs, plan_.rewiring),
+      progress_(context_, options.replicas, *options_.progress_timeout,
+                answers_of(design.traits(), options_)),
       statistics_(options.replicas) {
   for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
   if (!options.waves.empty())
@@ -66,26 +76,48 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
     return design.find_data_file(name);
   };
 
-  const int nodes = nodes_of(options, design);
-  std::vector<const Memory*> memories;
   for (int node = 0; node < network_.nodes(); ++node) {
-    if (node < options.replicas || node >= nodes) add_replica(node);
-    if (node < nodes) memories.push_back(&network_.stack(node).memory());
+    if (node < options.replicas || node >= nodes_of(options, design)) add_replica(node);
   }
-  const Faulty faulty = Faulty::under(options.node_faults);
-  for (int id = 0; id < options.replicas; ++id) {
+  const CorePins& pins = replicas_.front()->pins_;
+  std::vector<double> ratios;
+  for (const CorePins::FurtherClock& clock : pins.further_clocks) ratios.push_back(clock.ratio);
+  clocks_.emplace(clock_, kResetCycles, ratios);
+  skip_checks(context_, design.traits(), pins, progress_.answers());
+  add_checkers();
+}
+
+void Cluster::add_checkers() {
+  const int replicas = options_.replicas;
+  const auto add_consensus_checker = [&]() -> ConsensusChecker& {
+    return *consensus_checkers_.emplace_back(
+        std::make_unique<ConsensusChecker>(context_, replicas, *options_.first_k));
+  };
+  std::vector<const Memory*> memories(static_cast<std::size_t>(nodes_of(options_, *design_)));
+  std::ranges::generate(memories,
+                        [&, node = 0]() mutable { return &network_.stack(node++).memory(); });
+
+  const Faulty faulty = Faulty::under(options_.node_faults);
+  for (int id = 0; id < replicas; ++id) {
     request_checkers_.push_back(std::make_unique<RequestChecker>(
-        context_, id, network_.profile(), memories, design.traits().queue_pairs));
-    if (has_bit(faulty.replicas, id)) {
-      excuse(id, has_bit(faulty.liars, id));
-    } else {
-      replica(id).feed_.subscribe(*request_checkers_.back());
-      replica(id).feed_.subscribe(statistics_);
+        context_, id, network_.profile(), memories, design_->traits().queue_pairs));
+    if (has_bit(faulty.replicas, id)) continue;
+    Feed& feed = replica(id).feed_;
+    feed.subscribe(*request_checkers_.back());
+    feed.subscribe(statistics_);
+    if (progress_.answers() != Answers::kProposer) continue;
+    ConsensusChecker& own = add_consensus_checker();
+    feed.subscribe(own);
+    for (int other = 0; other < replicas; ++other) {
+      if (other != id) own.excuse(other, false);
     }
   }
-  subscribe(consensus_);
+  if (progress_.answers() == Answers::kEveryReplica) subscribe(add_consensus_checker());
   subscribe(progress_);
   subscribe(digest_);
+  for (int id = 0; id < replicas; ++id) {
+    if (has_bit(faulty.replicas, id)) excuse(id, has_bit(faulty.liars, id));
+  }
 }
 
 void Cluster::add_replica(int node) {
@@ -108,13 +140,14 @@ void Cluster::add_replica(int node) {
 
 void Cluster::excuse(int replica, bool lies) {
   context_.excuse(replica);
-  consensus_.excuse(replica, lies);
+  for (const auto& checker : consensus_checkers_) checker->excuse(replica, lies);
   progress_.excuse(replica);
 }
 
 Cluster::~Cluster() { session_.activate(); }
 
 void Cluster::add(const Load& load) {
+  if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input` for a load");
   for (const auto& replica : replicas_) {
     if (replica->id_ == load.replica) {
       replica->kvstore_.add(load);
@@ -134,8 +167,9 @@ std::uint64_t Cluster::view() const {
 
 void Cluster::subscribe(Observer& observer) {
   for (const auto& replica : replicas_) {
-    if (replica->id_ == replica->identity_ || observer.watches_copies())
-      replica->feed_.subscribe(observer);
+    if (replica->id_ != replica->identity_ && !observer.watches_copies()) continue;
+    replica->feed_.subscribe(observer);
+    observer.on_ports(replica->id_, replica->pins_);
   }
   if (!observer.watches_network()) return;
   if (network_observers_.empty()) {
@@ -151,12 +185,13 @@ void Cluster::reset() {
   for (const auto& replica : replicas_) replica->set_reset(true);
   if (waves_) {
     for (const auto& replica : replicas_)
-      waves_->add(*replica->core_, replica->id_, design_->traits(), session_.context());
+      waves_->add(*replica->core_, replica->id_, session_.context());
     waves_->open();
   }
   while (now() < kResetCycles) {
-    for (const auto& replica : replicas_) replica->set_clock(false, session_);
-    clock();
+    for (const auto& replica : replicas_) replica->settle_sample_in_reset(session_);
+    const std::vector<Clocks::Edge>& edges = clocks_->edges_in(now());
+    end_cycle(edges.front(), edges.back());
   }
   for (const auto& replica : replicas_) replica->set_reset(false);
 }
@@ -165,9 +200,14 @@ void Cluster::step() {
   session_.activate();
   if (now() >= next_halt_change_) [[unlikely]]
     follow_halts();
+  // Inputs change at the last edge of any clock before the first one rises.
+  const std::span<const Clocks::Edge> edges = clocks_->edges_in(now());
+  const Clocks::Edge& settled = edges[edges.size() - 2];
+  if (edges.size() > 2) [[unlikely]]
+    run_further_clocks(edges.first(edges.size() - 2));
   // Replicas meet only in the network, so each can be finished while it is in the cache.
   for (Replica* replica : running_) {
-    replica->drive_settle_sample(session_);
+    replica->drive_settle_sample(settled.levels, session_);
     if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
       replica->scope_.fail(
           "progress.left_behind",
@@ -176,7 +216,14 @@ void Cluster::step() {
     }
   }
   progress_.check();
-  clock();
+  end_cycle(settled, edges.back());
+}
+
+void Cluster::run_further_clocks(std::span<const Clocks::Edge> edges) {
+  for (const auto& [time, levels] : edges) {
+    for (Replica* replica : running_) replica->set_clocks(levels, session_);
+    if (waves_) waves_->dump(time);
+  }
 }
 
 void Cluster::follow_halts() {
@@ -195,14 +242,42 @@ void Cluster::follow_halts() {
   }
 }
 
-inline void Cluster::clock() {
-  const Picoseconds edge = clock_.time_of(now() + 1);
-  if (waves_) waves_->dump(edge - clock_.period / 2);
-  session_.context().time(edge);
-  for (Replica* replica : running_) replica->set_clock(true, session_);
-  if (waves_) waves_->dump(edge);
+inline void Cluster::end_cycle(const Clocks::Edge& settled, const Clocks::Edge& rising) {
+  if (waves_) waves_->dump(settled.time);
+  session_.context().time(rising.time);
+  for (Replica* replica : running_) replica->set_clocks(rising.levels, session_);
+  if (waves_) waves_->dump(rising.time);
   context_.next_cycle();
-  network_.advance_to(edge);
+  network_.advance_to(rising.time);
+}
+
+bool Cluster::done() const {
+  return network_.next_event() == kNever && std::ranges::all_of(replicas_, [&](const auto& it) {
+           return it->is_done() || !is_correct(it->id_);
+         });
+}
+
+std::string Cluster::who_is_not_done() const {
+  std::vector<int> busy;
+  for (const auto& replica : replicas_) {
+    if (!replica->is_done() && is_correct(replica->id_)) busy.push_back(replica->id_);
+  }
+  if (busy.empty()) return "every replica is done, but the network is not quiet";
+  return fmt::format("{} {} {} not done", busy.size() == 1 ? "replica" : "replicas",
+                     fmt::join(busy, ", "), busy.size() == 1 ? "is" : "are");
+}
+
+/// Reads of memory do not count, since a core that waits for a peer polls.
+void Cluster::check_idleness() {
+  if (network_.next_event() != kNever) network_busy_at_ = now();
+  Cycle last = network_busy_at_;
+  for (const auto& it : replicas_) {
+    last = std::max(
+        {last, it->last_handshake_, it->last_write_, it->is_done() ? it->host_.done_at() : 0});
+  }
+  if (now() - last < *options_.progress_timeout) return;
+  progress_.give_up(fmt::format("{}, and nothing has been sent or written for {} cycles",
+                                who_is_not_done(), now() - last));
 }
 
 void Cluster::finish(Cycle patience) {
@@ -215,12 +290,11 @@ void Cluster::judge_leftovers(Cycle patience) {
   if (progress_.timed_out()) patience = clock_.cycles_in(kMicrosecond);
   // After any other failure, what is left over is only its consequence.
   if (!context_.failed() || progress_.timed_out()) {
-    consensus_.finish();
+    for (const auto& checker : consensus_checkers_) checker->finish();
     for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
-      const Replica& replica = *replicas_[id];
-      if (std::ranges::count(running_, &replica) == 0) continue;
-      if (replica.tx_meta_.stalled() || replica.tx_data_.stalled()) continue;
-      request_checkers_[id]->check_leftovers(patience);
+      Replica& replica = *replicas_[id];
+      if (std::ranges::count(running_, &replica) > 0)
+        request_checkers_[id]->check_leftovers(patience, replica.waiting_on_pins());
     }
   }
 }
@@ -239,7 +313,10 @@ void Cluster::close_waves(Cycle aftermath) {
 Cycle Cluster::progress_stopped_at() const {
   Cycle last = 0;
   for (const auto& replica : replicas_) last = std::max(last, replica->last_handshake_);
-  if (!progress_.owed()) return last;
+  if (!progress_.owed()) {
+    for (const auto& replica : replicas_) last = std::max(last, replica->last_write_);
+    return last;
+  }
   // If the ports never fell silent, their traffic is only retries.
   const Cycle since = progress_.waiting_since();
   return last > std::midpoint(since, now()) ? since : std::max(last, since);

@@ -7,6 +7,7 @@
 #include "models/roce/network.hpp"
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/request_checker.hpp"
+#include "sim/cluster/clocks.hpp"
 #include "sim/cluster/defaults.hpp"
 #include "sim/cluster/replica.hpp"
 #include "sim/trace/digest.hpp"
@@ -60,6 +61,12 @@ class Cluster {
 
   /// Whether every correct replica's proposals, loads included, have been decided at all of them.
   [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
+  /// Whether every correct replica has said that it is done, and the network is quiet.
+  [[nodiscard]] bool done() const;
+  /// Internal. Times out if, while that is awaited, nothing has moved for too long.
+  void check_idleness();
+  /// Internal. Which replicas that waits for, in words.
+  [[nodiscard]] std::string who_is_not_done() const;
   /// Whether a check has failed or progress has timed out.
   [[nodiscard]] bool stopped() const { return context_.failed() || progress_.timed_out(); }
 
@@ -81,9 +88,11 @@ class Cluster {
 
  private:
   void add_replica(int node);
+  void add_checkers();
   void excuse(int replica, bool lies);
   void follow_halts();
-  void clock();
+  void run_further_clocks(std::span<const Clocks::Edge> edges);
+  void end_cycle(const Clocks::Edge& settled, const Clocks::Edge& rising);
   [[nodiscard]] std::uint64_t proposals_left() const;
   void throw_if_stopped();
 
@@ -95,7 +104,8 @@ class Cluster {
   FaultPlan plan_;
   RoceNetwork network_;
   ProgressChecker progress_;
-  ConsensusChecker consensus_;
+  /// One for the cluster, or one for each replica if it gives out only its own proposals.
+  std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
   Statistics statistics_;
   Digest digest_;
@@ -103,6 +113,8 @@ class Cluster {
   std::vector<std::unique_ptr<Replica>> replicas_;  // and then their copies
   std::vector<Replica*> running_;
   Cycle next_halt_change_ = 0;
+  Cycle network_busy_at_ = 0;
+  std::optional<Clocks> clocks_;
   std::unique_ptr<Waves> waves_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/base/error.hpp"
+
 namespace ubft {
 namespace {
 
@@ -50,12 +52,27 @@ Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core)
   for (const Stall& stall : options.stalls) {
     if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
   }
-  if (has_faults && std::ranges::count(core.features, "fault_tolerance") > 0) {
+  if (has_faults && core.has("fault_tolerance")) {
     // For f leaders in a row and two more, each with a longer timeout.
     const auto views = static_cast<Cycle>(options.replicas) / 2 + 2;
     allowance += views * (views + 1) / 2 * *options.core.view_timeout;
   }
   return allowance;
+}
+
+std::vector<Argument> arguments_of(const ClusterOptions& options, const CoreTraits& core) {
+  std::vector<Argument> arguments = core.arguments;
+  std::vector<std::string_view> names(arguments.size());
+  std::ranges::transform(core.arguments, names.begin(), &Argument::name);
+  for (const Argument& given : options.arguments) {
+    const auto own = std::ranges::find(arguments, given.name, &Argument::name);
+    if (own == arguments.end()) {
+      throw InputError(fmt::format("{}{}{}", given.place, given.place.empty() ? "" : ": ",
+                                   unknown_name("argument", given.name, names)));
+    }
+    *own = given;
+  }
+  return arguments;
 }
 
 }  // namespace
@@ -88,8 +105,8 @@ std::optional<std::string> too_many_faults(const ClusterOptions& options) {
   if (options.more_than_f) return {};
   if (faulty.too_many_replicas(options.replicas)) {
     return fmt::format("{} replicas are faulty, but {} tolerate only {}; {}",
-                       std::popcount(faulty.replicas), options.replicas, options.replicas / 2,
-                       kWayOut);
+                       std::popcount(faulty.replicas), options.replicas,
+                       Faulty::tolerated_by(options.replicas), kWayOut);
   }
   if (faulty.too_many_memory_nodes()) {
     return fmt::format("{} memory nodes fail for good, but only one may; {}",
@@ -100,6 +117,7 @@ std::optional<std::string> too_many_faults(const ClusterOptions& options) {
 
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core) {
   options.first_k = options.first_k.value_or(core.first_k);
+  options.arguments = arguments_of(options, core);
   fill_in(options.core, options);
   options.progress_timeout = options.progress_timeout.value_or(progress_timeout_of(options, core));
   return options;

@@ -11,7 +11,8 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
 /// Why the options have too many copies, or more faulty nodes than they say that they mean to.
 std::optional<std::string> too_many_faults(const ClusterOptions& options);
 
-/// With `first_k`, `progress_timeout` and the host's settings filled in.
+/// With `first_k`, `progress_timeout` and the host's settings and arguments filled in. Throws
+/// InputError for an argument that the core lacks.
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core);
 
 }  // namespace ubft

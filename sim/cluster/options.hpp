@@ -8,8 +8,10 @@
 #include "models/profile.hpp"
 #include "models/roce/faults.hpp"
 #include "models/signer.hpp"
+#include "sim/bus/axi_habits.hpp"
 #include "sim/bus/stalls.hpp"
 #include "sim/checkers/observer.hpp"
+#include "sim/cluster/memory_block.hpp"
 #include "sim/core/design.hpp"
 #include "sim/core/verilator_session.hpp"
 
@@ -21,6 +23,17 @@ struct Stall {
   std::optional<Port> port;
   StallRule rule;
 };
+
+/// Internal. A habit of memory, under its name in a scenario.
+struct AxiHabit {
+  std::string_view name;
+  bool AxiHabits::*member;
+};
+
+inline constexpr std::array<AxiHabit, 4> kAxiHabits{{{"aw_waits_for_w", &AxiHabits::aw_waits_for_w},
+                                                     {"reorder", &AxiHabits::reorder},
+                                                     {"late_reads", &AxiHabits::late_reads},
+                                                     {"writes_at_b", &AxiHabits::writes_at_b}}};
 
 struct ClusterOptions {
   int replicas = 3;
@@ -52,6 +65,13 @@ struct ClusterOptions {
   bool more_than_f = false;
   HostSettings core;
   SignerOptions signer;
+
+  /// In place of the core's own start-up values.
+  std::vector<Argument> arguments;
+  /// What the host loads before reset.
+  std::vector<MemoryBlock> memory;
+  /// Liberties that AXI allows, and that local memory takes.
+  AxiHabits axi;
 };
 
 }  // namespace ubft

@@ -1,16 +1,18 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "models/adversary.hpp"
 #include "models/kvstore.hpp"
 #include "models/roce/stack.hpp"
 #include "sim/bus/axi_memory.hpp"
-#include "sim/bus/stream.hpp"
 #include "sim/checkers/progress_checker.hpp"
+#include "sim/checkers/request_checker.hpp"
+#include "sim/cluster/host.hpp"
 #include "sim/cluster/options.hpp"
-#include "sim/cluster/starter.hpp"
+#include "sim/cluster/word_ports.hpp"
 #include "sim/core/design.hpp"
 
 namespace ubft {
@@ -39,54 +41,71 @@ class Replica {
   [[nodiscard]] KvStore& kvstore() { return kvstore_; }
   [[nodiscard]] Memory& memory() { return stack_->memory(); }
   [[nodiscard]] CoreStatus status() const;
+  /// Whether the core has said that it has finished, in the way that its description gives.
+  [[nodiscard]] bool is_done() const { return host_.done_at() != kNever; }
 
  private:
   friend class Cluster;
 
-  struct SignerPort {
-    Signer engine;
-    StreamSink<Payload> request;
-    StreamSource<Payload> reply;
-  };
+  using Transactor = std::variant<Inlet, Outlet, AxiMemory>;
 
-  void set_reset(bool active) const { *pins_.reset = active == pins_.reset_is_high ? 1 : 0; }
-  void drive_settle_sample(VerilatorSession& session);
-  void drive();
-  void sample();
-  void sample_signer();
+  void attach(const CorePort& port, Context& context, const ClusterOptions& options);
+  [[nodiscard]] Outlet* find_outlet(Port role);
+  [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
 
-  void set_clock(bool high, VerilatorSession& session) {
-    *pins_.clk = high ? 1 : 0;
+  void set_reset(bool active) const;
+  void settle_sample_in_reset(VerilatorSession& session);
+  void drive_settle_sample(std::uint32_t clock_levels, VerilatorSession& session);
+
+  /// A bit for each clock, as Clocks::Edge has them.
+  void set_clocks(std::uint32_t levels, VerilatorSession& session) {
+    *pins_.clk = levels & 1;
+    for (const CorePins::FurtherClock& clock : pins_.further_clocks)
+      *clock.pin = (levels >>= 1) & 1;
     core_->eval();
     session.report_to(scope_);
   }
 
-  template <typename Word>
-  void publish(Port port, const Beat<Word>& beat);
+  void drive(Inlet& port);
+  void drive(Outlet& port);
+  static void drive(AxiMemory& port) { port.drive(); }
+  void sample(Inlet& port);
+  void sample(Outlet& port);
+  void sample(AxiMemory& port);
+
+  // What each role's model does.
+  void refill(Inlet& port);
+  void propose_on(Inlet& port);
+  [[nodiscard]] bool has_room(Port role) const;
+  void take(const Outlet& port, const Beat<AnyWord>& word);
+  void take_decision(Transfer transfer);
+  void take_request(const Meta& request);
+
+  void publish(const Transfer& transfer);
 
   int id_;        // its node
   int identity_;  // another, if it is a copy
   bool keep_history_;
+  bool has_k_;
+  bool has_output_;
   Scope scope_;
   std::unique_ptr<Core> core_;
   CorePins pins_;
   RoceStack* stack_;
   ProgressChecker* progress_;
   KvStore kvstore_;
-  Feed feed_;
-  Cycle proposal_ready_at_ = 0;
-  Cycle last_handshake_ = 0;  // but for status, which only trails a request
-
-  StreamSource<Proposal> input_;
-  StreamSink<Decision> output_;
-  StreamSink<Decision> remote_update_;
-  StreamSink<Meta> tx_meta_;
-  StreamSink<Payload> tx_data_;
-  StreamSource<Status> tx_status_;
-  std::vector<AxiMemory> memory_ports_;
-  Starter starter_;
-  std::optional<SignerPort> signer_;
+  Host host_;
+  std::optional<Signer> signer_;
   std::unique_ptr<Adversary> adversary_;
+  std::vector<Transactor> ports_;  // one for each of `pins_.ports`
+  Outlet* tx_data_ = nullptr;
+  Feed feed_;
+
+  Cycle proposal_ready_at_ = 0;
+  Cycle last_handshake_ = 0;    // on a stream, but for status, which only trails a request
+  Cycle last_write_ = 0;        // to memory
+  std::uint32_t next_arrival_;  // the `k` of the next decision, going by their order of arrival
+  std::vector<std::uint8_t> numbered_;
 
   std::vector<Decision> outputs_;
   std::vector<Decision> remote_updates_;

@@ -15,14 +15,27 @@ namespace {
 class BoundCore final : public Core {
  public:
   BoundCore(std::unique_ptr<Model> model, const CoreDescription& core, const CoreSetup& setup)
-      : model_(std::move(model)), pins_(bind_ports(*model_, core, setup)) {}
+      : model_(std::move(model)), finder_(model_->ports(), core.top) {
+    // An input without a role stays at 0.
+    for (const ModelPort& port : model_->ports()) {
+      if (port.is_input) std::ranges::fill(port.storage, 0);
+    }
+    pins_ = bind_ports(finder_, core, setup);
+  }
 
   [[nodiscard]] CorePins pins() override { return pins_; }
-  void eval() override { model_->eval(); }
+  void eval() override { finder_.has_lanes() ? eval_with_lanes() : model_->eval(); }
   void trace(VerilatedFstC& tracer) override { model_->trace(tracer); }
 
  private:
+  void eval_with_lanes() {
+    finder_.push_lanes();
+    model_->eval();
+    finder_.pull_lanes();
+  }
+
   std::unique_ptr<Model> model_;
+  PinFinder finder_;
   CorePins pins_;
 };
 

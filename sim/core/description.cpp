@@ -14,7 +14,6 @@ using NamedRegion = CoreDescription::NamedRegion;
 
 constexpr std::size_t kMostTables = 256;
 constexpr std::uint32_t kLargestWord = std::numeric_limits<std::uint32_t>::max();
-constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::int64_t>::max();
 constexpr std::uint64_t kMostRepeats = 64;
 constexpr std::uint64_t kMostMemoryNodes = 3;
 const std::vector<std::string_view> kVariables = [] {
@@ -26,9 +25,9 @@ const std::vector<std::string_view> kVariables = [] {
 std::vector<std::uint32_t> read_sizes(const TomlTable& file) {
   std::vector<std::uint32_t> sizes =
       file.integers("replicas", kLargestWord).value_or(CoreTraits().sizes);
-  const auto is_size = [](std::uint32_t size) { return size == 3 || size == 5 || size == 7; };
+  const auto is_size = [](std::uint32_t size) { return size >= 1 && size <= kMostReplicas; };
   if (sizes.empty() || !std::ranges::all_of(sizes, is_size)) {
-    file.refuse("replicas", "`replicas` must list some of 3, 5 and 7");
+    file.refuse("replicas", fmt::format("`replicas` must list sizes from 1 to {}", kMostReplicas));
   }
   return sizes;
 }
@@ -71,76 +70,88 @@ NamedRegion read_region(const TomlTable& table, std::uint32_t nodes) {
   return region;
 }
 
-Value read_value(const TomlTable& table, std::string_view key,
-                 const std::vector<NamedRegion>& regions) {
-  table.require(key);
-  if (!table.is_text(key)) return {.number = *table.integer(key, 0, kLargestNumber)};
+/// What a value may name.
+std::vector<std::string_view> names_in(const CoreTraits& core) {
   std::vector<std::string_view> names = kVariables;
-  for (const NamedRegion& region : regions) {
-    if (!region.name.empty()) names.push_back(region.name);
-  }
-  return {.name = std::string(
-              names[table.at(key, [&] { return choose("value", *table.text(key), names); })])};
+  for (const auto& [name, base] : core.region_bases) names.push_back(name);
+  for (const Argument& argument : core.arguments) names.push_back(argument.name);
+  return names;
+}
+
+void require_new_name(const std::string& name, const std::string& place, const CoreTraits& core) {
+  if (std::ranges::count(names_in(core), name) > 0)
+    throw InputError(fmt::format("{}: the name {} is taken", place, quote(name)));
+}
+
+int largest_size(const CoreTraits& core) { return static_cast<int>(std::ranges::max(core.sizes)); }
+
+Value read_value(const TomlTable& table, std::string_view key, const CoreTraits& core) {
+  if (!table.is_text(key)) return {.number = read_per_replica(table, key, largest_size(core))};
+  table.at(key, [&] { return choose("value", *table.text(key), names_in(core)); });
+  return {.name = *table.text(key)};
 }
 
 void read_step(const TomlTable& table, CoreDescription& core) {
   using Kind = StartStep::Kind;
-  CoreDescription::Step step;
+  if (!core.start.empty() && core.start.back().step.means_done)
+    table.refuse("value", "no step can follow the one that says `done`");
+  CoreDescription::Step step{.pin = {.place = table.place_of("value")}};
   if (table.has("pin")) {
     table.allow_only({"pin", "value"});
-    step = {.step = {.kind = Kind::kSetPin}, .pin = *table.text("pin")};
+    step = {.step = {.kind = Kind::kSetPin}, .pin = {*table.text("pin"), table.place_of("pin")}};
   } else if (table.has("poll")) {
-    table.allow_only({"poll", "mask", "value"});
+    table.allow_only({"poll", "mask", "value", "done"});
     step.step = {.kind = Kind::kPoll, .address = *table.integer("poll", 0, kLargestWord)};
     assign(step.step.mask, table.integer("mask", 1, kLargestWord));
+    assign(step.step.means_done, table.flag("done"));
+    core.traits.can_be_done |= step.step.means_done;
   } else {
     table.allow_only({"write", "poll", "pin", "value", "bits"});
     if (!table.has("write")) table.refuse("write", "a [[start]] needs `write`, `poll` or `pin`");
     step.step.address = *table.integer("write", 0, kLargestWord);
   }
-  if (step.step.kind != Kind::kSetPin && !core.ports.contains("control")) {
+  if (step.step.kind != Kind::kSetPin && !core.control) {
     table.refuse("value",
                  "this step needs `control` in [ports], the prefix of the AXI4-Lite slave");
   }
-  step.value = read_value(table, "value", core.regions);
-  core.start.push_back(step);
+  step.value = read_value(table, "value", core.traits);
 
   const std::uint64_t bits = table.integer("bits", 32, 64).value_or(32);
   if (bits % 32 != 0) table.refuse("bits", "`bits` must be 32 or 64");
-  if (bits == 64) {
+  step.is_half = bits == 64;
+  core.start.push_back(step);
+  if (step.is_half) {
     step.step.address += 4;
     step.shift = 32;
     core.start.push_back(step);
-  } else if (step.step.kind != Kind::kSetPin && core.resolve(step.value, {}) > kLargestWord) {
-    table.refuse("value", "the value needs more than 32 bits; a write can say `bits = 64`");
   }
-}
-
-void read_ports(const std::optional<TomlTable>& table, CoreDescription& core) {
-  core.ports = {{"clock", "clk"}, {"reset", "rst_n"}};
-  std::vector<std::string_view> roles{"clock", "reset", "control", "signer", "status"};
-  for (const char* stream : {"input", "output", "remoteUpdate", "m_axis_tx_meta", "m_axis_tx_data",
-                             "s_axis_tx_status"}) {
-    core.ports.emplace(stream, stream);
-    roles.emplace_back(stream);
-  }
-  if (!table) return;
-  for (const std::string_view role : roles) {
-    if (const auto name = table->text(role)) core.ports[std::string(role)] = *name;
-  }
-  assign(core.reset_is_high, table->choice("reset_active", {"low", "high"}));
-  assign(core.traits.masters, table->texts("m_axi"));
-  roles.insert(roles.end(), {"reset_active", "m_axi"});
-  table->allow_only(roles);
 }
 
 }  // namespace
 
 CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     : file_name(std::move(name)) {
-  file.allow_only({"top", "replicas", "replicas_parameter", "defines", "verilator_options",
-                   "data_files", "features", "first_k", "ports", "pins", "start", "region", "qpn",
-                   "waive", "memory_nodes"});
+  file.allow_only({"top",
+                   "replicas",
+                   "replicas_parameter",
+                   "defines",
+                   "verilator_options",
+                   "data_files",
+                   "features",
+                   "first_k",
+                   "ports",
+                   "pins",
+                   "start",
+                   "region",
+                   "qpn",
+                   "waive",
+                   "memory_nodes",
+                   "has_k",
+                   "empty_modules",
+                   "scenario",
+                   "clocks",
+                   "resets",
+                   "arguments"});
   file.require("top");
   assign(top, file.text("top"));
   assign(replicas_parameter, file.text("replicas_parameter"));
@@ -149,49 +160,57 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     verilator_options.push_back("-D" + define);
   }
   assign(data_files, file.texts("data_files"));
+  assign(empty_modules, file.texts("empty_modules"));
+  if (const auto scenario = file.text("scenario"))
+    traits.scenario = std::filesystem::path(file_name).parent_path() / *scenario;
 
   traits.sizes = read_sizes(file);
   const std::uint32_t nodes = std::ranges::max(traits.sizes);
   traits.features = read_features(file, "features");
   traits.waivers = read_waivers(file);
   assign(traits.first_k, file.integer("first_k", 0, kLargestWord));
+  assign(traits.has_k, file.flag("has_k"));
   assign(traits.memory_nodes, file.integer("memory_nodes", 0, kMostMemoryNodes));
   if (const auto table = file.table("qpn")) {
     traits.queue_pairs =
         read_queue_pairs(*table, nodes + static_cast<std::uint32_t>(traits.memory_nodes));
   }
 
-  read_ports(file.table("ports"), *this);
+  read_ports(file, *this);
   for (const TomlTable& table : file.tables("region", kMostTables)) {
-    const NamedRegion region = read_region(table, nodes);
-    if (!region.name.empty() && std::ranges::count(regions, region.name, &NamedRegion::name) +
-                                        std::ranges::count(kVariables, region.name) >
-                                    0) {
-      table.refuse("name", fmt::format("the name {} is taken", quote(region.name)));
-    }
-    regions.push_back(region);
+    const NamedRegion& region = regions.emplace_back(read_region(table, nodes));
+    if (region.name.empty()) continue;
+    require_new_name(region.name, table.place_of("name"), traits);
+    traits.region_bases[region.name] = region.base;
+  }
+  for (const Argument& argument : read_arguments(file, largest_size(traits))) {
+    require_new_name(argument.name, argument.place, traits);
+    traits.arguments.push_back(argument);
   }
   if (const auto table = file.table("pins")) {
     for (const std::string& pin : table->keys())
-      pins.emplace_back(pin, read_value(*table, pin, regions));
+      pins.emplace_back(Name{pin, table->place_of(pin)}, read_value(*table, pin, traits));
   }
   for (const TomlTable& table : file.tables("start", kMostTables)) read_step(table, *this);
 
   const auto is_first_k = [](const Value& value) { return value.name == "first_k"; };
-  traits.takes_first_k =
-      std::ranges::any_of(pins, is_first_k, &std::pair<std::string, Value>::second) ||
-      std::ranges::any_of(start, is_first_k, &Step::value);
+  traits.takes_first_k = std::ranges::any_of(pins, is_first_k, &std::pair<Name, Value>::second) ||
+                         std::ranges::any_of(start, is_first_k, &Step::value);
 }
 
 std::uint64_t CoreDescription::resolve(const Value& value, const CoreSetup& setup) const {
-  if (value.name.empty()) return value.number;
+  if (value.name.empty()) return value.number.at(setup.replica);
   if (value.name == "replica") return static_cast<std::uint64_t>(setup.replica);
   if (value.name == "replicas") return static_cast<std::uint64_t>(setup.replicas);
   if (value.name == "first_k") return setup.first_k;
   for (const HostSetting& setting : kHostSettings) {
     if (value.name == setting.name) return (setup.host.*setting.value).value_or(0);
   }
-  return std::ranges::find(regions, value.name, &NamedRegion::name)->base;
+  for (const std::vector<Argument>* arguments : {&setup.arguments, &traits.arguments}) {
+    const auto named = std::ranges::find(*arguments, value.name, &Argument::name);
+    if (named != arguments->end()) return named->value.at(setup.replica);
+  }
+  return traits.region_bases.at(value.name);
 }
 
 std::optional<int> CoreDescription::model_for(int replicas) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 
 #include "models/base/toml_table.hpp"
 #include "sim/core/design.hpp"
@@ -12,8 +11,30 @@ namespace ubft {
 struct CoreDescription {
   /// A number, or the name of one that depends on the replica or the cluster.
   struct Value {
-    std::uint64_t number = 0;
+    PerReplica number;
     std::string name;
+  };
+
+  /// The core's name for a pin or a bus, and the file and line that gave it.
+  struct Name {
+    std::string text;
+    std::string place;
+  };
+
+  struct NamedPort {
+    Port role;
+    Name prefix;
+    std::string if_absent;  // how to say that the core lacks it
+  };
+
+  struct FurtherClock {
+    Name name;
+    double ratio = 1;
+  };
+
+  struct Reset {
+    Name name;
+    bool is_high = false;
   };
 
   struct NamedRegion {
@@ -30,8 +51,9 @@ struct CoreDescription {
 
   struct Step {
     StartStep step;
-    std::string pin;
+    Name pin;  // has a place even if the step sets none
     Value value;
+    bool is_half = false;
     unsigned shift = 0;  // to the half of the value that a write carries
   };
 
@@ -40,12 +62,15 @@ struct CoreDescription {
   std::string replicas_parameter;
   std::vector<std::string> verilator_options;  // defines included
   std::vector<std::string> data_files;
+  std::vector<std::string> empty_modules;
   CoreTraits traits;
 
-  /// From each role in `[ports]` to the core's name for it.
-  std::map<std::string, std::string, std::less<>> ports;
-  bool reset_is_high = false;
-  std::vector<std::pair<std::string, Value>> pins;
+  Name clock;
+  std::vector<FurtherClock> further_clocks;
+  std::vector<Reset> resets;
+  std::vector<NamedPort> ports;  // in the order of their roles
+  std::optional<Name> control, status, done;
+  std::vector<std::pair<Name, Value>> pins;
   std::vector<Step> start;
   std::vector<NamedRegion> regions;
 
@@ -57,6 +82,9 @@ struct CoreDescription {
   /// The cluster size whose verilated model serves a cluster of this size, if any does.
   [[nodiscard]] std::optional<int> model_for(int replicas) const;
 };
+
+/// Internal. Reads `[ports]`, `[clocks]` and `[resets]`.
+void read_ports(const TomlTable& file, CoreDescription& core);
 
 /// Internal. Shared with scenarios.
 std::vector<Waiver> read_waivers(const TomlTable& file);

@@ -1,6 +1,8 @@
 // Internal. All that the framework knows of a core. The rest of it sees only pins.
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,8 +12,8 @@
 #include "models/memory.hpp"
 #include "models/node_faults.hpp"
 #include "models/roce/topology.hpp"
-#include "sim/bus/axi_lite.hpp"
-#include "sim/bus/pins.hpp"
+#include "sim/core/arguments.hpp"
+#include "sim/core/core_pins.hpp"
 #include "sim/core/host_settings.hpp"
 #include "sim/core/model.hpp"
 
@@ -30,37 +32,7 @@ struct Waiver {
 inline const std::vector<std::string_view> kFeatures{"fault_tolerance", "line_rate",
                                                      "memory_errors", "no_status", "torn_writes"};
 
-/// One thing that the host does after reset.
-struct StartStep {
-  enum class Kind { kWrite, kPoll, kSetPin };
-
-  Kind kind = Kind::kWrite;
-  std::uint64_t address = 0;
-  Pin pin;
-  std::uint64_t value = 0;
-  std::uint32_t mask = ~0U;  // of a poll
-};
-
-struct SignerPins {
-  StreamPins request, reply;
-};
-
-/// What a core says of itself. A core without them says 0.
-struct StatusPins {
-  Pin view, slow, ignored, left_behind, decided_slowly;
-};
-
-struct CorePins {
-  Wire* clk = nullptr;
-  Wire* reset = nullptr;
-  bool reset_is_high = false;
-  StreamPins input, output, remote_update, tx_meta, tx_data, tx_status;
-  std::vector<AxiPins> memory;
-  std::optional<AxiLitePins> control;
-  std::vector<StartStep> start;
-  std::optional<SignerPins> signer;
-  StatusPins status;
-};
+inline constexpr int kMostReplicas = 16;
 
 /// One verilated instance.
 class Core {
@@ -83,6 +55,8 @@ struct CoreSetup {
   HostSettings host;
   /// The replica's node, or a later one for its copy.
   std::optional<int> node;
+  /// In place of the core's own.
+  std::vector<Argument> arguments;
 };
 
 /// What a Byzantine replica has to work with.
@@ -106,6 +80,19 @@ struct CoreTraits {
   std::vector<std::string> masters{"m_axi"};
   int memory_nodes = 0;
   bool has_adversary = false;
+
+  std::uint32_t lacks = 0;  // a bit for each Port
+  bool has_k = true;
+  bool can_be_done = false;
+  std::vector<Argument> arguments;
+  std::map<std::string, std::uint64_t, std::less<>> region_bases;
+  /// What runs when no scenario is named, if not the bundled one.
+  std::filesystem::path scenario;
+
+  [[nodiscard]] bool has(Port port) const { return !has_bit(lacks, static_cast<unsigned>(port)); }
+  [[nodiscard]] bool has(std::string_view feature) const {
+    return std::ranges::count(features, feature) > 0;
+  }
 };
 
 /// Signals that a viewer shows together. Their names start below the replica.

@@ -14,6 +14,9 @@ namespace ubft {
 /// What registers and RAM hold before reset.
 enum class PowerUp { kZero, kOne, kRandom };
 
+/// Internal.
+inline constexpr std::array<std::string_view, 3> kPowerUpNames{"zero", "one", "random"};
+
 /// A Verilator context that collects the RTL's failed assertions, where Verilator would abort.
 class VerilatorSession {
  public:

@@ -62,6 +62,11 @@ class Transcript : public Observer {
     if (window_.holds(clock_.cycles_in(event.time))) add(Transaction::of(event, clock_));
   }
 
+  void on_ports(int /*replica*/, const CorePins& pins) override {
+    pin_groups_ = pin_groups_of(pins);
+  }
+
+  [[nodiscard]] const std::vector<WaveGroup>& pin_groups() const { return pin_groups_; }
   [[nodiscard]] std::string text() const { return text_ + mark_; }
 
  private:
@@ -76,11 +81,30 @@ class Transcript : public Observer {
   Cycle marked_;
   std::string mark_;
   std::string text_ = Transaction::heading();
+  std::vector<WaveGroup> pin_groups_;
 };
 
-std::string power_up_option(PowerUp power_up) {
-  if (power_up == PowerUp::kRandom) return {};
-  return power_up == PowerUp::kZero ? " --power-up zero" : " --power-up one";
+/// With copies of the files that it reads, so that it outlives them. It saves nothing.
+Scenario self_contained(Scenario scenario, const fs::path& folder) {
+  scenario.saves.clear();
+  int count = 0;
+  for (std::vector<MemoryBlock>* blocks : {&scenario.cluster.memory, &scenario.expect.memory}) {
+    for (MemoryBlock& block : *blocks) {
+      if (block.file.empty()) continue;
+      // The file keeps its name, since failures give it.
+      MemoryBlock copy = block;
+      copy.file = folder / fmt::format("memory{}", count++) / block.file.filename();
+      if (block.file_of(0) != block.file_of(1) && copy.file_of(0) == copy.file_of(1))
+        copy.file = copy.file.parent_path() / "{replica}" / copy.file.filename();
+      for (int replica = 0; replica < scenario.cluster.replicas; ++replica) {
+        if (!block.is_at(replica)) continue;
+        make_folder(copy.file_of(replica).parent_path());
+        write_file(copy.file_of(replica), read_file(block.file_of(replica), MemoryBlock::kLargest));
+      }
+      block = copy;
+    }
+  }
+  return scenario;
 }
 
 std::string verdict_on(const Result& replayed, const Result& failed) {
@@ -100,7 +124,7 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
   make_folder(files.folder);
   const Failure& first = failed.failures.front();
   const Cycle shown = cycle_to_show(failed);
-  Scenario replay = scenario.resolved(design.traits());
+  Scenario replay = self_contained(scenario.resolved(design.traits()), files.folder);
   ClusterOptions& options = replay.cluster;
   options.engine = Engine::kNative;  // SystemC cannot start again, and gives the same digest
   options.waves = files.waves;
@@ -117,21 +141,24 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
 
   const Clock clock = options.profile.clock;
   // In the second half of a cycle its inputs have settled too.
-  const WaveView view{options.replicas, explanation.replica.value_or(0), explanation.port,
-                      clock.time_of(shown) + clock.period / 2, clock};
+  const WaveView view{options.replicas,
+                      explanation.replica.value_or(0),
+                      explanation.port,
+                      clock.time_of(shown) + clock.period / 2,
+                      clock,
+                      transcript.pin_groups()};
   write_file(files.view, to_save_file(view, design));
   write_file(files.transactions, transcript.text());
-  write_file(files.scenario_file, replay.to_toml());
-  const std::string flags = power_up_option(options.power_up);
-  write_file(files.script,
-             fmt::format("{} run {}{}\n", shell_word(design.simulator()),
-                         shell_word(fs::absolute(files.scenario_file).lexically_normal().string()),
-                         flags));
+  write_file(files.scenario_file, replay.to_toml(files.folder));
+  write_file(
+      files.script,
+      fmt::format("{} run {}\n", shell_word(design.simulator()),
+                  shell_word(fs::absolute(files.scenario_file).lexically_normal().string())));
   fs::permissions(files.script, fs::perms::owner_exec, fs::perm_options::add);
   const std::string next_steps =
-      fmt::format("{} Cycles {} to {} are in {}\n  reproduce: {}{}\n  view:      gtkwave {} {}\n",
+      fmt::format("{} Cycles {} to {} are in {}\n  reproduce: {}\n  view:      gtkwave {} {}\n",
                   verdict_on(replayed, failed), options.window.from, options.window.to,
-                  shell_path(files.folder), run_command(files.scenario_file, design), flags,
+                  shell_path(files.folder), run_command(files.scenario_file, design),
                   shell_path(files.waves), shell_path(files.view));
   std::string report =
       (failed.explanation.empty() ? "" : '\n' + failed.explanation) + '\n' + next_steps;

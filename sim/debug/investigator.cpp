@@ -35,14 +35,13 @@ Investigator::Investigator(const ClusterOptions& options, const CoreDesign& desi
       faulty_(Faulty::under(options.node_faults)),
       diagnostician_(
           design.diagnostician({.replicas = options.replicas, .first_k = *options.first_k})),
-      ports_(options.replicas, design.traits()),
+      ports_(options.replicas),
       given_(static_cast<std::size_t>(options.replicas)),
       nodes_(given_.size()) {}
 
 void Investigator::on_transfer(const Transfer& transfer) {
   RequestTracker::on_transfer(transfer);
-  if (transfer.port == Port::kOutput || transfer.port == Port::kRemoteUpdate)
-    ++given_[static_cast<std::size_t>(transfer.replica)];
+  if (is_decision(transfer.port)) ++given_[static_cast<std::size_t>(transfer.replica)];
 }
 
 void Investigator::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
@@ -115,8 +114,8 @@ void Investigator::list_stalls(int replica, Waits& waits) const {
     if (since == kNever || since > std::midpoint(failed_->progress_stopped_at, failed_->cycles))
       continue;
     waits.add(fmt::format("{} has been stalled since cycle {}: the {} waits for the {}",
-                          channel.name, since, channel.core_sends ? "core" : channel.peer,
-                          channel.core_sends ? channel.peer : "core"));
+                          channel.name, since, channel.core_sends ? "core" : channel.peer(),
+                          channel.core_sends ? channel.peer() : "core"));
     if (!channel.core_sends) continue;
     waits.are_outside_the_core = true;
     waits.stalled_port = channel.name.substr(0, channel.name.find(' '));

@@ -19,6 +19,7 @@ class Investigator : public RequestTracker {
   }
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  void on_ports(int replica, const CorePins& pins) override { ports_.on_ports(replica, pins); }
   [[nodiscard]] bool watches_pins() const override { return explains_hang_; }
   void on_pins(Cycle cycle, int replica, const CorePins& pins) override {
     ports_.on_pins(cycle, replica, pins);

@@ -124,9 +124,8 @@ LogDiff LogDiff::of(LogReader& first, LogReader& second, const Options& options)
   const bool both_have_memory = first.start().has_memory && second.start().has_memory;
   const auto next_of = [&](LogReader& log) -> std::optional<Transaction> {
     while (std::optional<LogReader::Entry> entry = log.next()) {
-      const std::string& name = entry->transaction.name;
-      if (name.starts_with("axi_") && !both_have_memory) continue;
-      if (name.starts_with("rdma_") && options.filter.ports.empty()) continue;
+      if (entry->transaction.is_event("axi_") && !both_have_memory) continue;
+      if (entry->transaction.is_event("rdma_") && options.filter.ports.empty()) continue;
       if (options.filter.passes(entry->transaction)) return std::move(entry->transaction);
     }
     return {};

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/trace/transaction.hpp"
+#include "sim/bus/sidebands.hpp"
 
 namespace ubft {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 4> kRadixFlags{"@28", "@24", "@22", "@100
 
 WaveGroup stream_group(Port port) {
   WaveGroup group{std::string(name_of(port)), {{"tvalid", kBinary}, {"tready", kBinary}}};
-  if (const Layout* layout = layout_of(port)) {
+  if (const Layout* layout = role_of(port).layout) {
     for (const Field& field : layout->fields) {
       const bool is_enum = field.name == (port == Port::kTxMeta ? "op" : "kind");
       const WaveGroup::Radix radix = field.shown_in_hex ? kHex : kDecimal;
@@ -44,10 +44,10 @@ WaveGroup memory_group() {
            {"bvalid", kBinary},      {"bready", kBinary},   {"bresp[1:0]", kName}}};
 }
 
-std::vector<WaveGroup> port_groups() {
+std::vector<WaveGroup> port_groups(const CoreTraits& core) {
   std::vector<WaveGroup> groups;
-  for (std::size_t index = 0; index <= static_cast<std::size_t>(Port::kMemory); ++index) {
-    const auto port = static_cast<Port>(index);
+  for (auto port = Port::kInput; port <= Port::kMemory; port = next(port)) {
+    if (!core.has(port)) continue;
     WaveGroup& group =
         groups.emplace_back(port == Port::kMemory ? memory_group() : stream_group(port));
     for (auto& signal : group.signals)
@@ -78,9 +78,24 @@ std::string view_settings(const WaveView& view) {
 
 }  // namespace
 
+std::vector<WaveGroup> pin_groups_of(const CorePins& pins) {
+  std::vector<WaveGroup> groups;
+  for (const CorePort& port : pins.ports) {
+    if (port.role != Port::kOther && !internal::has_sidebands(port.stream)) continue;
+    WaveGroup& group = groups.emplace_back(WaveGroup{port.name});
+    for (const ModelPort& signal : port.signals) {
+      const std::string range = signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "";
+      group.signals.emplace_back(std::string(signal.name) + range,
+                                 signal.width > 1 ? kHex : kBinary);
+    }
+  }
+  return groups;
+}
+
 std::string to_save_file(const WaveView& view, const CoreDesign& design) {
   std::vector<WaveGroup> groups = design.wave_groups();
-  std::ranges::copy(port_groups(), std::back_inserter(groups));
+  std::ranges::copy(port_groups(design.traits()), std::back_inserter(groups));
+  std::ranges::copy(view.pin_groups, std::back_inserter(groups));
   const auto& masters = design.traits().masters;
   const std::string port = !masters.empty() && view.port == masters.front()
                                ? std::string(name_of(Port::kMemory))

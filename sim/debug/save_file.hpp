@@ -16,7 +16,12 @@ struct WaveView {
   std::string port;  // goes to the top
   std::optional<Picoseconds> cursor;
   Clock clock;
+  std::vector<WaveGroup> pin_groups;
 };
+
+/// Internal. A group for each stream that `ports` in the waves does not show whole: one without a
+/// role, or with sidebands.
+std::vector<WaveGroup> pin_groups_of(const CorePins& pins);
 
 /// Internal. The text of a .gtkw file, with a group per port.
 std::string to_save_file(const WaveView& view, const CoreDesign& design);

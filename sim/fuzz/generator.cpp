@@ -16,17 +16,45 @@ using Kind = NodeFault::Kind;
 constexpr std::uint64_t kLeastDecisions = 20;
 constexpr Picoseconds kStormEnds = 60 * kMicrosecond;  // about when the last fault starts
 
+constexpr std::uint32_t kEveryReplica = ~0U;
+
+/// A bit for each replica.
+std::uint32_t proposers_in(const Scenario& base) {
+  std::uint32_t proposers = 0;
+  for (const Load& load : base.loads) proposers |= 1U << load.replica;
+  for (const ScheduledProposal& it : base.proposals) proposers |= 1U << it.replica;
+  const bool all = proposers == low_bits(static_cast<unsigned>(base.cluster.replicas));
+  return all ? kEveryReplica : proposers;
+}
+
+/// Whether it is laid out for one size of cluster.
+bool keeps_its_size(const Scenario& base) {
+  const auto is_a_list = [](const Argument& it) { return it.value.numbers.size() > 1; };
+  const std::uint32_t proposers = proposers_in(base);
+  return !base.cluster.memory.empty() || !base.expect.memory.empty() ||
+         std::ranges::any_of(base.cluster.arguments, is_a_list) ||
+         (proposers > 1 && proposers != kEveryReplica);
+}
+
 class Generator {
  public:
-  Generator(std::uint64_t seed, const CoreTraits& core) : random_(seed, "fuzz"), core_(&core) {
+  Generator(std::uint64_t seed, const CoreTraits& core, const std::optional<Scenario>& base)
+      : random_(seed, "fuzz"), core_(&core) {
     scenario_.name = "fuzz";
     cluster().seed = seed;
     cluster().keep_history = false;
     pick_size();
     pick_timing();
+    pick_habits();
+    if (base) inherit(*base);
+    if (proposers_ == 0 || !core.has(Port::kInput)) {
+      pick_delays();
+      return;
+    }
     pick_settings();
     pick_faulty_replicas();
-    for (std::uint64_t left = random_.below(4); left > 0; --left) add_passing_fault();
+    for (std::uint64_t left = cluster().replicas > 1 ? random_.below(4) : 0; left > 0; --left)
+      add_passing_fault();
     if (core.memory_nodes > 0) pick_memory_faults();
     pick_loads();
     for (std::uint64_t left = random_.chance(0.4) ? between(1, 2) : 0; left > 0; --left)
@@ -42,9 +70,7 @@ class Generator {
 
  private:
   ClusterOptions& cluster() { return scenario_.cluster; }
-  [[nodiscard]] bool has(std::string_view feature) const {
-    return std::ranges::count(core_->features, feature) > 0;
-  }
+  [[nodiscard]] bool has(std::string_view feature) const { return core_->has(feature); }
 
   std::uint64_t between(std::uint64_t low, std::uint64_t high) {
     return low + random_.below(high - low + 1);
@@ -79,7 +105,8 @@ class Generator {
     // Small clusters are quick, and have the least to spare.
     const std::uint32_t wanted = one_of({3U, 3U, 3U, 3U, 3U, 3U, 3U, 5U, 5U, 7U});
     const bool runs = std::ranges::count(core_->sizes, wanted) > 0;
-    cluster().replicas = static_cast<int>(runs ? wanted : core_->sizes.front());
+    cluster().replicas =
+        static_cast<int>(runs ? wanted : core_->sizes[cluster().seed % core_->sizes.size()]);
     if (core_->takes_first_k && random_.chance(0.5))
       cluster().first_k = static_cast<std::uint32_t>(-between(1, 40));
     scenario_.quiet_period = 1000;
@@ -97,6 +124,36 @@ class Generator {
     if (has("no_status") && random_.chance(0.5)) profile.status = StatusBeats::kNone;
   }
 
+  void pick_habits() {
+    Random random(cluster().seed, "fuzz habits");
+    const double odds = random.chance(0.4) ? 0.7 : 0;
+    for (const AxiHabit& habit : kAxiHabits) cluster().axi.*habit.member = random.chance(odds);
+  }
+
+  void inherit(const Scenario& base) {
+    const ClusterOptions& given = base.cluster;
+    if (keeps_its_size(base)) cluster().replicas = given.replicas;
+    cluster().power_up = given.power_up;
+    cluster().waivers = given.waivers;
+    cluster().arguments = given.arguments;
+    cluster().memory = given.memory;
+    proposers_ = proposers_in(base);
+    if (proposers_ != 0) return;
+    cluster().progress_timeout = given.progress_timeout;
+    scenario_.run_for = base.run_for;
+    // In a set time, a stalled core does less.
+    if (!base.run_for) scenario_.expect.memory = base.expect.memory;
+  }
+
+  void pick_delays() {
+    for (std::uint64_t left = between(0, 3); left > 0; --left) add_stall();
+    for (std::uint64_t left = cluster().replicas > 1 ? between(0, 2) : 0; left > 0; --left) {
+      cluster().faults.push_back({.kind = LinkFault::Kind::kDelay,
+                                  .jitter = nanoseconds(100, 2000),
+                                  .node = any_replica()});
+    }
+  }
+
   void pick_settings() {
     if (!has("fault_tolerance")) return;
     cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), between(0, 16), between(1, 16)};
@@ -109,7 +166,8 @@ class Generator {
   }
 
   void pick_faulty_replicas() {
-    const auto most = static_cast<std::uint64_t>(cluster().replicas / 2);
+    const auto most = static_cast<std::uint64_t>(Faulty::tolerated_by(cluster().replicas));
+    if (most == 0) return;
     for (std::uint64_t left = random_.chance(0.15) ? 0 : between(1, most); left > 0; --left) {
       const int replica = any_replica();
       if (has_bit(faulty_, replica)) continue;
@@ -214,15 +272,27 @@ class Generator {
            .in_flight = one_of({3U, 6U, 12U, 40U}),
            .at = random_.chance(0.5) ? 0 : cluster().profile.clock.cycles_in(start())});
     };
-    for (std::uint64_t due = 0; due < kLeastDecisions;) {
+    const std::uint64_t correct =
+        proposers_ & ~faulty & low_bits(static_cast<unsigned>(cluster().replicas));
+    for (std::uint64_t due = 0; due < kLeastDecisions && correct != 0;) {
       const int replica = any_replica();
-      if (has_bit(faulty, replica)) continue;
+      if (!has_bit(correct, replica)) continue;
       add(replica, between(5, 25));
       due += scenario_.loads.back().count;
     }
     for (int replica = 0; replica < cluster().replicas; ++replica) {
-      if (has_bit(faulty, replica) && random_.chance(0.8)) add(replica, between(2, 16));
+      if (has_bit(faulty & proposers_, replica) && (random_.chance(0.8) || correct == 0))
+        add(replica, between(2, 16));
     }
+  }
+
+  Port any_port() {
+    // A stall without a port already holds the streams that have no role.
+    std::vector<Port> ports;
+    for (auto port = Port::kInput; port < Port::kOther; port = next(port)) {
+      if (core_->has(port)) ports.push_back(port);
+    }
+    return ports.empty() ? Port::kOther : ports[random_.below(ports.size())];
   }
 
   void add_stall() {
@@ -231,7 +301,7 @@ class Generator {
                          .at = at,
                          .until = at + between(100, 8000)}};
     if (random_.chance(0.7)) stall.replica = any_replica();
-    if (random_.chance(0.7)) stall.port = static_cast<Port>(random_.below(kPortNames.size()));
+    if (random_.chance(0.7)) stall.port = any_port();
     cluster().stalls.push_back(stall);
   }
 
@@ -239,21 +309,33 @@ class Generator {
   const CoreTraits* core_;
   Scenario scenario_;
   std::uint32_t faulty_ = 0;
+  std::uint32_t proposers_ = kEveryReplica;
 };
 
 }  // namespace
 
-Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core) {
+Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core,
+                           const std::optional<Scenario>& base) {
   // Through its text, so that the saved file is what ran.
-  return Scenario::parse(Generator(seed, core).scenario().to_brief_toml(), "fuzz");
+  return Scenario::parse(Generator(seed, core, base).scenario().to_brief_toml(), "fuzz");
 }
 
 Plan fuzz_plan(std::uint64_t first, std::uint64_t last, const CoreTraits& core,
                const std::filesystem::path& folder) {
   if (last - first >= Plan::kMostRuns)
     throw InputError(fmt::format("a search takes at most {} seeds", Plan::kMostRuns));
+  std::optional<Scenario> base;
+  if (!core.scenario.empty()) base = Scenario::read(core.scenario);
+  if (base && keeps_its_size(*base) &&
+      std::ranges::count(core.sizes, static_cast<std::uint32_t>(base->cluster.replicas)) == 0) {
+    throw InputError(
+        fmt::format("{}: the search starts from this scenario, which is laid out for {} replicas",
+                    base->name, base->cluster.replicas));
+  }
   return {last - first + 1,
-          [first, core](std::size_t index) { return generate_scenario(first + index, core); },
+          [first, core, base](std::size_t index) {
+            return generate_scenario(first + index, core, base);
+          },
           fmt::format("fuzz-{}-{}-{}", first, last, fmt::join(core.sizes, "")),
           [folder](const Scenario& scenario) {
             std::filesystem::path file =

@@ -27,6 +27,8 @@ class Shrinker {
       it.cluster.profile.torn_probability = it.cluster.profile.memory_error_probability = 0;
     });
     attempt([](Scenario& it) { it.cluster.first_k.reset(); });
+    for (const AxiHabit& habit : kAxiHabits)
+      attempt([&](Scenario& it) { it.cluster.axi.*habit.member = false; });
     return best_.scenario.to_toml() != before;
   }
 
@@ -91,7 +93,7 @@ std::optional<Shrunk> shrink(const Scenario& scenario, const CoreDesign& design)
   // Defaults follow the faults, and must not move as those go. What is expected of the whole load
   // would fail with any less.
   Scenario start = scenario;
-  if (std::ranges::count(design.traits().features, "fault_tolerance") > 0) {
+  if (design.traits().has("fault_tolerance")) {
     start.cluster.core = with_defaults(scenario.cluster, design.traits()).core;
   }
   if (!result.failures.front().check.starts_with("expect.")) start.expect = {};

@@ -63,7 +63,7 @@ Plan Plan::of_files(const std::vector<std::string>& paths, const std::string& fi
     if (!seen.insert(fs::weakly_canonical(name)).second) continue;
     if (scenario.cluster.seed > Scenario::kLargestSeed - (seeds - 1))
       throw InputError(name + ": its seeds would pass 2^63 - 1");
-    whole += name + '\n' + scenario.to_toml();
+    whole += name + '\n' + scenario.to_toml(".");  // each shard may have its own checkout
     scenarios.push_back(std::move(scenario));
     if (scenarios.size() * seeds > kMostRuns)
       throw InputError(fmt::format("a regression takes at most {} runs", kMostRuns));

@@ -10,8 +10,10 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
       options_(&scenario.cluster) {
   const ClusterOptions& options = scenario.cluster;
   if (!recording.log.empty()) {
-    const Scenario settings{
-        .cluster = options, .max_time = scenario.max_time, .quiet_period = scenario.quiet_period};
+    const Scenario settings{.cluster = options,
+                            .max_time = scenario.max_time,
+                            .quiet_period = scenario.quiet_period,
+                            .run_for = scenario.run_for};
     observers_.push_back(
         &log_.emplace(recording.log, options, design, recording.log_memory, settings.to_toml()));
   }
@@ -26,7 +28,7 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
     observers_.push_back(
         &rounds_.emplace(options, design, recording.chart_first_k, recording.chart_rounds));
   }
-  if (recording.ports) observers_.push_back(&ports_.emplace(options.replicas, design.traits()));
+  if (recording.ports) observers_.push_back(&ports_.emplace(options.replicas));
   if (recording.reached) observers_.push_back(&reach_.emplace(options, design));
 }
 

@@ -51,6 +51,11 @@ struct Result {
   /// How often a run came upon each thing worth reaching, such as a kind of fault.
   std::map<std::string, std::uint64_t> reached;
 
+  /// The checks that did not run, since the core lacks what they judge.
+  std::vector<SkippedCheck> not_checked;
+  /// On a core that can say that it is done.
+  std::optional<int> replicas_done;
+
   /// Internal. What a failure's bundle and report are made from.
   std::optional<std::size_t> rounds_charted;
   Cycle progress_stopped_at = 0;

@@ -11,6 +11,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
     if (failure.replica) entry["replica"] = *failure.replica;
     if (!failure.port.empty()) entry["port"] = failure.port;
     entry["message"] = failure.message;
+    if (!failure.advice.empty()) entry["advice"] = failure.advice;
     for (const auto& [name, expected, actual] : failure.fields) {
       entry["fields"].push_back({{"name", name},
                                  {"expected", expected.empty() ? Json() : Json(expected)},
@@ -22,6 +23,9 @@ std::string to_json(const Scenario& scenario, const Result& result) {
     waivers.push_back(
         {{"check", waiver.check}, {"reason", waiver.reason}, {"times_broken", times_broken}});
   }
+  Json not_checked = Json::array();
+  for (const auto& [check, reason] : result.not_checked)
+    not_checked.push_back({{"check", check}, {"reason", reason}});
   const auto latency = [&](double Latency::*figure) {
     return result.latency_us ? Json(*result.latency_us.*figure) : Json();
   };
@@ -50,11 +54,18 @@ std::string to_json(const Scenario& scenario, const Result& result) {
               {"lost", result.network.lost},
               {"retransmitted", result.network.retransmitted},
               {"queue_pair_errors", result.network.queue_pair_errors}}},
+            {"rdma",
+             {{"writes", result.network.writes},
+              {"reads", result.network.reads},
+              {"bytes", result.network.bytes},
+              {"gbit_s", result.network.gbit_s()}}},
             {"failures", failures},
+            {"not_checked", not_checked},
             {"waivers", waivers},
             {"wall_s", result.wall_s},
             {"version", UBFT_VERSION},
             {"rtl_hash", result.rtl_hash}};
+  if (result.replicas_done) json["replicas_done"] = *result.replicas_done;
   if (result.ports) {
     json["bottleneck"] = result.ports->bottleneck;
     json["ports"] = Json::array();

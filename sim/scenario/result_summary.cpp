@@ -1,4 +1,7 @@
 #include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "models/base/error.hpp"
 #include "models/base/text.hpp"
@@ -27,12 +30,51 @@ std::string rounds_table(const Result& result, Clock clock) {
   return table + '\n';
 }
 
+std::string_view group_of(std::string_view check) { return check.substr(0, check.find('.') + 1); }
+
+/// Whether any check whose name starts so has run.
+bool has_run(const Result& result, std::string_view prefix) {
+  return std::ranges::any_of(kChecks, [&](const CheckInfo& it) {
+    return it.name.starts_with(prefix) &&
+           std::ranges::count(result.not_checked, it.name, &SkippedCheck::check) == 0;
+  });
+}
+
+std::string what_was_checked(const Result& result) {
+  std::string list = "bus rules, ";
+  if (has_run(result, "meta.") || has_run(result, "decision.")) list += "layouts, ";
+  if (has_run(result, "consensus.agreement")) list += "agreement, ";
+  if (has_run(result, "consensus.input_order")) list += "order, ";
+  return list + "progress and RTL assertions";
+}
+
+/// A line for each reason, with `group.*` for a group of which no check has run.
+std::vector<std::string> what_was_not_checked(const Result& result) {
+  std::vector<std::string> lines;
+  std::vector<std::string> names;
+  for (auto it = result.not_checked.begin(); it != result.not_checked.end(); ++it) {
+    const std::string_view group = group_of(it->check);
+    const std::string name =
+        has_run(result, group) ? std::string(it->check) : fmt::format("{}*", group);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (it + 1 != result.not_checked.end() && it[1].reason == it->reason) continue;
+    lines.push_back(fmt::format("{}: {}", fmt::join(names, ", "), it->reason));
+    names.clear();
+  }
+  return lines;
+}
+
 std::string figures(const Result& result, Clock clock) {
   std::string text;
   const auto add = [&](std::string_view label, const std::string& value) {
     text += fmt::format("{:<11} {}\n", label, value);
   };
-  add("decisions", fmt::format("{} at every correct replica", result.decisions));
+  if (has_run(result, "decision.")) {
+    add("decisions", fmt::format("{} at {}", result.decisions,
+                                 has_run(result, "consensus.agreement") ? "every correct replica"
+                                                                        : "their proposers"));
+  }
+  if (result.replicas_done) add("done", fmt::format("at {} replicas", *result.replicas_done));
   if (result.slow_decisions > 0 || result.views > 0) {
     add("paths", fmt::format("{} fast, {} slow; the last view is {}", result.fast_decisions,
                              result.slow_decisions, result.views));
@@ -44,13 +86,15 @@ std::string figures(const Result& result, Clock clock) {
         fmt::format("{:.3g} million decisions/s (simulated)", result.decisions_per_s / 1e6));
   }
   const NetworkCounters& network = result.network;
+  if (!result.latency_us && network.bytes > 0) {
+    add("rdma", fmt::format("{} writes and {} reads moved {} bytes, at {:.3g} Gbit/s (simulated)",
+                            network.writes, network.reads, network.bytes, network.gbit_s()));
+  }
   add("network",
       fmt::format("{} packets, {} lost, {} sent again; {} queue pair errors", network.packets,
                   network.lost, network.retransmitted, network.queue_pair_errors));
-  add("checked",
-      fmt::format(
-          "{} handshakes: bus rules, layouts, agreement, order, progress and RTL assertions",
-          result.handshakes));
+  add("checked", fmt::format("{} handshakes: {}", result.handshakes, what_was_checked(result)));
+  for (const std::string& line : what_was_not_checked(result)) add("not checked", line);
   for (const auto& [waiver, times_broken] : result.waived) {
     add("waived",
         fmt::format("{}, broken {} times: {}", waiver.check, times_broken, quote(waiver.reason)));
@@ -82,6 +126,12 @@ std::string describe(const std::vector<Failure>& failures) {
     text += describe(failures[i]) + '\n' + (i == 0 ? to_table(failures[i].fields) : "");
   }
   if (failures.size() > kShown) text += fmt::format("and {} more\n", failures.size() - kShown);
+  std::vector<std::string_view> given;
+  for (const Failure& failure : failures) {
+    if (failure.advice.empty() || std::ranges::count(given, failure.advice) > 0) continue;
+    text += '\n' + failure.advice;
+    given.push_back(failure.advice);
+  }
   return text;
 }
 

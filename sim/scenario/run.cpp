@@ -5,6 +5,7 @@
 
 #include "models/base/interrupt.hpp"
 #include "sim/cluster/cluster.hpp"
+#include "sim/scenario/final_memory.hpp"
 #include "sim/scenario/recorders.hpp"
 
 namespace ubft {
@@ -33,25 +34,61 @@ KvStore& kvstore_of(Cluster& cluster, int node) {
   return cluster.replica(index).kvstore();
 }
 
-void drive(Cluster& cluster, Cycle max_time, Cycle quiet_period) {
-  const auto goes_on = [&] { return !cluster.stopped() && !interrupted(); };
-  while (!cluster.settled() && goes_on()) {
+bool proposes(const Scenario& scenario) {
+  return !scenario.loads.empty() || !scenario.proposals.empty();
+}
+
+bool goes_on(const Cluster& cluster) { return !cluster.stopped() && !interrupted(); }
+
+void run_until(Cluster& cluster, Cycle end) {
+  while (cluster.now() < end && goes_on(cluster)) cluster.step();
+}
+
+void fail_as_late(Cluster& cluster, const std::string& standing) {
+  Scope(cluster.context()).fail("progress.max_time", "the run is not over; {}", standing);
+}
+
+/// These two return false if time ran out.
+bool run_until_settled(Cluster& cluster, Cycle max_time) {
+  for (; !cluster.settled() && goes_on(cluster); cluster.step()) {
+    if (cluster.now() < max_time) continue;
+    fail_as_late(cluster, cluster.progress().standing());
+    return false;
+  }
+  return true;
+}
+
+bool run_until_done(Cluster& cluster, Cycle max_time) {
+  // A kernel that keeps sending never times out, and must not hold up a regression for ever.
+  constexpr Cycle kMostTimeouts = 100;
+  if (max_time == kNever) max_time = kMostTimeouts * *cluster.options().progress_timeout;
+  for (; !cluster.done() && goes_on(cluster); cluster.check_idleness()) {
     if (cluster.now() >= max_time) {
-      Scope(cluster.context())
-          .fail("progress.max_time", "the run is not over; {}", cluster.progress().standing());
-      return;
+      fail_as_late(cluster, cluster.who_is_not_done());
+      return false;
     }
     cluster.step();
   }
-  for (Cycle quiet = 0; quiet < quiet_period && goes_on(); ++quiet) cluster.step();
+  return true;
+}
+
+void drive(Cluster& cluster, const Scenario& scenario) {
+  if (scenario.run_for) return run_until(cluster, *scenario.run_for);
+  const bool awaits_done = cluster.design().traits().can_be_done && !proposes(scenario);
+  if ((awaits_done ? run_until_done : run_until_settled)(cluster, scenario.max_time))
+    run_until(cluster, cluster.now() + *scenario.quiet_period);
+}
+
+/// How long a request may wait for its data. A short run would never be judged by the quiet period.
+Cycle patience_of(const Scenario& scenario) {
+  return std::min(*scenario.quiet_period, scenario.run_for.value_or(kNever) / 2);
 }
 
 std::optional<std::string> reason_to_skip(const Scenario& scenario, const CoreTraits& core) {
   for (const std::string& feature : scenario.needs) {
-    if (std::ranges::count(core.features, feature) == 0) {
-      return fmt::format("the core does not have the feature `{}`", feature);
-    }
+    if (!core.has(feature)) return fmt::format("the core does not have the feature `{}`", feature);
   }
+  if (proposes(scenario) && !core.has(Port::kInput)) return "the core has no `input` for proposals";
   return unsupported(scenario.cluster, core);
 }
 
@@ -68,8 +105,14 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .fast_decisions = statistics.fast_decisions(),
                 .slow_decisions = statistics.slow_decisions(),
                 .views = cluster.view(),
+                .not_checked = cluster.context().skipped(),
                 .progress_stopped_at = cluster.progress_stopped_at(),
                 .hung = cluster.progress().timed_out()};
+  if (cluster.design().traits().can_be_done) {
+    result.replicas_done = 0;
+    for (int id = 0; id < options.replicas; ++id)
+      *result.replicas_done += cluster.replica(id).is_done() ? 1 : 0;
+  }
   if (statistics.busy_cycles() > 0) {
     result.decisions_per_s =
         static_cast<double>(result.decisions) * 1e6 / clock.microseconds(statistics.busy_cycles());
@@ -107,6 +150,7 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
     scope.fail("expect.max_slow_decisions", "the slow path made {} decisions, over {}",
                result.slow_decisions, *expect.max_slow_decisions);
   }
+  for (const MemoryBlock& block : expect.memory) expect_memory(cluster, block);
 }
 
 }  // namespace
@@ -128,14 +172,17 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   }
   if (whole.expect.order) watch_order(cluster, *whole.expect.order);
 
-  drive(cluster, whole.max_time, *whole.quiet_period);
+  for (const MemoryBlock& block : whole.expect.memory) require_in_memory(cluster, block);
+  for (const MemoryBlock& block : whole.saves) require_in_memory(cluster, block);
+
+  drive(cluster, whole);
   Result result = measure(cluster, options);
   if (interrupted()) {
     cluster.close_waves();
     recorders.finish(result, "interrupted");
     throw Interrupted(fmt::format("interrupted in cycle {}", result.cycles));
   }
-  cluster.judge_leftovers(*whole.quiet_period);
+  cluster.judge_leftovers(patience_of(whole));
   // After a failure the figures are of half a run, and would only fail again.
   if (cluster.failures().empty())
     check_expectations(cluster, whole.expect, result, options.profile.clock);
@@ -143,6 +190,9 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
 
   for (const Waiver& waiver : cluster.options().waivers) {
     result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});
+  }
+  for (const MemoryBlock& block : whole.saves) {
+    if (recording.saves_memory) save_memory(cluster, block);
   }
   cluster.close_waves(recording.aftermath);
   recorders.finish(result, result.passed() ? "pass" : "fail");

@@ -28,9 +28,13 @@ struct Recording {
   Cycle aftermath = 0;
   /// Internal. Whether to fill in the result's `reached`.
   bool reached = false;
+
+  /// Whether to write the scenario's `saves`.
+  bool saves_memory = false;
 };
 
-/// Runs until every decision is in and the quiet period has passed, or until the first failure.
+/// Runs until every decision is in, or without proposals until every replica is done, and then for
+/// the quiet period; or for the scenario's `run_for`. The first failure ends it.
 Result run(const Scenario& scenario, const Recording& recording = {},
            const CoreDesign& design = linked_design());
 

@@ -9,6 +9,7 @@
 #include "sim/cluster/defaults.hpp"
 #include "sim/core/description.hpp"
 #include "sim/scenario/scenario_faults.hpp"
+#include "sim/scenario/scenario_host.hpp"
 
 namespace ubft {
 
@@ -22,14 +23,6 @@ constexpr std::uint64_t kMostInFlight = 1'000'000;
 constexpr std::size_t kMostTables = 256;
 constexpr std::size_t kMostProposeTables = 100'000;
 constexpr Picoseconds kQuietPeriod = 20 * kMicrosecond;
-
-int read_size(const TomlTable& file) {
-  const std::uint64_t replicas = file.integer("replicas", 0, Scenario::kLargestSeed).value_or(3);
-  if (replicas == 3 || replicas == 5 || replicas == 7) return static_cast<int>(replicas);
-  file.refuse("replicas",
-              fmt::format("`replicas` must be 3, 5 or 7, not {}{}", replicas,
-                          replicas % 2 == 0 ? ": a cluster of 2f+1 is never even" : ""));
-}
 
 std::optional<Cycle> read_length(const TomlTable& table, std::string_view key, Clock clock) {
   const std::optional<Cycle> cycles = table.cycles(key, clock);
@@ -117,9 +110,20 @@ SignerOptions read_signer(const TomlTable& table, Clock clock) {
   return signer;
 }
 
+AxiHabits read_habits(const TomlTable& table) {
+  AxiHabits habits;
+  std::vector<std::string_view> keys;
+  for (const auto& [name, member] : kAxiHabits) {
+    keys.push_back(name);
+    assign(habits.*member, table.flag(name));
+  }
+  table.allow_only(keys);
+  return habits;
+}
+
 Expectations read_expectations(const TomlTable& table, Clock clock) {
-  table.allow_only(
-      {"order", "decisions", "max_latency_p99", "min_decisions_per_s", "max_slow_decisions"});
+  table.allow_only({"order", "decisions", "max_latency_p99", "min_decisions_per_s",
+                    "max_slow_decisions", "memory"});
   return {
       .order = table.integers("order", kLargestWord),
       .decisions = table.integer("decisions", 0, kMostProposals * kMostTables),
@@ -136,13 +140,17 @@ Profile read_profile(const TomlTable& file, const std::filesystem::path& folder)
 }
 
 Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path) {
-  file.allow_only({"replicas", "profile", "seed", "first_k", "max_time", "progress_timeout",
-                   "quiet_period", "needs", "roce", "load", "propose", "stall", "fault", "waive",
-                   "expect", "more_than_f", "core", "signer"});
+  file.allow_only({"replicas",         "profile",      "seed",   "first_k", "max_time",
+                   "progress_timeout", "quiet_period", "needs",  "roce",    "load",
+                   "propose",          "stall",        "fault",  "waive",   "expect",
+                   "more_than_f",      "core",         "signer", "run_for", "power_up",
+                   "arguments",        "axi",          "memory", "save"});
   Scenario scenario{.name = path.string(),
-                    .cluster = {.replicas = read_size(file),
+                    .cluster = {.replicas = static_cast<int>(
+                                    file.integer("replicas", 1, kMostReplicas).value_or(3)),
                                 .profile = read_profile(file, path.parent_path()),
-                                .keep_history = false}};
+                                .keep_history = false},
+                    .size_place = file.place_of("replicas")};
   ClusterOptions& cluster = scenario.cluster;
   const Clock clock = cluster.profile.clock;
   assign(cluster.seed, file.integer("seed", 0, Scenario::kLargestSeed));
@@ -150,6 +158,11 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   assign(scenario.max_time, read_length(file, "max_time", clock));
   cluster.progress_timeout = read_length(file, "progress_timeout", clock);
   scenario.quiet_period = file.cycles("quiet_period", clock);
+  scenario.run_for = read_length(file, "run_for", clock);
+  if (scenario.run_for && file.has("max_time"))
+    file.refuse("max_time",
+                "`max_time` bounds a run that ends by itself, and not one with `run_for`");
+  assign(cluster.power_up, file.choice("power_up", {kPowerUpNames.begin(), kPowerUpNames.end()}));
 
   for (const TomlTable& table : file.tables("load", kMostTables)) {
     scenario.loads.push_back(read_load(table, cluster));
@@ -168,6 +181,9 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   cluster.waivers = read_waivers(file);
   scenario.needs = read_features(file, "needs");
   if (const auto table = file.table("expect")) scenario.expect = read_expectations(*table, clock);
+  if (const auto table = file.table("axi")) cluster.axi = read_habits(*table);
+  cluster.arguments = read_arguments(file, cluster.replicas);
+  read_memory_blocks(file, path.parent_path(), scenario);
   return scenario;
 }
 
@@ -186,6 +202,11 @@ Scenario Scenario::bundled() {
 }
 
 Scenario Scenario::resolved(const CoreTraits& core) const {
+  if (cluster.replicas % 2 == 0 && core.has("fault_tolerance") &&
+      std::ranges::count(core.sizes, static_cast<std::uint32_t>(cluster.replicas)) == 0) {
+    throw InputError(fmt::format("{}: `replicas` cannot be {}: a cluster of 2f+1 is never even",
+                                 size_place.empty() ? name : size_place, cluster.replicas));
+  }
   Scenario filled = *this;
   filled.cluster = with_defaults(cluster, core);
   filled.quiet_period = quiet_period.value_or(cluster.profile.clock.cycles_in(kQuietPeriod));

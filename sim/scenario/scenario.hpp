@@ -16,6 +16,8 @@ struct Expectations {
   std::optional<Cycle> max_latency_p99;
   std::optional<double> min_decisions_per_s;
   std::optional<std::uint64_t> max_slow_decisions;
+  /// One without contents compares the replicas with each other.
+  std::vector<MemoryBlock> memory;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.
@@ -33,18 +35,27 @@ struct Scenario {
   std::vector<std::string> needs;
   /// They go ahead of the loads, and do not wait for earlier decisions.
   std::vector<ScheduledProposal> proposals;
+  /// The run lasts this long, whatever has been decided or done by then.
+  std::optional<Cycle> run_for;
+  /// Written once the run is over, if its Recording asks for that.
+  std::vector<MemoryBlock> saves;
+  /// Internal. The file and line that gave `replicas`.
+  std::string size_place;
 
   /// These throw InputError, with file, line and cause.
   static Scenario read(const std::filesystem::path& file);
   static Scenario parse(std::string_view text, const std::string& name = "scenario");
 
-  /// The one that runs when none is named.
+  /// The one that runs when none is named, unless the core has its own.
   static Scenario bundled();
 
-  /// With the defaults filled in that it has on this core.
+  /// With the defaults filled in that it has on this core. Throws InputError if it makes no sense
+  /// there.
   [[nodiscard]] Scenario resolved(const CoreTraits& core) const;
-  /// A file that gives the same run, and needs no other.
-  [[nodiscard]] std::string to_toml() const;
+  /// A file that gives the same run, and needs no other but those of its memory blocks.
+  [[nodiscard]] std::string to_toml() const { return to_toml({}); }
+  /// Internal. The same for a file in `folder`, from which it then names those.
+  [[nodiscard]] std::string to_toml(const std::filesystem::path& folder) const;
   /// The same, without what a bundled profile or a default gives anyway.
   [[nodiscard]] std::string to_brief_toml() const;
 };

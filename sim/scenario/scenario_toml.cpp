@@ -13,7 +13,7 @@ namespace {
 
 class Writer {
  public:
-  explicit Writer(Clock clock) : clock_(clock) {}
+  Writer(Clock clock, std::filesystem::path folder) : clock_(clock), folder_(std::move(folder)) {}
 
   void write(const Scenario& scenario) {
     const ClusterOptions& cluster = scenario.cluster;
@@ -23,6 +23,9 @@ class Writer {
     cycles("max_time", scenario.max_time);
     cycles("progress_timeout", cluster.progress_timeout.value_or(kNever));
     cycles("quiet_period", scenario.quiet_period.value_or(kNever));
+    cycles("run_for", scenario.run_for.value_or(kNever));
+    if (cluster.power_up != PowerUp::kRandom)
+      key("power_up", toml_string(kPowerUpNames.at(static_cast<std::size_t>(cluster.power_up))));
     std::vector<std::string> needs(scenario.needs.size());
     std::ranges::transform(scenario.needs, needs.begin(), toml_string);
     if (!needs.empty()) list("needs", needs);
@@ -30,6 +33,9 @@ class Writer {
     text_ += cluster.profile.to_toml();
     write(cluster.core);
     write(cluster.signer);
+    write(cluster.axi);
+    write(cluster.arguments);
+    for (const MemoryBlock& block : cluster.memory) write("memory", block);
     for (const Load& load : scenario.loads) write(load);
     write(scenario.proposals);
     for (const Stall& stall : cluster.stalls) write(stall);
@@ -40,7 +46,9 @@ class Writer {
       key("check", toml_string(waiver.check));
       key("reason", toml_string(waiver.reason));
     }
+    for (const MemoryBlock& block : scenario.saves) write("save", block);
     write(scenario.expect);
+    for (const MemoryBlock& block : scenario.expect.memory) write("expect.memory", block);
   }
 
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -140,6 +148,36 @@ class Writer {
     key("hash", signer.hash);
   }
 
+  void write(const AxiHabits& habits) {
+    if (habits != AxiHabits()) text_ += "\n[axi]\n";
+    for (const auto& [name, member] : kAxiHabits) {
+      if (habits.*member) key(name, true);
+    }
+  }
+
+  void write(const std::vector<Argument>& arguments) {
+    if (!arguments.empty()) text_ += "\n[arguments]\n";
+    for (const auto& [name, value, place] : arguments) {
+      const std::string numbers = fmt::format("{:#x}", fmt::join(value.numbers, ", "));
+      key(toml_string(name), value.numbers.size() == 1 ? numbers : '[' + numbers + ']');
+    }
+  }
+
+  void write(std::string_view table, const MemoryBlock& block) {
+    text_ += fmt::format("\n[[{}]]\n", table);
+    key("replica", block.replica);
+    if (!block.base.empty()) key("address", toml_string(block.base));
+    key(block.base.empty() ? "address" : "offset", fmt::format("{:#x}", block.address));
+    if (block.size > 0) key("size", block.size);
+    if (!block.words.empty()) list("words", block.words);
+    if (block.file.empty()) return;
+    const std::filesystem::path file = std::filesystem::absolute(block.file);
+    key("file",
+        toml_string(folder_.empty()
+                        ? file.string()
+                        : file.lexically_proximate(std::filesystem::absolute(folder_)).string()));
+  }
+
   void span(Picoseconds at, Picoseconds until) {
     key("at", toml_time(at));
     if (until != kNever) key("until", toml_time(until));
@@ -184,13 +222,14 @@ class Writer {
   }
 
   Clock clock_;
+  std::filesystem::path folder_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string Scenario::to_toml() const {
-  Writer writer(cluster.profile.clock);
+std::string Scenario::to_toml(const std::filesystem::path& folder) const {
+  Writer writer(cluster.profile.clock, folder);
   writer.write(*this);
   return writer.text();
 }

@@ -42,6 +42,7 @@ Curve ConsensusSweep::run(const Printer& print) const {
         throw CheckFailed(fmt::format("{} replicas, {} in flight: {}", replicas, in_flight,
                                       describe(result.failures.front())));
       }
+      if (!result.latency_us) throw InputError("the core has no `output`, so it has no latency");
       const Latency& latency = *result.latency_us;
       curve.rows.push_back({replicas, in_flight, result.decisions_per_s, latency.p50, latency.p99});
       print(fmt::format("{:>9} {:>10} {:>12.0f} {:>9.2f} {:>9.2f}", replicas, in_flight,

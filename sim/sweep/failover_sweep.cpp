@@ -45,7 +45,7 @@ std::vector<Curve::Column> FailoverSweep::columns() {
 }
 
 Curve FailoverSweep::run(const Printer& print) const {
-  if (std::ranges::count(linked_design().traits().features, "fault_tolerance") == 0) {
+  if (!linked_design().traits().has("fault_tolerance")) {
     throw InputError("the core does not have the feature `fault_tolerance`");
   }
   const Clock clock = profile.clock;

@@ -3,25 +3,29 @@
 #include <string>
 #include <vector>
 
-#include "sim/checkers/observer.hpp"
-#include "sim/core/design.hpp"
+#include "sim/core/core_pins.hpp"
 
 namespace ubft {
 
 /// Internal. One valid and ready pair of a core, with what moves beside it.
 struct Channel {
+  static constexpr std::size_t kPerMaster = 5;
+
+  Port role = Port::kOther;
+  std::size_t index = 0;  // among the masters' channels: AR, R, AW, W and B of each
   std::string name;
-  std::string_view peer;  // the model at its other end
   bool core_sends = false;
   const Wire* valid = nullptr;
   const Wire* ready = nullptr;
   const Wire* last = nullptr;  // optional
   Bytes data;
   Bytes side;  // keep, strobe, response or length
+
+  /// The model at its other end.
+  [[nodiscard]] std::string_view peer() const { return role_of(role).peer; }
 };
 
-/// The six streams in the order of Port, then AR, R, AW, W and B of each master, then the
-/// signer's streams.
-std::vector<Channel> channels_of(const CorePins& pins, const CoreTraits& traits);
+/// In the order of the ports.
+std::vector<Channel> channels_of(const CorePins& pins);
 
 }  // namespace ubft

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include "sim/bus/sidebands.hpp"
+
 namespace ubft {
 namespace {
 
-// Channels are numbered on from the streams.
-enum Channel : std::uint64_t { kAr = kPortNames.size(), kR, kAw, kW, kB };
+// Channels are numbered on from the streams that have a role.
+enum Channel : std::uint64_t { kAr = static_cast<std::uint64_t>(Port::kOther), kR, kAw, kW, kB };
 
 constexpr std::size_t kWord = sizeof(std::uint64_t);
 
@@ -26,19 +28,23 @@ Digest::Digest() : state_(XXH3_createState(), XXH3_freeState) { XXH3_64bits_rese
 
 void Digest::on_transfer(const Transfer& transfer) {
   const std::size_t bytes = transfer.data.size();
-  std::uint8_t* record = append(
-      transfer.cycle,
-      label(transfer.replica, static_cast<std::uint64_t>(transfer.port), transfer.last ? 1 : 0),
-      bytes + transfer.keep.size());
+  const auto stream = static_cast<std::uint32_t>(
+      transfer.stream.empty() ? 0 : XXH3_64bits(transfer.stream.data(), transfer.stream.size()));
+  std::uint8_t* record = append(transfer.cycle,
+                                label(transfer.replica, static_cast<std::uint64_t>(transfer.port),
+                                      transfer.last ? 1 : 0, stream),
+                                bytes + transfer.keep.size());
   copy_bytes({record, bytes}, transfer.data.data());
-  for (std::size_t group = 0; group < transfer.keep.size(); group += 4) {
-    std::uint32_t keep = 0;
-    std::memcpy(&keep, &transfer.keep[group], sizeof(keep));
-    std::memcpy(&record[bytes + group], &keep, sizeof(keep));
-    for (std::uint32_t unkept = ~keep; unkept != 0; unkept &= unkept - 1) {
-      record[group * 8 + static_cast<std::size_t>(std::countr_zero(unkept))] = 0;
-    }
-  }
+  copy_bytes({record + bytes, transfer.keep.size()}, transfer.keep.data());
+  zero_unkept({record, bytes}, transfer.keep_that_counts());
+  if (transfer.sidebands != nullptr) [[unlikely]]
+    add(*transfer.sidebands);
+}
+
+void Digest::add(const Sidebands& sidebands) {
+  flush();
+  for (const Sideband& it : kSidebands)
+    XXH3_64bits_update(state_.get(), (sidebands.*it.value).data(), (sidebands.*it.value).size());
 }
 
 void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {

@@ -26,6 +26,7 @@ class Digest : public Observer {
 
  private:
   std::uint8_t* append(Cycle cycle, std::uint64_t label, std::size_t bytes);
+  void add(const Sidebands& sidebands);
   void flush();
 
   std::shared_ptr<XXH3_state_s> state_;

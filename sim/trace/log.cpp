@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/bus/sidebands.hpp"
 #include "sim/cluster/options.hpp"
 #include "sim/trace/json.hpp"
 #include "sim/trace/transaction.hpp"
@@ -11,12 +12,27 @@ namespace {
 
 std::string hex(std::uint64_t value) { return fmt::format("{:#x}", value); }
 
+/// Most masters lack these, or leave them at 0.
+Json with_sidebands(Json fields,
+                    std::initializer_list<std::pair<const char*, std::uint64_t>> sidebands) {
+  for (const auto& [name, value] : sidebands) {
+    if (value != 0) fields[name] = hex(value);
+  }
+  return fields;
+}
+
 Json fields_of(const AxiBurst& burst) {
-  return {{"id", burst.id},
-          {"address", hex(burst.address)},
-          {"len", burst.len},
-          {"size", burst.size},
-          {"burst", burst.type}};
+  return with_sidebands({{"id", burst.id},
+                         {"address", hex(burst.address)},
+                         {"len", burst.len},
+                         {"size", burst.size},
+                         {"burst", burst.type}},
+                        {{"lock", burst.lock},
+                         {"cache", burst.cache},
+                         {"prot", burst.prot},
+                         {"qos", burst.qos},
+                         {"region", burst.region},
+                         {"user", burst.user}});
 }
 
 }  // namespace
@@ -38,19 +54,21 @@ Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const
 }
 
 void Log::on_transfer(const Transfer& transfer) {
-  Json line{{"cycle", transfer.cycle},
-            {"replica", transfer.replica},
-            {"port", name_of(transfer.port)},
-            {"data", to_hex(transfer.data)}};
-  if (!transfer.keep.empty()) {
-    line["keep"] = to_hex(transfer.keep);
-    line["last"] = transfer.last;
+  Json line{
+      {"cycle", transfer.cycle}, {"replica", transfer.replica}, {"port", name_of(transfer.port)}};
+  if (transfer.port == Port::kOther) line["stream"] = transfer.stream;
+  if (!transfer.data.empty()) line["data"] = to_hex(transfer.data);
+  if (!transfer.keep.empty()) line["keep"] = to_hex(transfer.keep);
+  const Role& role = role_of(transfer.port);
+  if (role.has_keep || role.layout == nullptr) line["last"] = transfer.last;
+  for (const Sideband& sideband : kSidebands) {
+    if (transfer.sidebands != nullptr && !(transfer.sidebands->*sideband.value).empty())
+      line[sideband.name] = to_hex(transfer.sidebands->*sideband.value);
   }
-  if (transfer.port == Port::kSignerRequest) line["last"] = transfer.last;
   if (transfer.slow) line["slow"] = true;
   if (transfer.waited > 0) line["waited"] = transfer.waited;
-  if (const Layout* layout = layout_of(transfer.port)) {
-    for (const Field& field : layout->fields) {
+  if (role.layout != nullptr) {
+    for (const Field& field : role.layout->fields) {
       const std::uint64_t value = field.get(transfer.data);
       line[std::string(field.name)] = field.shown_in_hex ? Json(hex(value)) : Json(value);
     }
@@ -75,8 +93,10 @@ void Log::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   }
   if (moved.aw != nullptr) write("axi_aw", fields_of(*moved.aw));
   if (const AxiWriteBeat* beat = moved.w) {
-    write("axi_w",
-          {{"data", to_hex(beat->data.bytes)}, {"strb", hex(beat->strobe)}, {"last", beat->last}});
+    write("axi_w", with_sidebands({{"data", to_hex(beat->data.bytes)},
+                                   {"strb", hex(beat->strobe)},
+                                   {"last", beat->last}},
+                                  {{"user", beat->user}}));
   }
   if (moved.b != nullptr) write("axi_b", {{"id", moved.b->id}, {"resp", moved.b->response}});
 }

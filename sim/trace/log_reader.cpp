@@ -8,6 +8,8 @@
 #include "models/base/error.hpp"
 #include "models/base/text.hpp"
 #include "models/base/toml_table.hpp"
+#include "sim/bus/pin_finder.hpp"
+#include "sim/bus/sidebands.hpp"
 #include "sim/trace/log.hpp"
 
 namespace ubft {
@@ -43,6 +45,15 @@ std::vector<std::uint8_t> word(const json& line, const char* key, std::size_t by
   return bits;
 }
 
+/// As wide as it is written, and at least `least` bytes. Empty if the line lacks it.
+std::vector<std::uint8_t> whole_word(const json& line, const char* key, std::size_t least = 0) {
+  if (least == 0 && !line.contains(key)) return {};
+  const std::size_t written = (std::max<std::size_t>(text(line, key).size(), 3) - 1) / 2;
+  // A decision that was given its `k` can be a little wider than any port.
+  const std::size_t most = PinFinder::kWidest / 8 + sizeof(Decision::k);
+  return word(line, key, std::clamp(written, least, most));
+}
+
 LogReader::Start read_start(const json& line) {
   if (!is(line, "event", "start") || !line.contains("format")) {
     throw InputError(
@@ -53,7 +64,7 @@ LogReader::Start read_start(const json& line) {
     throw InputError(fmt::format("the log has format {}, but this release reads format {}",
                                  number(line, "format"), Log::kFormat));
   }
-  LogReader::Start start{.replicas = static_cast<int>(number(line, "replicas", 7)),
+  LogReader::Start start{.replicas = static_cast<int>(number(line, "replicas", kMostReplicas)),
                          .clock = {number(line, "clock_ps", kMicrosecond)},
                          .has_memory = is(line, "memory", true),
                          .rtl_hash = text(line, "rtl_hash")};
@@ -73,13 +84,26 @@ LogReader::Entry read_handshake(const json& line, Cycle cycle, int replica) {
   const auto port =
       static_cast<Port>(choose("port", text(line, "port"), {kPortNames.begin(), kPortNames.end()}));
   if (port == Port::kMemory) throw InputError("`m_axi` is no stream: its lines are events");
-  const std::size_t bytes = layout_of(port) != nullptr ? layout_of(port)->bytes : Payload::kBytes;
-  const std::vector<std::uint8_t> data = word(line, "data", bytes);
-  const std::vector<std::uint8_t> keep =
-      line.contains("keep") ? word(line, "keep", bytes / 8) : std::vector<std::uint8_t>();
+  const Role& role = role_of(port);
+  const bool may_be_wider = role.layout != nullptr || port == Port::kOther;
+  const std::vector<std::uint8_t> data =
+      may_be_wider ? whole_word(line, "data", role.word) : word(line, "data", role.word);
+  const std::vector<std::uint8_t> keep = line.contains("keep")
+                                             ? word(line, "keep", (data.size() + 7) / 8)
+                                             : std::vector<std::uint8_t>();
+  Sidebands sidebands;
+  for (const Sideband& it : kSidebands) sidebands.*it.value = whole_word(line, it.name);
+  const std::string stream = port == Port::kOther ? text(line, "stream") : "";
+  const Transfer transfer{.cycle = cycle,
+                          .replica = replica,
+                          .port = port,
+                          .data = data,
+                          .keep = keep,
+                          .last = !is(line, "last", false),
+                          .sidebands = &sidebands,
+                          .stream = stream};
   LogReader::Entry entry{
-      Transaction::of({cycle, replica, port, data, keep, !is(line, "last", false)},
-                      line.contains("message") ? text(line, "message") : "")};
+      Transaction::of(transfer, line.contains("message") ? text(line, "message") : "")};
   if (port == Port::kInput) {
     entry.proposal = {replica,
                       cycle - (line.contains("waited") ? number(line, "waited", cycle) : 0),
@@ -90,16 +114,17 @@ LogReader::Entry read_handshake(const json& line, Cycle cycle, int replica) {
 
 Transaction read_event(const json& line, Cycle cycle, int replica) {
   Transaction event{cycle, replica, text(line, "event")};
-  for (const char* key : {"from", "to", "op", "raddr", "id", "address", "len", "size", "burst",
-                          "strb", "resp", "last", "cause"}) {
+  for (const char* key :
+       {"from", "to", "op", "raddr", "id", "address", "len", "size", "burst", "lock", "cache",
+        "prot", "qos", "region", "user", "strb", "resp", "last", "cause"}) {
     const auto value = line.find(key);
     if (value == line.end() || value->is_structured()) continue;
     event.add(key, value->is_string() ? value->get<std::string>() : value->dump());
   }
   if (line.contains("data")) {
-    event.add_data(
-        word(line, "data", Payload::kBytes),
-        line.contains("strb") ? parse_unsigned(text(line, "strb"), UINT64_MAX) : UINT64_MAX);
+    event.add_data(word(line, "data", Payload::kBytes),
+                   line.contains("strb") ? word(line, "strb", Payload::kBytes / 8)
+                                         : std::vector<std::uint8_t>());
   }
   return event;
 }

@@ -12,7 +12,7 @@ double busy_percent(const PortCycles& cycles) {
 }
 
 /// Back-pressure spreads upstream, so a saturated port out of a core comes before one into it.
-std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& ports) {
+std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& ports, bool has_load) {
   const PortActivity::Watched* outward = nullptr;
   const PortCycles* input = nullptr;
   for (const PortActivity::Watched* it : ports) {
@@ -20,7 +20,7 @@ std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& por
     if (it->channel.core_sends) {
       if (outward == nullptr || busy_percent(it->cycles) > busy_percent(outward->cycles))
         outward = it;
-    } else if (it->channel.name == name_of(Port::kInput)) {
+    } else if (it->channel.role == Port::kInput) {
       if (input == nullptr || busy_percent(it->cycles) > busy_percent(*input)) input = &it->cycles;
     }
   }
@@ -28,7 +28,7 @@ std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& por
     const PortCycles& it = outward->cycles;
     return fmt::format(
         "replica {}'s {}: it is valid in {:.0f}% of cycles, and the {} stalls it in {:.0f}%",
-        it.replica, it.port, busy_percent(it), outward->channel.peer, it.percent(it.stall));
+        it.replica, it.port, busy_percent(it), outward->channel.peer(), it.percent(it.stall));
   }
   if (input != nullptr) {
     return fmt::format(
@@ -36,30 +36,34 @@ std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& por
         "saturated",
         input->replica, input->percent(input->stall));
   }
+  if (!has_load) return "the core: no port is saturated";
   return "the load: no port is saturated, so the rate is `in_flight` over the latency";
 }
 
 }  // namespace
 
 void PortActivity::on_transfer(const Transfer& transfer) {
-  if (transfer.port == Port::kInput) {
-    first_proposal_ = std::min(first_proposal_, transfer.cycle);
-  } else if (first_proposal_ != kNever) {
-    last_decision_ = transfer.cycle;
+  if (has_proposal_) {
+    if (is_decision(transfer.port)) last_decision_ = transfer.cycle;
+  } else if (transfer.port == Port::kInput) {
+    has_proposal_ = true;
+    for (std::vector<Watched>& own : replicas_) {
+      for (Watched& it : own) it.cycles = {it.cycles.replica, it.cycles.port};
+    }
   }
 }
 
-void PortActivity::on_pins(Cycle cycle, int replica, const CorePins& pins) {
+void PortActivity::on_ports(int replica, const CorePins& pins) {
+  for (const Channel& channel : channels_of(pins))
+    replicas_[static_cast<std::size_t>(replica)].push_back({channel, {replica, channel.name}});
+}
+
+void PortActivity::on_pins(Cycle cycle, int replica, const CorePins& /*pins*/) {
   std::vector<Watched>& own = replicas_[static_cast<std::size_t>(replica)];
-  if (own.empty()) {
-    for (const Channel& channel : channels_of(pins, *traits_))
-      own.push_back({channel, {replica, channel.name}});
-  }
   for (auto& [channel, cycles, stalled_since] : own) {
     const bool valid = *channel.valid != 0;
     const bool ready = *channel.ready != 0;
     stalled_since = valid && !ready ? std::min(stalled_since, cycle) : kNever;
-    if (cycle < first_proposal_) continue;
     Cycle& taken = ready ? cycles.transfer : cycles.stall;
     Cycle& unused = ready ? cycles.starve : cycles.idle;
     ++(valid ? taken : unused);
@@ -78,7 +82,7 @@ PortSummary PortActivity::summary() const {
       summary.ports.push_back(it.cycles);
     }
   }
-  summary.bottleneck = name_bottleneck(used);
+  summary.bottleneck = name_bottleneck(used, has_proposal_);
   return summary;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/checkers/observer.hpp"
 #include "sim/trace/channels.hpp"
 #include "sim/trace/port_cycles.hpp"
 
@@ -16,11 +17,11 @@ class PortActivity : public Observer {
     Cycle stalled_since = kNever;
   };
 
-  PortActivity(int replicas, const CoreTraits& traits)
-      : traits_(&traits), replicas_(static_cast<std::size_t>(replicas)) {}
+  explicit PortActivity(int replicas) : replicas_(static_cast<std::size_t>(replicas)) {}
 
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
+  void on_ports(int replica, const CorePins& pins) override;
   [[nodiscard]] bool watches_pins() const override { return true; }
   void on_pins(Cycle cycle, int replica, const CorePins& pins) override;
 
@@ -28,13 +29,12 @@ class PortActivity : public Observer {
     return replicas_[static_cast<std::size_t>(replica)];
   }
 
-  /// From the first proposal to the last decision.
+  /// From the first proposal to the last decision, or over the whole run if there was no proposal.
   [[nodiscard]] PortSummary summary() const;
 
  private:
-  const CoreTraits* traits_;
   std::vector<std::vector<Watched>> replicas_;
-  Cycle first_proposal_ = kNever;
+  bool has_proposal_ = false;
   Cycle last_decision_ = kNever;
   std::vector<std::vector<Watched>> at_last_decision_;
 };

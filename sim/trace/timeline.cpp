@@ -9,13 +9,14 @@ namespace {
 
 // Perfetto treats the number 0 specially, so tracks and replicas count from 1 in the file.
 constexpr int track_of(Port port) { return static_cast<int>(port) + 1; }
-constexpr int kDroppedTrack = track_of(Port::kSignerReply) + 1;
+constexpr int kDroppedTrack = track_of(Port::kOther) + 1;
 constexpr int landing_track(int peer) { return kDroppedTrack + 1 + peer; }
 constexpr int kTracksPerReplica = 100;  // their numbers must differ between replicas too
 
 }  // namespace
 
-// Every string in the file is ours and in ASCII, for which fmt's escapes are JSON's.
+// Every string in the file is ours or a port's name, and so in ASCII, for which fmt's escapes are
+// JSON's.
 Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& options,
                    const CoreDesign& design)
     : RequestTracker(options.replicas, design.traits(), options.profile.clock),
@@ -28,9 +29,6 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
     file_.write(fmt::format(
         R"({}{{"ph":"M","pid":{},"name":"process_name","args":{{"name":"replica {}"}}}})",
         replica == 0 ? "\n" : ",\n", replica + 1, replica));
-    for (std::size_t port = 0; port < kPortNames.size(); ++port) {
-      name_track(replica, track_of(static_cast<Port>(port)), std::string(kPortNames[port]));
-    }
     name_track(replica, kDroppedTrack, "dropped");
     for (int peer = 0; peer < options.replicas + design.traits().memory_nodes; ++peer) {
       if (peer != replica)
@@ -40,13 +38,21 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
   }
 }
 
+void Timeline::on_ports(int replica, const CorePins& pins) {
+  for (const CorePort& port : pins.ports) {
+    if (&port == pins.find(port.role))
+      name_track(replica, track_of(port.role), std::string(name_of(port.role)));
+  }
+}
+
 void Timeline::on_transfer(const Transfer& transfer) {
   RequestTracker::on_transfer(transfer);
   if (!window_.holds(transfer.cycle)) return;
   const std::string message = message_of(transfer, *design_);
+  const Transaction transaction = Transaction::of(transfer, message);
   write_slice({transfer.cycle, transfer.replica, track_of(transfer.port)},
-              message.empty() ? name_of(transfer.port) : message.substr(0, message.find(' ')),
-              Transaction::of(transfer, message).text);
+              message.empty() ? transaction.name : message.substr(0, message.find(' ')),
+              transaction.text);
 }
 
 void Timeline::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {

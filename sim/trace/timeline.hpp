@@ -14,6 +14,7 @@ class Timeline : public RequestTracker {
            const CoreDesign& design);
 
   [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  void on_ports(int replica, const CorePins& pins) override;
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
   void finish();

@@ -6,6 +6,7 @@
 
 #include "models/base/text.hpp"
 #include "models/roce/fabric.hpp"
+#include "sim/bus/sidebands.hpp"
 #include "sim/core/design.hpp"
 
 namespace ubft {
@@ -13,51 +14,52 @@ namespace {
 
 constexpr std::string_view kColumns = "{:>10}  {:>7}  {:<16}  {}\n";
 
-}  // namespace
-
-const Layout* layout_of(Port port) {
-  switch (port) {
-    case Port::kInput:
-      return &Proposal::kLayout;
-    case Port::kOutput:
-    case Port::kRemoteUpdate:
-      return &Decision::kLayout;
-    case Port::kTxMeta:
-      return &Meta::kLayout;
-    case Port::kTxStatus:
-      return &Status::kLayout;
-    default:
-      return nullptr;
-  }
+/// Without leading zeros.
+std::string to_short_hex(Bytes word) {
+  std::string hex = to_hex(word);
+  return hex.erase(2, std::min(hex.find_first_not_of('0', 2), hex.size() - 1) - 2);
 }
+
+/// How many bytes there are up to the last that is kept.
+std::size_t kept_length(std::size_t bytes, Bytes keep) {
+  while (!keep.empty() && bytes > 1 && !bit_of(keep, bytes - 1)) --bytes;
+  return bytes;
+}
+
+bool keeps_all(std::size_t bytes, Bytes keep) {
+  for (std::size_t i = 0; i < bytes && !keep.empty(); ++i) {
+    if (!bit_of(keep, i)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 std::string message_of(const Transfer& transfer, const CoreDesign& design) {
   return transfer.port == Port::kTxData ? design.describe_message(transfer.data) : "";
 }
 
 Transaction Transaction::of(const Transfer& transfer, const std::string& message) {
-  Transaction it{transfer.cycle, transfer.replica, std::string(name_of(transfer.port))};
-  const std::uint64_t all = low_bits(static_cast<unsigned>(transfer.data.size()));
-  const std::uint64_t kept =
-      transfer.keep.empty()
-          ? all
-          : Field{{}, 0, static_cast<unsigned>(transfer.data.size())}.get(transfer.keep);
-  if (const Layout* layout = layout_of(transfer.port)) {
+  const bool has_no_role = transfer.port == Port::kOther;
+  Transaction it{transfer.cycle, transfer.replica,
+                 std::string(has_no_role ? transfer.stream : name_of(transfer.port)), has_no_role};
+  if (const Layout* layout = role_of(transfer.port).layout) {
     std::vector<std::uint8_t> word(transfer.data.begin(), transfer.data.end());
-    for (std::size_t i = 0; i < word.size(); ++i) {
-      if (!has_bit(kept, i)) word[i] = 0;
-    }
     for (const Field& field : layout->fields) {
       it.add(field.name, field.text(word));
       field.set(word, 0);
     }
     if (!layout->reserved_is_zero(word)) it.add("reserved", to_hex(word));
-  } else {
-    it.add_data(transfer.data, kept);
+  } else if (!transfer.data.empty()) {
+    it.add_data(transfer.data, transfer.keep);
     if (!message.empty()) it.text = message;
   }
-  if (kept != all) it.add("keep", fmt::format("{:#x}", kept));
+  if (!keeps_all(transfer.data.size(), transfer.keep)) it.add("keep", to_short_hex(transfer.keep));
   if (!transfer.last) it.add("last", "false");
+  for (const Sideband& sideband : kSidebands) {
+    if (transfer.sidebands != nullptr && !(transfer.sidebands->*sideband.value).empty())
+      it.add(sideband.name, to_short_hex(transfer.sidebands->*sideband.value));
+  }
   return it;
 }
 
@@ -80,15 +82,16 @@ void Transaction::add(std::string_view field, const std::string& value) {
   text += fmt::format("{}{}={}", text.empty() ? "" : " ", field, value);
 }
 
-void Transaction::add_data(Bytes data, std::uint64_t kept) {
-  std::vector<std::uint8_t> word(data.size());
-  for (std::size_t i = 0; i < word.size(); ++i) word[i] = has_bit(kept, i) ? data[i] : 0;
+void Transaction::add_data(Bytes data, Bytes keep) {
+  std::vector<std::uint8_t> word(data.begin(), data.end());
+  zero_unkept(word, keep);
   for (std::size_t first = 0; first < word.size(); first += 8) {
-    fields.emplace_back(fmt::format("bytes {}-{}", first, first + 7),
-                        to_hex(Bytes(word).subspan(first, 8)));
+    const std::size_t count = std::min<std::size_t>(8, word.size() - first);
+    fields.emplace_back(fmt::format("bytes {}-{}", first, first + count - 1),
+                        to_hex(Bytes(word).subspan(first, count)));
   }
   text += fmt::format("{}data={}", text.empty() ? "" : " ",
-                      to_hex(Bytes(word).first(std::max<std::size_t>(1, std::bit_width(kept)))));
+                      to_hex(Bytes(word).first(kept_length(word.size(), keep))));
 }
 
 std::string Transaction::to_line() const {
@@ -106,8 +109,9 @@ std::vector<std::string_view> TransactionFilter::port_names() {
 }
 
 bool TransactionFilter::passes(const Transaction& transaction) const {
-  const std::string_view port =
-      transaction.name.starts_with("axi_") ? name_of(Port::kMemory) : transaction.name;
+  std::string_view port = transaction.name;
+  if (transaction.is_event("axi_")) port = name_of(Port::kMemory);
+  if (transaction.has_no_role) port = name_of(Port::kOther);
   return window.holds(transaction.cycle) &&
          (replicas.empty() || std::ranges::count(replicas, transaction.replica) > 0) &&
          (ports.empty() || std::ranges::count(ports, port) > 0);

@@ -9,9 +9,6 @@
 
 namespace ubft {
 
-/// Internal. The layout of a stream's words; null for `m_axis_tx_data`, which has none.
-const Layout* layout_of(Port port);
-
 class CoreDesign;
 
 /// Internal. What the design calls a beat of `m_axis_tx_data`; otherwise empty.
@@ -21,7 +18,8 @@ std::string message_of(const Transfer& transfer, const CoreDesign& design);
 struct Transaction {
   Cycle cycle = 0;
   int replica = 0;
-  std::string name;  // of its port or event
+  std::string name;          // of its port or event
+  bool has_no_role = false;  // the name is then a stream's own
   /// All that two runs can differ in. Unkept and unstrobed bytes are 0.
   std::vector<std::pair<std::string, std::string>> fields;
   std::string text;  // for people
@@ -31,10 +29,14 @@ struct Transaction {
   /// It belongs to the node at which it landed, or whose request was dropped.
   static Transaction of(const RdmaEvent& event, Clock clock);
 
+  [[nodiscard]] bool is_event(std::string_view prefix) const {
+    return !has_no_role && name.starts_with(prefix);
+  }
+
   /// Adds a field to the text too.
   void add(std::string_view field, const std::string& value);
   /// Adds a word as fields of eight bytes, and to the text as one number.
-  void add_data(Bytes data, std::uint64_t kept);
+  void add_data(Bytes data, Bytes keep);
 
   /// In columns: cycle, replica, name and text.
   [[nodiscard]] std::string to_line() const;
@@ -47,7 +49,7 @@ struct TransactionFilter {
   std::vector<std::string> ports;
   Window window;
 
-  /// What `ports` may hold: the streams, `m_axi` and the two RDMA events.
+  /// What `ports` may hold: the roles, and the two RDMA events.
   static std::vector<std::string_view> port_names();
 
   [[nodiscard]] bool passes(const Transaction& transaction) const;

@@ -14,7 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kChannelsShown = 11;  // those of the streams and the first master
+/// The probe has a place for each role before the masters, and for the first master.
+bool is_shown(const Channel& channel) {
+  return channel.role <= Port::kMemory && channel.index < Channel::kPerMaster;
+}
+
+void copy_what_fits(MutableBytes to, Bytes from) {
+  copy_bytes(to.first(std::min(to.size(), from.size())), from.data());
+}
 
 const fs::path& with_known_format(const fs::path& file) {
   if (extension_of(file) == ".fst" || extension_of(file) == ".vcd") return file;
@@ -46,13 +53,13 @@ struct Waves::Probe {
   void copy_pins(Cycle cycle) {
     model.clk_i = *clk;
     model.cycle_i = cycle;
-    for (std::size_t i = 0; i < std::min(channels.size(), kChannelsShown); ++i) {
-      const Channel& channel = channels[i];
+    for (const Channel& channel : channels) {
+      const std::size_t i = static_cast<std::size_t>(channel.role) + channel.index;
       model.valid_i[i] = *channel.valid;
       model.ready_i[i] = *channel.ready;
       model.last_i[i] = channel.last != nullptr ? *channel.last : 1;
-      std::ranges::copy(channel.data, bytes_of(model.data_i[i]).begin());
-      std::ranges::copy(channel.side, bytes_of(model.side_i[i]).begin());
+      copy_what_fits(bytes_of(model.data_i[i]), channel.data);
+      copy_what_fits(bytes_of(model.side_i[i]), channel.side);
     }
     model.eval();
   }
@@ -78,13 +85,11 @@ Waves::Waves(const fs::path& file, Window window, Clock clock)
 
 Waves::~Waves() = default;
 
-void Waves::add(Core& core, int node, const CoreTraits& traits, VerilatedContext& context) {
+void Waves::add(Core& core, int node, VerilatedContext& context) {
   Probe& probe =
       *probes_.emplace_back(std::make_unique<Probe>(context, fmt::format("replica{}", node)));
   probe.clk = core.pins().clk;
-  CorePins pins = core.pins();
-  pins.signer.reset();  // the probe has no place for it
-  probe.channels = channels_of(pins, traits);
+  std::ranges::copy_if(channels_of(core.pins()), std::back_inserter(probe.channels), is_shown);
   probe.core = &core;
 }
 

@@ -20,7 +20,7 @@ class Waves {
   ~Waves();
 
   /// Adds the next replica, with its ports as ports.sv names them. Call it before open().
-  void add(Core& core, int node, const CoreTraits& traits, VerilatedContext& context);
+  void add(Core& core, int node, VerilatedContext& context);
   void open();
   /// Does nothing outside the window.
   void dump(Picoseconds time);

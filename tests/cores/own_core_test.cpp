@@ -87,28 +87,28 @@ class StartUp : public testing::Test {
  protected:
   std::string failure_of(StartStep step) {
     const Pin ignored;
-    Starter starter({.control = AxiLitePins{&awvalid,
-                                            &high,
-                                            &wvalid,
-                                            &high,
-                                            &answers,
-                                            &bready,
-                                            &arvalid,
-                                            &high,
-                                            &answers,
-                                            &rready,
-                                            ignored,
-                                            ignored,
-                                            ignored,
-                                            {response, 2},
-                                            ignored,
-                                            {data, 32},
-                                            {response, 2}},
-                     .start = {step}},
-                    Scope(context), 100);
-    for (; !starter.done(); context.next_cycle()) {
-      starter.drive();
-      starter.sample();
+    Host host({.control = AxiLitePins{&awvalid,
+                                      &high,
+                                      &wvalid,
+                                      &high,
+                                      &answers,
+                                      &bready,
+                                      &arvalid,
+                                      &high,
+                                      &answers,
+                                      &rready,
+                                      ignored,
+                                      ignored,
+                                      ignored,
+                                      {response, 2},
+                                      ignored,
+                                      {data, 32},
+                                      {response, 2}},
+               .start = {step}},
+              Scope(context), 100);
+    for (; host.is_busy(); context.next_cycle()) {
+      host.drive();
+      host.sample();
     }
     return context.failed() ? describe(context.failures().front()) : "";
   }

@@ -30,7 +30,7 @@ class Requests {
   }
   void wait(Cycle cycles) {
     for (; cycles > 0; --cycles) context.next_cycle();
-    checker_.check_leftovers(100);
+    checker_.check_leftovers(100, {});
   }
   static Meta with(const std::function<void(Meta&)>& change) {
     Meta meta = kWrite;

@@ -16,13 +16,15 @@ struct Planted {
   std::string_view message;             // part of it
   std::string_view settings;            // TOML before the load
   void (*tamper)(CorePins&) = nullptr;  // at replica 1, once its outputs have settled
+  bool offers_in_reset = false;
 };
 
 Result run_with(const Planted& fault) {
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
     core.eval();
-    const bool settled = *pins.clk == 0 && *pins.reset != 0;
+    const bool settled = *pins.clk == 0 && *pins.resets[0].pin != 0;
     if (fault.tamper != nullptr && replica == 1 && settled) fault.tamper(pins);
+    if (fault.offers_in_reset && replica == 1) *pins[Port::kOutput].stream.valid = settled ? 0 : 1;
   });
   return run(Scenario::parse(fmt::format("{}\n{}", fault.settings, kLoad)), {}, design);
 }
@@ -30,29 +32,29 @@ Result run_with(const Planted& fault) {
 // clang-format off
 const std::vector<Planted> kFaults{
   {"AValueIsCorrupted", "consensus.agreement", "k=0 has m=", "",
-   [](CorePins& pins) { pins.remote_update.data[0] ^= 1; }},
+   [](CorePins& pins) { pins[Port::kRemoteUpdate].stream.data[0] ^= 1; }},
   {"KSkips", "decision.no_gaps", "k=1 is on neither port", "",
-   [](CorePins& pins) { pins.remote_update.data[4] *= 2; }},
+   [](CorePins& pins) { pins[Port::kRemoteUpdate].stream.data[4] *= 2; }},
   {"LenIsDoubled", "meta.len_matches_data", "len 128", "",
-   [](CorePins& pins) { Meta::kFields[4].set(pins.tx_meta.data, 128); }},
+   [](CorePins& pins) { Meta::kFields[4].set(pins[Port::kTxMeta].stream.data, 128); }},
   {"DataIsNeverOffered", "meta.data_follows", "0 of its 1 beats", "progress_timeout = '50us'",
-   [](CorePins& pins) { *pins.tx_data.valid = 0; }},
+   [](CorePins& pins) { *pins[Port::kTxData].stream.valid = 0; }},
   {"DataChangesDuringAStall", "axis.tdata_stable", "during a stall", "stall = [{probability = 0.8}]",
-   [](CorePins& pins) { pins.tx_data.data[9] = *pins.tx_data.ready; }},
+   [](CorePins& pins) { pins[Port::kTxData].stream.data[9] = *pins[Port::kTxData].stream.ready; }},
   {"APollLeavesTheRegions", "axi.address_in_range", "at 0x40 is in no region", "",
-   [](CorePins& pins) { pins.memory[0].ar.address.set(0x40); }},
+   [](CorePins& pins) { pins[Port::kMemory].master.ar.address.set(0x40); }},
   {"ReadDataComesUnasked", "rtl.assertion", "replica1.ubft_core.u_fast.u_reader.answer_has_a_read", "",
-   [](CorePins& pins) { *pins.memory[0].r.valid = 1; }},
+   [](CorePins& pins) { *pins[Port::kMemory].master.r.valid = 1; }},
   {"ValidWaitsForReady", "progress.timeout", "given out 2, 0, 2",
    "progress_timeout = '50us'\nstall = [{wait_for_valid = true}]",
-   [](CorePins& pins) { *pins.remote_update.valid &= *pins.remote_update.ready; }},
+   [](CorePins& pins) { *pins[Port::kRemoteUpdate].stream.valid &= *pins[Port::kRemoteUpdate].stream.ready; }},
   {"OneLostPacketOnVitis", "progress.timeout", "given out 0, 0, 0",
    "progress_timeout = '50us'\nfault = [{kind = 'loss', probability = 1, to = 1, until = '1us'}]"},
   {"ACorrectReplicaGivesUp", "progress.left_behind", "has stopped", "",
    [](CorePins& pins) { pins.status.left_behind.set(1); }},
   {"ACorrectReplicaLagsBesideAFaultyOne", "progress.timeout", "given out 2, 0, (faulty)",
    "progress_timeout = '50us'\nfault = [{kind = 'crash', replica = 2, at = '1ms'}]",
-   [](CorePins& pins) { *pins.remote_update.valid = 0; }},
+   [](CorePins& pins) { *pins[Port::kRemoteUpdate].stream.valid = 0; }},
   {"TheSlowPathDecides", "expect.max_slow_decisions", "made 2 decisions, over 1",
    "expect.max_slow_decisions = 1\nfault = [{kind = 'crash', replica = 2}]"},
   {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",
@@ -63,6 +65,9 @@ const std::vector<Planted> kFaults{
   {"TheCountDiffers", "expect.decisions", "2 decisions, not 3", "expect.decisions = 3"},
   {"LatencyIsTooHigh", "expect.max_latency_p99", "over 8 us", "expect.max_latency_p99 = '8us'"},
   {"ThroughputIsTooLow", "expect.min_decisions_per_s", "under 1000000", "expect.min_decisions_per_s = 1e6"},
+  {"MemoryDiffers", "expect.memory", "byte 4 of the block, at 0x2000004, is 0x00 here, but 0x09 in `words`",
+   "expect.memory = [{address = 0x200_0000, words = [0, 9]}]"},
+  {"ValidIsHighInReset", "axis.tvalid_reset", "cycle 1, replica 1, output", "", nullptr, true},
 };
 // clang-format on
 
@@ -96,8 +101,8 @@ TEST(QuietPeriod, CatchesOneDecisionTooMany) {
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
     core.eval();
     if (replica != 1 || *pins.clk != 0 || ++settles != 7000) return;
-    copy_bytes(pins.output.data, Decision{2, 99}.pack().bytes.data());
-    *pins.output.valid = 1;
+    copy_bytes(pins[Port::kOutput].stream.data, Decision{2, 99}.pack().bytes.data());
+    *pins[Port::kOutput].stream.valid = 1;
   });
   Scenario scenario = Scenario::parse(kLoad);
   EXPECT_EQ(fired(run(scenario, {}, design).failures), Names{"consensus.no_invented_value"});
@@ -119,12 +124,14 @@ Result run_with_a_phantom_beat(StreamPins (*stream_of)(CorePins&)) {
 }
 
 TEST(IdleGarbage, CatchesACoreThatReadsItsInputWhileValidIsLow) {
-  const Result result = run_with_a_phantom_beat([](CorePins& pins) { return pins.input; });
+  const Result result =
+      run_with_a_phantom_beat([](CorePins& pins) { return pins[Port::kInput].stream; });
   EXPECT_EQ(fired(result.failures), Names{"consensus.no_invented_value"});
 }
 
 TEST(PlantedFaults, AnUnaskedSignerReplyFailsAnAssertion) {
-  const Result result = run_with_a_phantom_beat([](CorePins& pins) { return pins.signer->reply; });
+  const Result result =
+      run_with_a_phantom_beat([](CorePins& pins) { return pins[Port::kSignerReply].stream; });
   ASSERT_EQ(fired(result.failures), Names{"rtl.assertion"});
   EXPECT_NE(describe(result.failures.front()).find("reply_has_a_request"), std::string::npos);
 }
@@ -143,7 +150,7 @@ TEST(LinkFaults, RetransmissionHidesThemFromTheCore) {
 TEST(Waivers, AWaivedFaultPassesAndIsCounted) {
   const Result result = run_with(
       {.settings = "waive = [{check = 'decision.reserved_zero', reason = 'a tag of ours'}]",
-       .tamper = [](CorePins& pins) { pins.remote_update.data[20] = 1; }});
+       .tamper = [](CorePins& pins) { pins[Port::kRemoteUpdate].stream.data[20] = 1; }});
   EXPECT_TRUE(result.passed());
   ASSERT_EQ(result.waived.size(), 1);
   EXPECT_EQ(result.waived[0].times_broken, 2);

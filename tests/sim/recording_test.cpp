@@ -29,7 +29,7 @@ TEST(Digest, IsTheSameWhateverTheCorePowersUpWith) {
     std::optional<std::uint64_t> first_address;
     const InterceptedDesign spy(linked_design(), [&](int, Core& core, CorePins& pins) {
       core.eval();
-      if (!first_address) first_address = pins.memory[0].ar.address.get();
+      if (!first_address) first_address = pins[Port::kMemory].master.ar.address.get();
     });
     scenario.cluster.power_up = power_up;
     const Result result = run(scenario, {}, spy);

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "sim/bus/axi_lite.hpp"
+#include "sim/bus/pins.hpp"
+
+namespace ubft {
+
+/// Internal. As the design sees it.
+enum class Direction { kIn, kOut };
+
+/// Internal. Finds buses among a design's ports by their prefix, in either case. The prefix `m[1]`
+/// means element 1 of array ports, or lane 1 of ports that hold several buses side by side.
+///
+/// It notes what is missing or wrong and goes on, so that all problems can be told at once. The
+/// pins that it returns are fit for use only if there were none.
+class PinFinder {
+ public:
+  static constexpr unsigned kWidest = 4096;
+
+  struct Width {
+    unsigned min;
+    unsigned max = min;
+  };
+
+  /// `design` is what the problems call it.
+  PinFinder(PortList ports, std::string design)
+      : ports_(std::move(ports)), design_(std::move(design)) {}
+
+  /// Empty if there is a problem.
+  ModelPort need(std::string_view name, Direction direction, Width width);
+  /// Also empty if the design lacks it.
+  ModelPort optional(std::string_view name, Direction direction, Width width);
+
+  enum Data {
+    kAnyData,     // of any width, or none
+    kWholeBytes,  // it must have some
+    kAnyKeep      // as the first, and a TKEEP that is not a bit for each byte is passed over
+  };
+
+  struct Query {
+    std::optional<Direction> direction;  // by default, as TVALID's
+    std::string_view if_absent;          // what to do about a stream that is missing
+    Data data = kAnyData;
+  };
+
+  StreamPins stream(std::string_view prefix, const Query& query);
+  /// A master may lack its read or its write channels, and the signals that AXI makes optional.
+  AxiPins master(std::string_view prefix, std::string_view if_absent = {});
+  AxiLitePins slave(std::string_view prefix, unsigned address_bits);
+
+  struct Stream {
+    std::string prefix;
+    Direction direction;
+  };
+  /// Those with TVALID and TREADY, of which neither has been asked for.
+  [[nodiscard]] std::vector<Stream> other_streams() const;
+  /// The ports that have not been asked for, in whole or in part.
+  [[nodiscard]] PortList other_ports() const;
+  /// Those that hold a stream's signals, with TVALID first.
+  [[nodiscard]] PortList ports_of(std::string_view prefix) const;
+
+  /// Each problem from now on starts with this, such as a file and its line.
+  void blame(std::string place) { place_ = std::move(place); }
+  void complain(const std::string& problem);
+  /// Throws InputError, with a line for each.
+  void throw_if_problems() const;
+
+  /// A lane's pins are copies. These exchange them with the ports, before and after an evaluation.
+  [[nodiscard]] bool has_lanes() const { return !lanes_.empty(); }
+  void push_lanes() const;
+  void pull_lanes() const;
+
+ private:
+  /// Where one bus's signals are.
+  struct Bus {
+    std::string prefix;  // with its underscore
+    std::optional<unsigned> index;
+    unsigned lanes = 1;
+
+    [[nodiscard]] std::string name_of(std::string_view signal) const;
+  };
+
+  struct Lane {
+    ModelPort whole;
+    unsigned offset = 0;
+    std::string name;
+    std::vector<std::uint64_t> words;  // aligned for any integer
+    ModelPort part;
+  };
+
+  [[nodiscard]] const ModelPort* find(std::string_view name) const;
+  /// The first of `valids` that exists tells how many lanes there are.
+  [[nodiscard]] Bus bus_at(std::string_view prefix,
+                           std::initializer_list<std::string_view> valids) const;
+  [[nodiscard]] const ModelPort* find(const Bus& bus, std::string_view signal) const;
+  ModelPort need(const Bus& bus, std::string_view signal, Direction direction, Width width,
+                 std::string_view if_absent = {});
+  ModelPort optional(const Bus& bus, std::string_view signal, Direction direction, Width width);
+  ModelPort lane_of(const ModelPort& whole, const Bus& bus);
+  AxiPins::Address address_channel(const Bus& bus, const std::string& channel);
+  ModelPort data_channel(const Bus& bus, std::string_view signal, Direction direction);
+
+  PortList ports_;
+  std::string design_;
+  std::string place_;
+  std::vector<std::string> problems_;
+  std::set<std::string, std::less<>> asked_for_;  // ports, and lanes as `name[1]`
+  std::deque<Lane> lanes_;
+};
+
+}  // namespace ubft

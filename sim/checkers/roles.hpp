@@ -1,0 +1,76 @@
+// The parts that a core's ports can play.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "models/words.hpp"
+
+namespace ubft {
+
+enum class Port : std::uint8_t {
+  kInput,
+  kOutput,
+  kRemoteUpdate,
+  kTxMeta,
+  kTxData,
+  kTxStatus,
+  kMemory,
+  // Only on a core that has a signer.
+  kSignerRequest,
+  kSignerReply,
+  /// Any stream that we have no role for. It is drained or left idle.
+  kOther
+};
+
+/// Internal. What one kind of port is for.
+struct Role {
+  std::string_view name;
+  std::string_view peer;  // the model at its other end
+  bool core_sends = false;
+  const Layout* layout = nullptr;  // null if its words are plain bytes
+  bool has_keep = false;           // that observers see
+
+  /// In bytes. Observers see words of `word` bytes, whatever the width of the pins. A port of at
+  /// least `one_beat` moves a word in each beat, and a narrower one moves `in_parts` in several.
+  std::size_t word = 0;
+  std::size_t one_beat = 0;
+  std::size_t in_parts = 0;
+};
+
+// clang-format off
+/// Internal. In the order of Port.
+inline constexpr auto kRoles = std::to_array<Role>({
+  {"input",            "kvstore",    false, &Proposal::kLayout, false,  8,  4,  4},
+  {"output",           "kvstore",    true,  &Decision::kLayout, false, 32,  8,  8},
+  {"remoteUpdate",     "kvstore",    true,  &Decision::kLayout, false, 32,  8,  8},
+  {"m_axis_tx_meta",   "RoCE stack", true,  &Meta::kLayout,     true,  32, 20, 32},
+  {"m_axis_tx_data",   "RoCE stack", true,  nullptr,            true,  64, 64, 64},
+  {"s_axis_tx_status", "RoCE stack", false, &Status::kLayout,   false, 64, 64, 64},
+  {"m_axi",            "memory"},
+  {"signer_request",   "signer",     true,  nullptr,            false, 64, 64, 64},
+  {"signer_reply",     "signer",     false, nullptr,            false, 64, 64, 64},
+  {"other",            "drain",      true,  nullptr,            true},
+});
+// clang-format on
+
+/// Internal.
+constexpr const Role& role_of(Port port) { return kRoles[static_cast<std::size_t>(port)]; }
+
+inline constexpr auto kPortNames = [] {
+  std::array<std::string_view, kRoles.size()> names;
+  for (std::size_t port = 0; port < names.size(); ++port) names[port] = kRoles[port].name;
+  return names;
+}();
+
+constexpr std::string_view name_of(Port port) { return role_of(port).name; }
+
+/// Internal.
+constexpr Port next(Port port) { return static_cast<Port>(static_cast<int>(port) + 1); }
+
+/// Internal.
+constexpr bool is_decision(Port port) {
+  return port == Port::kOutput || port == Port::kRemoteUpdate;
+}
+
+}  // namespace ubft

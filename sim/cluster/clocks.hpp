@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "models/base/time.hpp"
+
+namespace ubft {
+
+/// Internal. When a core's clocks change. The first one's rising edges count the cycles.
+class Clocks {
+ public:
+  struct Edge {
+    Picoseconds time = 0;
+    std::uint32_t levels = 0;  // from then on: bit 0 for the first clock, then one for each other
+  };
+
+  /// The further clocks run with the first until cycle `from`, so that even a slow one sees a
+  /// reset.
+  Clocks(Clock first, Cycle from, const std::vector<double>& ratios);
+
+  /// At least two, in order. The last is the rising edge that ends the cycle.
+  const std::vector<Edge>& edges_in(Cycle cycle) {
+    const Picoseconds end = first_.time_of(cycle + 1);
+    if (own_pace_.empty() || cycle < from_) {
+      edges_.front() = {end - first_.period / 2, 0};
+      edges_.back() = {end, ~0U};
+    } else {
+      find_edges(end);
+    }
+    return edges_;
+  }
+
+ private:
+  /// A clock whose ratio is not 1.
+  struct OwnPace {
+    std::uint32_t bit;
+    std::uint64_t millionths;  // of its ratio
+    std::uint64_t edges = 0;   // so far; it is high after an even number
+    Picoseconds next = 0;
+  };
+
+  void find_edges(Picoseconds end);
+  void plan_next_edge(OwnPace& clock) const;
+
+  Clock first_;
+  Cycle from_;
+  std::vector<OwnPace> own_pace_;
+  std::uint32_t with_first_ = ~0U;
+  std::uint32_t levels_ = ~0U;
+  std::vector<Edge> edges_ = std::vector<Edge>(2);
+};
+
+}  // namespace ubft

@@ -1,0 +1,17 @@
+// Internal. A scenario's tables for the host: what it loads into memory, saves and compares.
+#pragma once
+
+#include "models/base/toml_table.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace ubft {
+
+/// Reads `[[memory]]`, `[[save]]` and `[[expect.memory]]`. Their files are named from `folder`.
+void read_memory_blocks(const TomlTable& file, const std::filesystem::path& folder,
+                        Scenario& scenario);
+
+/// Every file that those tables read, and that they write.
+std::vector<std::filesystem::path> files_read_by(const Scenario& scenario);
+std::vector<std::filesystem::path> files_saved_by(const Scenario& scenario);
+
+}  // namespace ubft
