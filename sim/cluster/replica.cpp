@@ -1,6 +1,8 @@
 #include "sim/cluster/replica.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 namespace ubft {
 namespace {
@@ -14,6 +16,9 @@ std::vector<StallRule> stalls_of(const ClusterOptions& options, int replica, Por
   }
   return rules;
 }
+
+/// Of the lowest bit.
+std::size_t index_of(std::uint64_t set) { return static_cast<std::size_t>(std::countr_zero(set)); }
 
 const Sidebands* sidebands_of(const StreamMonitor<AnyWord>& monitor) {
   return monitor.has_sidebands() ? &monitor.sidebands() : nullptr;
@@ -48,7 +53,6 @@ Replica::Replica(Context& context, const ClusterOptions& options, const CoreDesi
   if (keep_history_) kvstore_.keep_journal(id_);
   ports_.reserve(pins_.ports.size());
   for (const CorePort& port : pins_.ports) attach(port, context, options);
-  tx_data_ = find_outlet(Port::kTxData);
 
   for (const MemoryBlock& block : options.memory) {
     if (!block.is_at(identity_)) continue;
@@ -69,6 +73,9 @@ Replica::Replica(Context& context, const ClusterOptions& options, const CoreDesi
 void Replica::attach(const CorePort& port, Context& context, const ClusterOptions& options) {
   const Scope scope(context, port.name, id_);
   const std::vector<StallRule> stalls = stalls_of(options, identity_, port.role);
+  const PortSet bit = PortSet{1} << ports_.size();
+  by_role_[static_cast<std::size_t>(port.role)] |= bit;
+  awake_ |= bit;
   if (port.role == Port::kMemory) {
     ports_.emplace_back(
         std::in_place_type<AxiMemory>, port.master, memory(), scope,
@@ -78,25 +85,25 @@ void Replica::attach(const CorePort& port, Context& context, const ClusterOption
                          .habits = options.axi});
   } else if (port.core_sends) {
     ports_.emplace_back(std::in_place_type<Outlet>, port, has_k_, scope, stalls);
+    alarms_.push_back({port.stream.valid, bit});
   } else {
     ports_.emplace_back(std::in_place_type<Inlet>, port, scope, stalls);
   }
 }
 
-Outlet* Replica::find_outlet(Port role) {
-  for (Transactor& port : ports_) {
-    Outlet* outlet = std::get_if<Outlet>(&port);
-    if (outlet != nullptr && outlet->role() == role) return outlet;
-  }
-  return nullptr;
+template <typename Stream>
+Stream* Replica::find(Port role) {
+  const PortSet port = port_with(role);
+  return port != 0 ? std::get_if<Stream>(&ports_[index_of(port)]) : nullptr;
 }
 
 RequestChecker::Waiting Replica::waiting_on_pins() {
-  const Outlet* meta = find_outlet(Port::kTxMeta);
+  const auto* meta = find<Outlet>(Port::kTxMeta);
+  const auto* data = find<Outlet>(Port::kTxData);
   return {.request = meta != nullptr && meta->monitor().stalled(),
           .request_queue_is_full = !stack_->takes_request(),
-          .data = tx_data_ != nullptr && tx_data_->monitor().stalled(),
-          .unpacked_since = tx_data_ != nullptr ? tx_data_->unpacked_since() : kNever};
+          .data = data != nullptr && data->monitor().stalled(),
+          .unpacked_since = data != nullptr ? data->unpacked_since() : kNever};
 }
 
 CoreStatus Replica::status() const {
@@ -116,66 +123,77 @@ void Replica::settle_sample_in_reset(VerilatorSession& session) {
 // One flat function, since a call costs more than an idle transactor does.
 [[gnu::flatten]] void Replica::drive_settle_sample(std::uint32_t clock_levels,
                                                    VerilatorSession& session) {
+  drive();
+  set_clocks(clock_levels, session);
+  sample();
+}
+
+inline void Replica::drive() {
   if (adversary_) [[unlikely]]
     adversary_->step(scope_.now(), *stack_);
-  for (Transactor& port : ports_) std::visit([this](auto& it) { drive(it); }, port);
+  fill_inlets();
+  const PortSet full = full_outlets();
+  for (PortSet left = awake_ | (full ^ std::exchange(full_, full)); left != 0; left &= left - 1) {
+    std::visit(
+        [&]<typename Kind>(Kind& port) {
+          if constexpr (std::is_same_v<Kind, Outlet>) {
+            port.drive(!has_bit(full, index_of(left)));
+          } else {
+            port.drive();
+          }
+        },
+        ports_[index_of(left)]);
+  }
   if (host_.is_busy()) [[unlikely]]
     host_.drive();
+}
 
-  set_clocks(clock_levels, session);
-
-  for (Transactor& port : ports_) std::visit([this](auto& it) { sample(it); }, port);
+inline void Replica::sample() {
+  PortSet awake = awake_;
+  for (const auto& [valid, port] : alarms_) awake |= port * *valid;
+  for (PortSet left = awake; left != 0; left &= left - 1) {
+    if (std::visit([this](auto& port) { return sample(port); }, ports_[index_of(left)]))
+      awake &= ~(PortSet{1} << index_of(left));
+  }
+  awake_ = awake;
   if (host_.is_busy()) [[unlikely]]
     host_.sample();
   feed_.publish(scope_.now(), id_, pins_);
 }
 
-inline void Replica::drive(Inlet& port) {
-  if (port.idle()) refill(port);
-  port.drive();
+inline Inlet* Replica::idle_inlet(Port role) {
+  auto* inlet = find<Inlet>(role);
+  awake_ |= port_with(role);
+  return inlet != nullptr && inlet->idle() ? inlet : nullptr;
 }
 
-inline void Replica::drive(Outlet& port) { port.drive(has_room(port.role())); }
-
-inline void Replica::refill(Inlet& port) {
-  switch (port.role()) {
-    case Port::kInput:
-      if (kvstore_.may_propose() && host_.has_started()) propose_on(port);
-      break;
-    case Port::kTxStatus:
-      if (stack_->has_status()) port.send(stack_->take_status().pack().bytes);
-      break;
-    case Port::kSignerReply:
-      if (signer_->has_reply(scope_.now())) port.send(signer_->take_reply().bytes);
-      break;
-    default:
-      break;
+inline void Replica::fill_inlets() {
+  if (Inlet* input =
+          kvstore_.may_propose() && host_.has_started() ? idle_inlet(Port::kInput) : nullptr) {
+    if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
+      input->send(proposal->pack().bytes);
+      proposal_ready_at_ = scope_.now();
+      if (id_ == identity_) progress_->on_offer(id_);
+    }
   }
+  if (Inlet* status = stack_->has_status() ? idle_inlet(Port::kTxStatus) : nullptr)
+    status->send(stack_->take_status().pack().bytes);
+  if (Inlet* reply =
+          signer_ && signer_->has_reply(scope_.now()) ? idle_inlet(Port::kSignerReply) : nullptr)
+    reply->send(signer_->take_reply().bytes);
 }
 
-inline void Replica::propose_on(Inlet& port) {
-  const std::optional<Proposal> proposal = kvstore_.next_proposal();
-  if (!proposal) return;
-  port.send(proposal->pack().bytes);
-  proposal_ready_at_ = scope_.now();
-  if (id_ == identity_) progress_->on_offer(id_);
+inline Replica::PortSet Replica::full_outlets() const {
+  PortSet full = 0;
+  if (adversary_ ? !adversary_->has_room(scope_.now()) : !stack_->takes_request())
+    full |= port_with(Port::kTxMeta);
+  if (!adversary_ && !stack_->takes_data()) full |= port_with(Port::kTxData);
+  if (signer_ && !signer_->takes_beat(scope_.now())) full |= port_with(Port::kSignerRequest);
+  return full;
 }
 
-inline bool Replica::has_room(Port role) const {
-  switch (role) {
-    case Port::kTxMeta:
-      return adversary_ ? adversary_->has_room(scope_.now()) : stack_->takes_request();
-    case Port::kTxData:
-      return adversary_ || stack_->takes_data();
-    case Port::kSignerRequest:
-      return signer_->takes_beat(scope_.now());
-    default:
-      return true;
-  }
-}
-
-inline void Replica::sample(Inlet& port) {
-  if (!port.sample()) return;
+inline bool Replica::sample(Inlet& port) {
+  if (!port.sample()) return port.may_rest();
   const bool proposes = port.role() == Port::kInput;
   publish({.cycle = scope_.now(),
            .replica = id_,
@@ -184,17 +202,20 @@ inline void Replica::sample(Inlet& port) {
            .waited = proposes ? scope_.now() - proposal_ready_at_ : 0,
            .sidebands = sidebands_of(port.monitor())});
   if (proposes && !has_output_) kvstore_.release_proposal();
+  return false;
 }
 
-inline void Replica::sample(Outlet& port) {
+inline bool Replica::sample(Outlet& port) {
   port.sample([&](const Beat<AnyWord>& word) { take(port, word); });
+  return port.may_rest();
 }
 
-inline void Replica::sample(AxiMemory& port) {
-  const AxiTransfers moved = port.sample();
-  if (!moved.any()) return;
-  if (moved.w != nullptr) last_write_ = scope_.now();
-  feed_.publish(scope_.now(), id_, moved);
+inline bool Replica::sample(AxiMemory& port) {
+  if (const AxiTransfers moved = port.sample(); moved.any()) {
+    if (moved.w != nullptr) last_write_ = scope_.now();
+    feed_.publish(scope_.now(), id_, moved);
+  }
+  return false;
 }
 
 inline void Replica::take(const Outlet& port, const Beat<AnyWord>& word) {
@@ -221,7 +242,8 @@ inline void Replica::take(const Outlet& port, const Beat<AnyWord>& word) {
 }
 
 inline void Replica::take_request(const Meta& request) {
-  if (request.is_stream_write() && tx_data_ != nullptr) tx_data_->expect(request.len);
+  if (auto* data = find<Outlet>(Port::kTxData); data != nullptr && request.is_stream_write())
+    data->expect(request.len);
   adversary_ ? adversary_->post(request) : stack_->post(request);
 }
 

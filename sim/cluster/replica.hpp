@@ -48,9 +48,20 @@ class Replica {
   friend class Cluster;
 
   using Transactor = std::variant<Inlet, Outlet, AxiMemory>;
+  using PortSet = std::uint64_t;  // a bit for each of `ports_`
+
+  struct Alarm {
+    const Wire* valid;
+    PortSet port;
+  };
 
   void attach(const CorePort& port, Context& context, const ClusterOptions& options);
-  [[nodiscard]] Outlet* find_outlet(Port role);
+  [[nodiscard]] PortSet port_with(Port role) const {
+    return by_role_[static_cast<std::size_t>(role)];
+  }
+  /// Null if the core lacks it.
+  template <typename Stream>
+  [[nodiscard]] Stream* find(Port role);
   [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
 
   void set_reset(bool active) const;
@@ -66,17 +77,18 @@ class Replica {
     session.report_to(scope_);
   }
 
-  void drive(Inlet& port);
-  void drive(Outlet& port);
-  static void drive(AxiMemory& port) { port.drive(); }
-  void sample(Inlet& port);
-  void sample(Outlet& port);
-  void sample(AxiMemory& port);
+  void drive();
+  void sample();
+  /// These return whether the port may rest.
+  bool sample(Inlet& port);
+  bool sample(Outlet& port);
+  bool sample(AxiMemory& port);
 
   // What each role's model does.
-  void refill(Inlet& port);
-  void propose_on(Inlet& port);
-  [[nodiscard]] bool has_room(Port role) const;
+  void fill_inlets();
+  /// Wakes the inlet with that role, and returns it if it can take a word.
+  Inlet* idle_inlet(Port role);
+  [[nodiscard]] PortSet full_outlets() const;
   void take(const Outlet& port, const Beat<AnyWord>& word);
   void take_decision(Transfer transfer);
   void take_request(const Meta& request);
@@ -98,7 +110,11 @@ class Replica {
   std::optional<Signer> signer_;
   std::unique_ptr<Adversary> adversary_;
   std::vector<Transactor> ports_;  // one for each of `pins_.ports`
-  Outlet* tx_data_ = nullptr;
+  std::array<PortSet, kRoles.size()> by_role_{};
+  // Most streams are idle in most cycles, so only those that are awake are driven and sampled.
+  PortSet awake_ = 0;
+  PortSet full_ = 0;
+  std::vector<Alarm> alarms_;
   Feed feed_;
 
   Cycle proposal_ready_at_ = 0;

@@ -17,7 +17,10 @@ void Inlet::send(Bytes word) {
 }
 
 Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector<StallRule> stalls)
-    : role_(port.role), sink_(port.stream, scope, std::move(stalls)), name_(port.name) {
+    : role_(port.role),
+      is_restless_(!stalls.empty()),
+      sink_(port.stream, scope, std::move(stalls)),
+      name_(port.name) {
   if (role_ == Port::kOther) return;
   Role role = role_of(role_);
   if (role.layout != nullptr) sink_.read_as(role.layout->fields);
@@ -29,8 +32,9 @@ Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector
   // A wider word keeps all of its bits, so that those above its fields are judged.
   const std::size_t width = port.stream.width / 8;
   const bool beats_are_words = role.layout != nullptr ? width >= role.word : width == role.word;
-  if (!beats_are_words || ends == Packer::Ends::kLengths)
-    packer_ = std::make_unique<Packer>(role, width, ends);
+  if (beats_are_words && ends != Packer::Ends::kLengths) return;
+  packer_ = std::make_unique<Packer>(role, width, ends);
+  is_restless_ = true;
 }
 
 const Beat<AnyWord>* Outlet::pack(const Beat<AnyWord>* beat) {

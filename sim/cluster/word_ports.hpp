@@ -25,6 +25,9 @@ class Inlet {
   bool sample() { return source_.sample() != nullptr && std::exchange(is_new_, false); }
   void sample_in_reset() { source_.sample_in_reset(); }
 
+  /// Whether it needs neither of those calls until the next word is sent.
+  [[nodiscard]] bool may_rest() const { return idle() && *monitor().pins().valid == 0; }
+
   /// The last that was sent, with zeros for what the port has no room for.
   [[nodiscard]] Bytes word() const { return Bytes(bytes_).first(role_of(role_).word); }
   [[nodiscard]] const StreamMonitor<AnyWord>& monitor() const { return source_.monitor(); }
@@ -57,6 +60,9 @@ class Outlet {
   }
   void sample_in_reset() { sink_.sample_in_reset(); }
 
+  /// Whether it needs neither of those calls until valid rises, or its model's room changes.
+  [[nodiscard]] bool may_rest() const { return !is_restless_ && monitor().free(); }
+
   /// The length of the next packet, which a stream without TLAST has no other way to tell.
   void expect(std::uint64_t length) {
     if (packer_) packer_->expect(length);
@@ -72,6 +78,7 @@ class Outlet {
   [[gnu::noinline]] const Beat<AnyWord>* pack(const Beat<AnyWord>* beat);
 
   Port role_;
+  bool is_restless_;
   std::unique_ptr<Packer> packer_;  // unless each beat is a word
   StreamSink<AnyWord> sink_;
   Cycle last_beat_ = 0;

@@ -28,7 +28,7 @@ class BoundCore final : public Core {
   void trace(VerilatedFstC& tracer) override { model_->trace(tracer); }
 
  private:
-  void eval_with_lanes() {
+  [[gnu::noinline]] void eval_with_lanes() {
     finder_.push_lanes();
     model_->eval();
     finder_.pull_lanes();

@@ -12,7 +12,9 @@ namespace {
 
 using enum Direction;
 
+// A cluster keeps sets of each in one integer.
 constexpr std::size_t kMostClocks = 32;
+constexpr std::size_t kMostBuses = 64;
 
 Pin pin(const ModelPort& port) { return {port.storage, port.width}; }
 
@@ -144,6 +146,9 @@ class Binder {
     }
     if (pins_.further_clocks.size() >= kMostClocks)
       finder_->complain(fmt::format("{} has more than {} clocks", core_->top, kMostClocks));
+    if (pins_.ports.size() > kMostBuses)
+      finder_->complain(
+          fmt::format("{} has more than {} streams and masters", core_->top, kMostBuses));
   }
 
   PinFinder* finder_;
