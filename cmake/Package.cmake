@@ -19,7 +19,7 @@ install(EXPORT ubft-sim-targets NAMESPACE ubft:: DESTINATION ${package_dir})
 configure_file(cmake/ubft-sim-config.cmake.in package/ubft-sim-config.cmake @ONLY)
 write_basic_package_version_file(package/ubft-sim-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
-install(FILES cmake/Dependencies.cmake cmake/RunVerilator.cmake cmake/Simulator.cmake
+install(FILES cmake/Arguments.cmake cmake/Dependencies.cmake cmake/Simulator.cmake
               cmake/Verilate.cmake cmake/design.cpp.in
         DESTINATION ${package_dir})
 

@@ -1,39 +1,40 @@
-# ubft_add_simulator(<name> CORE <core.toml> [GATE <gate.toml>] SOURCES <file>...)
+# ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>... [GATE <gate.toml>] [NO_SYSTEMC]
+#                    [INCLUDE_DIRS ...] [DEFINES ...] [PARAMETERS ...] [VERILATOR_OPTIONS ...]
+#                    [EMPTY_MODULES ...])
 #
 # Makes, for a core of your own:
 #   <name>               the simulator, with every command of ubft-sim
 #   <name>_core          a library for your tests, which gives Cluster and run() that core
-#   <name>_core_systemc  the same with the SystemC engine and ClusterModule
+#   <name>_core_systemc  the same with the SystemC engine and ClusterModule, unless NO_SYSTEMC
 #   <name>-gate          lint, regression, curves and trial synthesis; <name>-gate-lint and so on
 function(ubft_add_simulator name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;GATE" "SOURCES")
-  if(NOT arg_CORE OR NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
+  _ubft_rtl_keywords()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SYSTEMC" "CORE;GATE" "${rtl_keywords}")
+  _ubft_refuse_unknown_arguments(ubft_add_simulator CORE GATE NO_SYSTEMC)
+  if(NOT DEFINED arg_CORE OR NOT DEFINED arg_SOURCES OR "GATE" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "usage: ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>...)")
   endif()
   cmake_path(ABSOLUTE_PATH arg_CORE)
   string(MAKE_C_IDENTIFIER ${name} prefix)
+  _ubft_forwarded_rtl()
 
-  # Only at build time can the description be read. A size that it does not list comes out empty.
-  set(described
-    SOURCES ${arg_SOURCES} DEPENDS ${arg_CORE} ubft::core_options
-    DEFINES -DCORE=${arg_CORE} -DOPTIONS_TOOL=$<TARGET_FILE:ubft::core_options>)
-  set(native "")
-  set(systemc "")
-  foreach(size 3 5 7)
-    _ubft_model(${prefix}_native_${size} Native ${size} ${described})
-    list(APPEND native ${prefix}_native_${size})
-    if(TARGET ubft::systemc)
-      _ubft_model(${prefix}_systemc_${size} SystemC ${size} ${described})
-      list(APPEND systemc ${prefix}_systemc_${size})
-    endif()
-  endforeach()
-
+  # Only at build time can the description be read, so one library has every size that it lists.
   set(design CORE ${arg_CORE} SIMULATOR $<TARGET_FILE:${name}>)
-  _ubft_design(${name}_core ${design} MODELS ${native})
-  _ubft_design(${name}_core_systemc ${design} MODELS ${native} ${systemc})
-  _ubft_program(${name} ${name}_core_systemc)
+  set(models ${prefix}_native)
+  _ubft_verilate(${prefix}_native ENGINE Native CORE ${arg_CORE} ${rtl})
+  _ubft_design(${name}_core ${design} MODELS ${models})
+  if(arg_NO_SYSTEMC)
+    _ubft_program(${name} ${name}_core)
+  else()
+    if(TARGET ubft::systemc)
+      _ubft_verilate(${prefix}_systemc ENGINE SystemC CORE ${arg_CORE} ${rtl})
+      list(APPEND models ${prefix}_systemc)
+    endif()
+    _ubft_design(${name}_core_systemc ${design} MODELS ${models})
+    _ubft_program(${name} ${name}_core_systemc)
+  endif()
 
-  _ubft_describe_gate(${name} ${arg_CORE} "${arg_GATE}" ${arg_SOURCES})
+  _ubft_describe_gate(${name} CORE ${arg_CORE} GATE ${arg_GATE} ${rtl})
   get_property(scripts GLOBAL PROPERTY UBFT_GATE_SCRIPTS)
   set(gate python3 -B ${scripts}/core_gate.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
            --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports)
@@ -45,49 +46,35 @@ function(ubft_add_simulator name)
 endfunction()
 
 # Internal. Writes <name>.gate, which tells sim/gate/core.py what was built.
-function(_ubft_describe_gate name core settings)
-  if(NOT settings)
-    cmake_path(REPLACE_FILENAME core gate.toml OUTPUT_VARIABLE settings)
+function(_ubft_describe_gate name)
+  _ubft_rtl_keywords()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;GATE" "${rtl_keywords}")
+  if(NOT arg_GATE)
+    cmake_path(REPLACE_FILENAME arg_CORE gate.toml OUTPUT_VARIABLE arg_GATE)
   endif()
-  set(lines $<TARGET_FILE:${name}> ${core} ${VERILATOR_BIN} $<TARGET_FILE:ubft::core_options>)
-  foreach(file ${settings} ${ARGN})
-    cmake_path(ABSOLUTE_PATH file)
-    list(APPEND lines ${file})
-  endforeach()
-  list(JOIN lines "\n" lines)
+  cmake_path(ABSOLUTE_PATH arg_GATE)
+  set(request ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate.request)
+  _ubft_write_request(${request})
+  string(JOIN "\n" lines $<TARGET_FILE:${name}> ${arg_CORE} ${VERILATOR_BIN}
+         $<TARGET_FILE:ubft::verilate> ${request} ${arg_GATE})
   file(GENERATE OUTPUT ${name}.gate CONTENT "${lines}\n")
-endfunction()
-
-# Internal. One verilated core, with its ports by name. It takes _ubft_verilate()'s arguments.
-function(_ubft_model name engine replicas)
-  set(options --cc)
-  if(engine STREQUAL SystemC)
-    # So that each port's type shows its width. Most of a run's time goes to SystemC itself.
-    set(options --sc --pins-bv 2 QUICK_BUILD)
-  endif()
-  _ubft_verilate(${name} ${ARGN} OPTIONS --trace-fst --trace-structs ${options}
-                 DEFINES -DENGINE=${engine} -DREPLICAS=${replicas})
-  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
-  if(engine STREQUAL SystemC)
-    target_link_libraries(${name} PUBLIC ubft::systemc)
-  endif()
 endfunction()
 
 # Internal. A library that defines linked_design().
 function(_ubft_design name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;CLASS;HEADER;SIMULATOR" "MODELS")
   if(NOT arg_CLASS)
-    set(arg_CLASS DescribedDesign)
-    set(arg_HEADER sim/core/described_design.hpp)
+    set(arg_CLASS DesignHandle)
+    set(arg_HEADER sim/core/design_handle.hpp)
   endif()
   file(READ ${arg_CORE} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_CORE})
   list(REMOVE_DUPLICATES arg_MODELS)
   set(declarations "")
-  set(makers "")
+  set(additions "")
   foreach(model IN LISTS arg_MODELS)
-    string(APPEND declarations "ModelMaker make_${model}();\n")
-    string(APPEND makers "make_${model}(), ")
+    string(APPEND declarations "void add_${model}(std::vector<ModelMaker>& makers);\n")
+    string(APPEND additions "  add_${model}(makers);\n")
   endforeach()
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/design.cpp.in ${name}.cpp @ONLY)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)

@@ -1,48 +1,75 @@
 # Verilator's own verilate() runs while CMake configures and recompiles the runtime for every
 # target. These targets verilate only when they are built, and share one runtime.
 
-# ubft_verilate(<name> TOP <module> SOURCES ... [PARAMETERS <name>=<value>...] [TRACE])
+include(${CMAKE_CURRENT_LIST_DIR}/Arguments.cmake)
+
+# ubft_verilate(<name> TOP <module> SOURCES <file>... [TRACE]
+#               [INCLUDE_DIRS <folder>...] [DEFINES <name>=<value>...]
+#               [PARAMETERS <name>=<value>...] [VERILATOR_OPTIONS <option>...]
+#               [EMPTY_MODULES <module>...])
 #
 # Makes the library <name>, with the class V<name> in V<name>.h.
 function(ubft_verilate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "TOP" "SOURCES;PARAMETERS")
-  list(TRANSFORM arg_PARAMETERS PREPEND -G)
-  set(options --cc --top-module ${arg_TOP} ${arg_PARAMETERS})
-  if(arg_TRACE)
-    list(APPEND options --trace-fst --trace-structs)
+  _ubft_rtl_keywords()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "TOP" "${rtl_keywords}")
+  _ubft_refuse_unknown_arguments(ubft_verilate TOP TRACE)
+  if(NOT DEFINED arg_TOP OR NOT DEFINED arg_SOURCES)
+    message(FATAL_ERROR "usage: ubft_verilate(<name> TOP <module> SOURCES <file>...)")
   endif()
-  _ubft_verilate(${name} OPTIONS ${options} SOURCES ${arg_SOURCES})
+  set(trace "")
+  if(arg_TRACE)
+    set(trace --trace-fst --trace-structs)
+  endif()
+  _ubft_forwarded_rtl()
+  _ubft_verilate(${name} TOP ${arg_TOP} OPTIONS --cc ${trace} ${rtl})
 endfunction()
 
-# Internal. Sets `options` to those that every model has.
+# Internal. Sets `rtl` to the caller's arguments that describe RTL, to pass them on.
+function(_ubft_forwarded_rtl)
+  _ubft_rtl_keywords()
+  set(rtl "")
+  foreach(keyword IN LISTS rtl_keywords)
+    string(APPEND rtl ";${keyword};${arg_${keyword}}")
+  endforeach()
+  set(rtl "${rtl}" PARENT_SCOPE)
+endfunction()
+
+# Internal. Sets `options` to those that every model has, besides sim/build/verilator.cpp's.
 function(_ubft_common_options)
-  # --no-timing ignores delays, such as the `#0` that HLS puts before an initial value.
-  set(options -O3 --assert --x-initial unique --x-assign unique --no-timing
-              --timescale-override 1ps/1ps -Wno-fatal -Wno-STMTDLY -Werror-USERERROR PARENT_SCOPE)
+  set(options -O3 --x-initial unique --x-assign unique -Werror-USERERROR PARENT_SCOPE)
 endfunction()
 
-# Internal. DEFINES are for RunVerilator.cmake, and CLASS replaces <name> in V<name>.
+# Internal. sim/build/request.hpp explains the arguments. CLASS replaces <name> in V<name>.
 # QUICK_BUILD saves a third of the compiler's time, for a model that is a little slower.
 function(_ubft_verilate name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_BUILD" "CLASS" "OPTIONS;SOURCES;DEFINES;DEPENDS")
+  _ubft_rtl_keywords()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_BUILD" "TOP;CLASS;CORE;ENGINE;REPLICAS"
+                        "OPTIONS;${rtl_keywords}")
   if(NOT arg_CLASS)
     set(arg_CLASS ${name})
   endif()
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.verilated)
-  set(sources "")
-  foreach(source IN LISTS arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source)
-    list(APPEND sources ${source})
-  endforeach()
   _ubft_common_options()
-  list(APPEND options --prefix V${arg_CLASS} ${arg_OPTIONS})
+  list(PREPEND arg_OPTIONS ${options})
+  if(arg_ENGINE STREQUAL Native)
+    list(PREPEND arg_OPTIONS --cc --trace-fst --trace-structs)
+  elseif(arg_ENGINE STREQUAL SystemC)
+    # So that each port's type shows its width.
+    list(PREPEND arg_OPTIONS --sc --pins-bv 2 --trace-fst --trace-structs)
+    set(arg_QUICK_BUILD TRUE)  # most of a run's time goes to SystemC itself
+  endif()
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.verilated)
+  set(request ${CMAKE_CURRENT_BINARY_DIR}/${name}.request)
+  _ubft_write_request(${request})
 
-  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunVerilator.cmake)
+  # A description is read by the program's libraries, so then any change to those counts.
+  get_property(generator GLOBAL PROPERTY UBFT_GENERATOR_FILES)
+  if(arg_CORE OR NOT generator)
+    set(generator ubft::verilate)
+  endif()
   add_custom_command(
     OUTPUT ${folder}/fast.cpp ${folder}/slow.cpp
-    COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} -DFOLDER=${folder} -DNAME=${arg_CLASS}
-            "-DOPTIONS=${options}" "-DSOURCES=${sources}" ${arg_DEFINES} -P ${script}
-    DEPENDS ${sources} ${script} ${VERILATOR_BIN} ${arg_DEPENDS}
+    COMMAND ubft::verilate build ${request} ${folder}
+    DEPENDS ${request} ${sources} ${arg_CORE} ${generator} ${VERILATOR_BIN}
     DEPFILE ${folder}/sources.d
     COMMENT "Verilating ${name}"
     VERBATIM)
@@ -55,4 +82,10 @@ function(_ubft_verilate name)
   target_compile_options(${name} PRIVATE -w)
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(${name} PUBLIC ubft::verilator)
+  if(arg_ENGINE)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  if(arg_ENGINE STREQUAL SystemC)
+    target_link_libraries(${name} PUBLIC ubft::systemc)
+  endif()
 endfunction()

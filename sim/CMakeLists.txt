@@ -32,8 +32,13 @@ ubft_library(ubft_design
   PUBLIC ubft_models
   PRIVATE ZLIB::ZLIB)
 
+target_sources(ubft_design PRIVATE core/design_handle.cpp)
+set_source_files_properties(core/design_handle.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_subdirectory(build)
+
 # It starts at zero, so that tracing draws none of the cores' random power-up values.
-_ubft_verilate(ubft_ports SOURCES trace/ports.sv
+_ubft_verilate(ubft_ports TOP ports SOURCES trace/ports.sv
                OPTIONS --cc --trace-fst --trace-structs --x-initial 0 --x-assign 0)
 ubft_export(ubft_ports)
 
@@ -103,13 +108,6 @@ set_source_files_properties(
 add_library(ubft_main OBJECT cli/main.cpp)
 ubft_own_code(ubft_main)
 ubft_export(ubft_main)
-
-add_executable(ubft_core_options core/options_main.cpp)
-target_link_libraries(ubft_core_options PRIVATE ubft_design)
-set_target_properties(ubft_core_options PROPERTIES
-  OUTPUT_NAME ubft-core-options RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-ubft_own_code(ubft_core_options)
-ubft_export(ubft_core_options)
 
 if(ubft_systemc_FOUND)
   add_subdirectory(systemc)

@@ -32,6 +32,7 @@ function(ubft_test_runs_simulator name)
   add_dependencies(${name} ubft-sim)
 endfunction()
 
+add_subdirectory(build)
 add_subdirectory(cores)
 add_subdirectory(gate)
 add_subdirectory(models)

@@ -140,7 +140,7 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     : file_name(std::move(name)) {
   file.allow_only({"top", "replicas", "replicas_parameter", "defines", "verilator_options",
                    "data_files", "features", "first_k", "ports", "pins", "start", "region", "qpn",
-                   "waive", "memory_nodes"});
+                   "waive", "memory_nodes", "empty_modules"});
   file.require("top");
   assign(top, file.text("top"));
   assign(replicas_parameter, file.text("replicas_parameter"));
@@ -149,6 +149,7 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     verilator_options.push_back("-D" + define);
   }
   assign(data_files, file.texts("data_files"));
+  assign(empty_modules, file.texts("empty_modules"));
 
   traits.sizes = read_sizes(file);
   const std::uint32_t nodes = std::ranges::max(traits.sizes);

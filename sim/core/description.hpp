@@ -40,6 +40,7 @@ struct CoreDescription {
   std::string replicas_parameter;
   std::vector<std::string> verilator_options;  // defines included
   std::vector<std::string> data_files;
+  std::vector<std::string> empty_modules;
   CoreTraits traits;
 
   /// From each role in `[ports]` to the core's name for it.

@@ -33,10 +33,9 @@ class Model {
   }
 
  protected:
-  void add_port(const ModelPort& port) { ports_.push_back(port); }
+  PortList ports_;
 
  private:
-  PortList ports_;
   std::vector<std::vector<std::uint64_t>> spare_;
 };
 

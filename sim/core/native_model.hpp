@@ -6,14 +6,12 @@
 
 namespace ubft {
 
-/// Internal. A model from `verilator --cc`. The build generates `Ports`, which visits each port.
-template <typename Top, typename Ports>
+/// Internal. A model from `verilator --cc`. The build generates its ubft_ports_of().
+template <typename Top>
 class NativeModel final : public Model {
  public:
   NativeModel(VerilatedContext& context, const std::string& name) : top_(&context, name.c_str()) {
-    Ports::visit(top_, [&](std::string_view port, auto& storage, bool is_input, unsigned width) {
-      add_port({port, is_input, width, bytes_of(storage)});
-    });
+    ports_ = ubft_ports_of(top_);
   }
 
   void eval() override { top_.eval(); }

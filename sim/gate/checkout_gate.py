@@ -39,7 +39,7 @@ def main() -> int:
         "regress": after_building("ubft-sim", regress),
         "fuzz": after_building("ubft-sim", fuzz),
         "curves": after_building("ubft-sim", curves),
-        "synth": after_building("ubft_core_options", synth),
+        "synth": after_building("ubft_verilate", synth),
     }
     slower = {it.__name__: it for it in (coverage, formal, sanitize, verilators, examples)}
     arguments.stages = (arguments.stages or list(stages)) + (list(slower) if arguments.full else [])

@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,34 +14,54 @@ from stage import Failed, Job, Missing, last_line
 
 
 @dataclass(frozen=True)
+class Design:
+    """What is verilated. The options and sources are those of the smallest size."""
+
+    sizes: list[int]
+    top: str
+    options: list[str]
+    sources: list[Path]
+    takes_proposals: bool
+
+
+@dataclass(frozen=True)
 class Core:
     simulator: Path
     description: Path
-    sources: list[Path]
     verilator: Path
-    options_tool: Path
+    tool: Path
+    request: Path
     settings_file: Path
     settings: Settings
 
     @staticmethod
     def read(file: Path) -> "Core":
-        """Takes what _ubft_describe_gate() wrote: five paths, and then the sources."""
-        simulator, description, verilator, tool, settings, *sources = map(
+        """Takes the paths that _ubft_describe_gate() wrote."""
+        simulator, description, verilator, tool, request, settings = map(
             Path, os.fsdecode(file.read_bytes()).splitlines()
         )
         return Core(
-            simulator, description, sources, verilator, tool, settings, read_settings(settings)
+            simulator, description, verilator, tool, request, settings, read_settings(settings)
         )
 
-    def configurations(self) -> dict[int, list[str]]:
-        """Verilator's options, for each cluster size that is verilated."""
-        found = {
-            size: subprocess.check_output(
-                [self.options_tool, self.description, str(size)], text=True
-            ).splitlines()
-            for size in (3, 5, 7)
-        }
-        return {size: options for size, options in found.items() if options}
+    def design(self, folder: Path) -> Design:
+        """As the build sees it. Sources that stand in for missing ones are written in `folder`."""
+        done = subprocess.run(
+            [self.tool, "describe", self.request, folder], capture_output=True, check=False
+        )
+        if done.returncode != 0:
+            raise Failed(os.fsdecode(done.stderr).strip().removeprefix("error: "))
+        values = defaultdict(list)
+        for line in os.fsdecode(done.stdout).splitlines():
+            key, _, value = line.partition(" ")
+            values[key].append(value)
+        return Design(
+            sizes=list(map(int, values["size"])),
+            top=values["top"][0],
+            options=values["option"],
+            sources=list(map(Path, values["source"])),
+            takes_proposals="input" in values["stream"],
+        )
 
     def path(self, name: str) -> Path:
         return Path(os.path.normpath(self.settings_file.parent / name))
@@ -65,25 +86,15 @@ def simulate(job: Job, *command: str | Path, verdict: str) -> tuple[bool, str]:
 
 
 def lint(core: Core, job: Job) -> str:
-    configurations = core.configurations()
-    for size, options in configurations.items():
-        code, output = job.attempt(
-            core.verilator,
-            "--lint-only",
-            "--assert",
-            "--no-timing",
-            "-Wno-STMTDLY",
-            "--timescale-override",
-            "1ps/1ps",
-            *options,
-            *core.settings.lint.options,
-            *core.sources,
-            cwd=core.description.parent,
-        )
-        if code != 0:
-            first = next((line for line in output.splitlines() if line.startswith("%")), "")
-            raise Failed(f"Verilator, with {size} replicas: {first}")
-    return f"Verilator, with {', '.join(map(str, configurations))} replicas"
+    sizes = core.design(job.folder).sizes
+    code, output = job.attempt(
+        core.tool, "lint", core.request, job.folder, *core.settings.lint.options
+    )
+    if code != 0:
+        progress, _, complaint = output.partition("error: ")
+        first = complaint.partition("\n")[0]
+        raise (Missing if code == 3 else Failed)(f"Verilator, {last_line(progress)}: {first}")
+    return f"Verilator, with {', '.join(map(str, sizes))} replicas"
 
 
 def regress(core: Core, job: Job) -> str:

@@ -1,12 +1,23 @@
 """The gate that ubft_add_simulator() makes for a user's core."""
 
 import argparse
+import tempfile
 from functools import partial
 from pathlib import Path
 
 from core import Core, curves, fuzz, lint, regress
 from runner import add_arguments, exit_with, run_stages
+from stage import BadSettings, Failed
 from synth import synth
+
+
+def takes_proposals(core: Core) -> bool:
+    """Without them there is no load to draw curves over."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return core.design(Path(folder)).takes_proposals
+        except Failed as error:
+            raise BadSettings(str(error)) from None
 
 
 def main() -> int:
@@ -16,7 +27,8 @@ def main() -> int:
     arguments = parser.parse_intermixed_args()
     core = Core.read(arguments.description)
     search = [fuzz] if core.settings.fuzz.seeds or "fuzz" in arguments.stages else []
-    stages = {it.__name__: partial(it, core) for it in (lint, regress, *search, curves, synth)}
+    sweep = [curves] if takes_proposals(core) else []
+    stages = {it.__name__: partial(it, core) for it in (lint, regress, *search, *sweep, synth)}
     return run_stages(stages, arguments)
 
 

@@ -73,10 +73,12 @@ def for_slang(options: list[str]) -> Iterator[str]:
     """Those of Verilator's options that choose what is elaborated."""
     words = iter(options)
     for word in words:
-        if word in ("--top-module", "-y", "-v", "-f", "-F"):
-            yield from (word.removesuffix("-module"), next(words))
+        if word in ("-y", "-v", "-f", "-F"):
+            yield from (word, next(words))
         elif word.startswith(("-D", "-G", "-I", "-U", "+define+", "+incdir+")):
             yield word
+        if word.startswith("-I"):
+            yield from ("-y", word[2:])  # Verilator looks for modules there too
 
 
 def suggestion(used: Budget) -> str:
@@ -85,19 +87,20 @@ def suggestion(used: Budget) -> str:
 
 
 def synth(core: Core, job: Job) -> str:
-    size, options = min(core.configurations().items())
-    top = options[options.index("--top-module") + 1]
+    design = core.design(job.folder)
+    sources = [it for it in design.sources if it.suffix != ".vlt"]
     netlist = job.folder / "netlist.json"
     run_yosys(
         job,
-        [*for_slang(options), *core.sources],
+        # Verilator and Vivado let a macro of one file reach the next.
+        ["--top", design.top, "--single-unit", *for_slang(design.options), *sources],
         # Mapping would resolve a second driver without a word, so look for it first.
         "proc; flatten; opt_expr; opt_clean; check -assert; "
         "synth_xilinx -family xcup -flatten -noiopad -noclkbuf; hierarchy -purge_lib",
         netlist,
         core.description.parent,
     )
-    report = measure(json.loads(netlist.read_bytes())["modules"][top])
+    report = measure(json.loads(netlist.read_bytes())["modules"][design.top])
     job.note("The deepest path: " + " -> ".join(report.deepest_path))
 
     used, budget = dataclasses.asdict(report.used), dataclasses.asdict(core.settings.synth)
@@ -108,4 +111,4 @@ def synth(core: Core, job: Job) -> str:
     job.note(", ".join(figures.values()))
     if over := [figures[key] for key in used if used[key] > budget[key]]:
         raise Failed("over budget: " + ", ".join(over))
-    return f"{size} replicas: " + ", ".join(figures[key] for key in used if budget[key])
+    return f"{design.sizes[0]} replicas: " + ", ".join(figures[key] for key in used if budget[key])

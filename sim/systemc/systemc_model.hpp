@@ -69,11 +69,14 @@ class SystemCModel final : public Model {
     constexpr bool kIsInput = std::is_same_v<Port<Value>, sc_core::sc_in<Value>>;
     const auto signal = std::make_shared<sc_core::sc_signal<Value>>();
     port.bind(*signal);
+    if constexpr (std::is_same_v<Port<Value>, sc_core::sc_inout<Value>>) {
+      idle_signals_.push_back(signal);
+      return;
+    }
 
-    // As Verilator would store it.
     const unsigned width = width_of(Value());
-    const MutableBytes copy = allocate(width <= 16 ? (width + 7) / 8 : (width + 31) / 32 * 4);
-    add_port({name, kIsInput, width, copy});
+    const MutableBytes copy = allocate(storage_bytes(width));
+    ports_.push_back({name, kIsInput, width, copy});
     if constexpr (kIsInput) {
       writes_.emplace_back(
           [signal, copy, written = allocate(copy.size()), value = Value()]() mutable {
@@ -90,6 +93,7 @@ class SystemCModel final : public Model {
   VerilatedContext* context_;
   std::vector<std::function<void()>> writes_;
   std::vector<std::function<void()>> reads_;
+  std::vector<std::shared_ptr<sc_core::sc_object>> idle_signals_;  // SystemC wants inouts bound too
   Top top_;
 };
 

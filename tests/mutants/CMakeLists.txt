@@ -29,7 +29,7 @@ function(mutant name file old new)
     cmake_path(GET file FILENAME copy)
     mutate(${name}/again ${CMAKE_CURRENT_BINARY_DIR}/${name}/${copy} "${ARGV4}" "${ARGV5}" ${sources})
   endif()
-  _ubft_model(mutant_${name} Native 3 QUICK_BUILD SOURCES ${sources} OPTIONS --top-module ubft_core)
+  _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core QUICK_BUILD SOURCES ${sources})
   _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
                SIMULATOR $<TARGET_FILE:mutant-${name}>)
   _ubft_program(mutant-${name} mutant_${name}_core)
@@ -49,9 +49,8 @@ function(mutant name file old new)
   if(NOT parameters)
     set(parameters "")
   endif()
-  list(TRANSFORM parameters PREPEND -G)
-  _ubft_verilate(mutant_${name}_block CLASS ${block} SOURCES ${sources}
-                 OPTIONS --cc --top-module ${module} ${parameters})
+  _ubft_verilate(mutant_${name}_block CLASS ${block} TOP ${module} SOURCES ${sources}
+                 PARAMETERS ${parameters} OPTIONS --cc)
   add_executable(mutant-${name}-tests)
   # The linker takes the class from the first library that has it.
   target_link_libraries(mutant-${name}-tests PRIVATE mutant_${name}_block rtl_test_code)

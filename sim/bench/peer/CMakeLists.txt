@@ -21,6 +21,7 @@ function(ubft_cocotb_model top tuning)
   add_custom_command(
     OUTPUT ${folder}/${top}
     COMMAND ${VERILATOR_BIN} --cc --exe --vpi --quiet ${options} ${tuning}
+            --assert --no-timing --timescale-override 1ps/1ps -Wno-fatal -Wno-STMTDLY
             --top-module ${top} --prefix Vtop --Mdir ${folder} -o ${top} -LDFLAGS ${link_flags}
             ${sources} ${cocotb_share}/lib/verilator/verilator.cpp
     COMMAND ${UBFT_COCOTB_PREFIX}/bin/make --silent -C ${folder} -f Vtop.mk VM_PARALLEL_BUILDS=0

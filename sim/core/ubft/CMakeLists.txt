@@ -28,9 +28,8 @@ ubft_partial_simulator(none)
 foreach(engine IN LISTS engines)
   foreach(size IN LISTS UBFT_CLUSTER_SIZES)
     string(TOLOWER ${engine}_${size} model)
-    _ubft_model(ubft_${model} ${engine} ${size}
-      SOURCES ${UBFT_RTL_SOURCES}
-      OPTIONS --top-module ubft_core -GReplicas=${size} ${UBFT_TUNING})
+    _ubft_verilate(ubft_${model} ENGINE ${engine} REPLICAS ${size} TOP ubft_core
+      SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING})
     ubft_export(ubft_${model})
     ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
     list(APPEND ${engine}_models ubft_${model})
@@ -38,8 +37,8 @@ foreach(engine IN LISTS engines)
 endforeach()
 
 # When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
-_ubft_model(ubft_coverage Native 3 QUICK_BUILD SOURCES ${UBFT_RTL_SOURCES}
-  OPTIONS --top-module ubft_core --coverage-line --coverage-user -fno-split)
+_ubft_verilate(ubft_coverage ENGINE Native REPLICAS 3 TOP ubft_core QUICK_BUILD
+  SOURCES ${UBFT_RTL_SOURCES} OPTIONS --coverage-line --coverage-user -fno-split)
 target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
 ubft_partial_simulator(coverage ubft_coverage
   CLASS CoverageDesign HEADER sim/core/ubft/coverage_design.hpp)

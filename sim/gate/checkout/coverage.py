@@ -57,7 +57,8 @@ def coverage(job: Job) -> str:
             job.note(f"not covered: {file}:{line}")
     percent = 100 * sum(hits > 0 for hits in lines.values()) / len(lines)
     missed = sorted(name for name, hits in points.items() if hits == 0)
-    waivers = sum(source.read_text().count("coverage_off") for source in core.sources)
+    sources = core.design(job.folder).sources
+    waivers = sum(source.read_text().count("coverage_off") for source in sources)
     figures = (
         f"{percent:.1f}% of {len(lines)} lines, with {waivers} waivers; "
         f"{len(points) - len(missed)} of {len(points)} cover points"

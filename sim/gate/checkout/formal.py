@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from checkout import model_checking
-from checkout.tree import ROOT, our_core
+from checkout.tree import ROOT, build, our_core
 from stage import JOBS, Failed, Job, from_apt, last_line
 from synth import find_yosys, run_yosys
 
@@ -22,7 +22,13 @@ def prove(folder: Path, proof: Path) -> None:
     job = Job(folder / proof.stem)
     job.log.write_text("")
     model = job.folder.with_suffix(".smt2")
-    run_yosys(job, ["--top", proof.stem, *our_core().sources, proof], SCRIPT, model, ROOT)
+    run_yosys(
+        job,
+        ["--top", proof.stem, *our_core().design(job.folder).sources, proof],
+        SCRIPT,
+        model,
+        ROOT,
+    )
     for part, option in PARTS.items():
         code, output = job.attempt(
             find_yosys().with_name("yosys-smtbmc"),
@@ -37,6 +43,7 @@ def prove(folder: Path, proof: Path) -> None:
 
 
 def formal(job: Job) -> str:
+    build(job, "ubft_verilate")
     from_apt("z3")
     proofs = sorted((ROOT / "tests/formal").glob("*_proof.sv"))
     job.note(f"Each proof and model has its log and trace in {job.folder}")

@@ -58,7 +58,7 @@ def lint(job: Job, everything: bool) -> str:
     for program in ("clang-format", "clang-tidy", "shellcheck"):
         from_apt(program)
     ruff, mypy, actionlint = map(from_tools, ("ruff", "mypy", "actionlint"))
-    build(job, "ubft_core_options")
+    build(job, "ubft_verilate")
     rtl = core.lint(our_core(), job)
 
     def check(*command: str | Path) -> None:

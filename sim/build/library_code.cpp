@@ -1,0 +1,129 @@
+#include "sim/build/library_code.hpp"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <array>
+
+#include "models/base/files.hpp"
+#include "sim/build/strings.hpp"
+
+namespace ubft {
+namespace {
+
+namespace fs = std::filesystem;
+using Direction = HeaderPort::Direction;
+
+constexpr std::size_t kLargestFile = 1 << 30;
+
+constexpr std::string_view kPrelude = R"(#include "sim/core/verilator_hooks.hpp"
+#include <verilated.h>
+#define VL_READMEM_N(hex, bits, depth, lsb, name, ...) \
+  VL_READMEM_N(hex, bits, depth, lsb, ::ubft::find_data_file(name), __VA_ARGS__)
+)";
+
+std::string sha256(const std::string& text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
+  crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  std::string hex;
+  for (const unsigned char byte : hash) hex += fmt::format("{:02x}", byte);
+  return hex;
+}
+
+/// The same wherever the files are, and in whatever order.
+std::string hash_of(const std::set<fs::path>& files) {
+  std::multiset<std::string> hashes;
+  for (const fs::path& file : files) hashes.insert(sha256(read_file(file, kLargestFile)));
+  return sha256(joined(hashes, ";")).substr(0, 16);
+}
+
+std::string ports_function(const VerilatedClass& model) {
+  std::string rows;
+  for (const HeaderPort& port : model.ports) {
+    if (port.direction == Direction::kInout) continue;
+    rows += fmt::format("    {{R\"name({})name\", {}, {}, ubft::bytes_of(model.{})}},\n", port.name,
+                        port.direction == Direction::kIn, port.width, port.member);
+  }
+  return fmt::format("ubft::PortList ubft_ports_of(V{}& model) {{\n  return {{\n{}  }};\n}}\n",
+                     model.name, rows);
+}
+
+void declare_ports_function(const VerilatedClass& model, const fs::path& folder) {
+  const fs::path header = folder / fmt::format("V{}.h", model.name);
+  write_file(header, fmt::format("{}\n#include \"sim/bus/port_list.hpp\"\n"
+                                 "ubft::PortList ubft_ports_of(V{}& model);\n",
+                                 read_file(header, kLargestFile), model.name));
+}
+
+std::string systemc_visitor(const VerilatedClass& model) {
+  std::string visits;
+  for (const HeaderPort& port : model.ports)
+    visits += fmt::format("    each(R\"name({})name\", top.{});\n", port.name, port.member);
+  return fmt::format(
+      "struct {0}_ports {{\n  static void visit(V{0}& top, auto each) {{\n{1}  }}\n}};\n",
+      model.name, visits);
+}
+
+std::string makers(const Request& request, const std::map<int, VerilatedClass>& classes) {
+  const bool is_native = request.engine == "Native";
+  std::string code;
+  std::string additions;
+  for (const auto& [size, model] : classes) {
+    if (!is_native) code += systemc_visitor(model);
+    code += fmt::format(
+        "ModelMaker make_{0}() {{\n  return {{{1}, Engine::k{2}, \"{3}\", "
+        "{2}Model<V{0}{4}>::make}};\n}}\n",
+        model.name, size, request.engine, hash_of(model.files_read),
+        is_native ? "" : ", " + model.name + "_ports");
+    additions += fmt::format("  makers.push_back(make_{}());\n", model.name);
+  }
+  return fmt::format(
+      "#include \"{}\"\nnamespace ubft {{\n{}void add_{}(std::vector<ModelMaker>& makers) "
+      "{{\n{}}}\n}}  // namespace ubft\n",
+      is_native ? "sim/core/native_model.hpp" : "sim/systemc/systemc_model.hpp", code, request.name,
+      additions);
+}
+
+std::string for_make(const fs::path& file) {
+  std::string word;
+  for (const char letter : file.string()) {
+    if (letter == ' ' || letter == '#') word += '\\';
+    if (letter == '$') word += '$';
+    word += letter;
+  }
+  return word;
+}
+
+}  // namespace
+
+void write_library_code(const Request& request, const std::map<int, VerilatedClass>& classes,
+                        const fs::path& folder) {
+  const bool is_systemc = request.engine == "SystemC";
+  // Without that header first, Verilator declares its own sc_time_stamp.
+  std::string fast = std::string(is_systemc ? "#include <systemc.h>\n" : "").append(kPrelude);
+  std::string slow = fast;
+  std::set<fs::path> inputs(request.rtl.lists.begin(), request.rtl.lists.end());
+  for (const auto& [size, model] : classes) {
+    // Each class has a static function of this name.
+    fast += fmt::format("#undef trace_init\n#define trace_init trace_init_{}\n", size);
+    for (const std::string& file : model.code) {
+      const std::string_view part = std::string_view(file).substr(model.name.size());
+      (holds(part, "__Slow") || holds(part, "__Syms") ? slow : fast) +=
+          fmt::format("#include \"{}\"\n", file);
+    }
+    if (!is_systemc) {
+      declare_ports_function(model, folder);
+      slow += fmt::format("#include \"V{}.h\"\n{}", model.name, ports_function(model));
+    }
+    inputs.insert(model.files_read.begin(), model.files_read.end());
+  }
+  if (!request.engine.empty()) fast += makers(request, classes);
+
+  std::string rule = for_make(folder / "fast.cpp") + ':';
+  for (const fs::path& file : inputs) rule += ' ' + for_make(file);
+  write_file(folder / "sources.d", rule + '\n');
+  write_file(folder / "slow.cpp", slow);
+  write_file(folder / "fast.cpp", fast);
+}
+
+}  // namespace ubft

@@ -1,0 +1,56 @@
+#include "sim/build/rtl.hpp"
+
+#include <algorithm>
+
+#include "models/base/error.hpp"
+#include "models/base/files.hpp"
+#include "models/base/text.hpp"
+#include "sim/build/file_list.hpp"
+#include "sim/build/strings.hpp"
+
+namespace ubft {
+
+namespace fs = std::filesystem;
+
+void Rtl::add_source(const fs::path& file) {
+  const std::string name = printable(file.string());
+  const std::string extension = extension_of(file);
+  if (name != file.string() || name.find('"') != std::string::npos) {
+    throw InputError(name + ": Verilator cannot read a path with a double quote or a control " +
+                     "character; rename it, or give a link to it");
+  }
+  if (!fs::is_regular_file(file)) throw InputError(name + ": there is no such file");
+  if (extension == ".vhd" || extension == ".vhdl") {
+    throw InputError(name + ": Verilator reads no VHDL; HLS also writes Verilog, in syn/verilog");
+  }
+  if (is_file_list(file)) return read_file_list(file, *this);
+
+  // Verilator 5.006 forgets where a file is, if the path has a space.
+  if (is_header(file) || name.find(' ') != std::string::npos)
+    add_include_folder(file.parent_path());
+  add_once(files, file.lexically_normal());
+}
+
+void Rtl::add_include_folder(const fs::path& folder) {
+  add_once(options, "-I" + folder.lexically_normal().string());
+}
+
+std::vector<fs::path> Rtl::search_folders() const {
+  std::vector<fs::path> folders;
+  std::string_view before;
+  for (const std::string& option : options) {
+    if (before == "-y") folders.push_back(base / option);
+    if (option.starts_with("-I")) folders.push_back(base / option.substr(2));
+    if (option.starts_with("+incdir+")) folders.push_back(base / option.substr(8));
+    before = option;
+  }
+  return folders;
+}
+
+bool is_header(const fs::path& file) {
+  return is_one_of(extension_of(file), {".vh", ".svh", ".h", ".inc", ".svi"});
+}
+
+bool is_file_list(const fs::path& file) { return extension_of(file) == ".f"; }
+
+}  // namespace ubft
