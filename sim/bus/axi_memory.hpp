@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/bus/axi_read_port.hpp"
 #include "sim/bus/axi_write_port.hpp"
 
@@ -7,30 +9,43 @@ namespace ubft {
 
 /// An AXI4 slave in front of a Memory, driven like the stream transactors.
 ///
-/// A read returns what memory held at its AR handshake. Bursts are answered in order, whatever
-/// their IDs. One outside the memory's regions gets DECERR, and one that fails changes nothing.
-/// Idle pins, unused lanes and failed reads carry seeded garbage.
+/// By default a read returns what memory held at its AR handshake, a write beat lands as soon as
+/// it and its address are taken, and bursts are answered in order, whatever their IDs. AxiHabits
+/// takes these kindnesses away.
+///
+/// A burst outside the memory's regions gets DECERR, and one that fails changes nothing. An
+/// exclusive access gets OKAY, which means that they are not supported; an exclusive write lands.
+/// RUSER and BUSER are 0. Idle pins, unused lanes and failed reads carry seeded garbage.
 class AxiMemory {
  public:
   AxiMemory(const AxiPins& pins, Memory& memory, const Scope& scope,
-            const AxiMemoryOptions& options = {})
-      : reads_(pins, memory, scope, options), writes_(pins, memory, scope, options) {}
+            const AxiMemoryOptions& options = {}) {
+    if (pins.ar.valid != nullptr) reads_.emplace(pins, memory, scope, options);
+    if (pins.aw.valid != nullptr) writes_.emplace(pins, memory, scope, options);
+  }
 
   void drive() {
-    reads_.drive();
-    writes_.drive();
+    if (reads_) reads_->drive();
+    if (writes_) writes_->drive();
   }
 
   AxiTransfers sample() {
     AxiTransfers moved;
-    reads_.sample(moved);
-    writes_.sample(moved);
+    if (reads_) reads_->sample(moved);
+    if (writes_) writes_->sample(moved);
     return moved;
   }
 
+  /// Call in place of drive() and sample() in each cycle of a reset, once the design has settled.
+  /// Whatever was under way is forgotten; what has reached memory stays there.
+  void sample_in_reset() {
+    if (reads_) reads_->sample_in_reset();
+    if (writes_) writes_->sample_in_reset();
+  }
+
  private:
-  AxiReadPort reads_;
-  AxiWritePort writes_;
+  std::optional<AxiReadPort> reads_;
+  std::optional<AxiWritePort> writes_;
 };
 
 }  // namespace ubft

@@ -9,11 +9,13 @@ AxiSlave::AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& 
                    std::string_view direction, std::size_t data_bytes)
     : memory(&backing),
       bus_bytes(data_bytes),
-      latency(options.latency),
+      habits(options.habits),
       error_probability(options.error_probability),
+      outstanding(options.outstanding),
       room(options.outstanding),
       stalls(options.stalls, place.random(fmt::format("{} stalls", direction))),
       garbage(place.random(fmt::format("{} garbage", direction))),
+      user_garbage(place.random(fmt::format("{} user garbage", direction))),
       errors(place.random(fmt::format("{} errors", direction))),
       name(direction),
       scope(place) {

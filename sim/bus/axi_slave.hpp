@@ -2,6 +2,8 @@
 
 #include "models/memory.hpp"
 #include "sim/bus/axi.hpp"
+#include "sim/bus/axi_habits.hpp"
+#include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
 
 namespace ubft {
@@ -11,7 +13,13 @@ struct AxiMemoryOptions {
   double error_probability = 0;  // that a burst gets SLVERR
   std::size_t outstanding = 64;  // bursts, in each direction
   std::vector<StallRule> stalls;
+  AxiHabits habits;
 };
+
+/// Internal. Sets a pin that the master may lack.
+inline void drive_optional(std::uint8_t* pin, std::uint64_t value) {
+  if (pin != nullptr) *pin = static_cast<std::uint8_t>(value);
+}
 
 /// Internal. What the read and the write side of a memory port each have one of.
 struct AxiSlave {
@@ -25,13 +33,22 @@ struct AxiSlave {
   }
   [[nodiscard]] AxiResponse refuse(const AxiBurst& burst) const;
 
+  /// For RUSER or BUSER while valid is low.
+  void scribble_user(const Signal& user) {
+    if (user.bytes.empty()) return;
+    user_garbage.scribble(user.bytes);
+    user.trim();
+  }
+
   Memory* memory;
   std::size_t bus_bytes;
-  Cycle latency;
+  AxiHabits habits;
   double error_probability;
+  std::size_t outstanding;
   std::size_t room;  // for more bursts
   Stalls stalls;
   Random garbage;
+  Random user_garbage;  // apart, so that a user pin changes no other
   Random errors;
   std::string_view name;
   Scope scope;

@@ -71,11 +71,18 @@ struct StreamPins {
 };
 
 /// One AXI4 master, with 4 to 64 bytes of data.
+///
+/// A master that only writes leaves `ar` and `r` empty, and one that only reads `aw`, `w` and `b`.
+/// A channel needs only its valid, its ready, and its address or data. Without the other pins, a
+/// burst is INCR with ID 0 and one beat as wide as the bus, and a beat writes every lane it may
+/// use.
 struct AxiPins {
   struct Address {
     Wire *valid = nullptr, *ready = nullptr;
     Pin id, address;
     std::uint8_t *len = nullptr, *size = nullptr, *burst = nullptr;
+    Pin lock, cache, prot, qos, region;
+    Signal user;
   };
   struct Read {
     Wire *valid = nullptr, *ready = nullptr;
@@ -83,17 +90,20 @@ struct AxiPins {
     MutableBytes data;
     std::uint8_t* resp = nullptr;
     Wire* last = nullptr;
+    Signal user;
   };
   struct Write {
     Wire *valid = nullptr, *ready = nullptr;
     MutableBytes data;
     Pin strobe;
     Wire* last = nullptr;
+    Signal user;
   };
   struct Response {
     Wire *valid = nullptr, *ready = nullptr;
     Pin id;
     std::uint8_t* resp = nullptr;
+    Signal user;
   };
 
   Address ar;
