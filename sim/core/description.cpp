@@ -131,27 +131,12 @@ void read_step(const TomlTable& table, CoreDescription& core) {
 
 CoreDescription::CoreDescription(const TomlTable& file, std::string name)
     : file_name(std::move(name)) {
-  file.allow_only({"top",
-                   "replicas",
-                   "replicas_parameter",
-                   "defines",
-                   "verilator_options",
-                   "data_files",
-                   "features",
-                   "first_k",
-                   "ports",
-                   "pins",
-                   "start",
-                   "region",
-                   "qpn",
-                   "waive",
-                   "memory_nodes",
-                   "has_k",
-                   "empty_modules",
-                   "scenario",
-                   "clocks",
-                   "resets",
-                   "arguments"});
+  // clang-format off
+  file.allow_only({
+      "top", "replicas_parameter", "defines", "verilator_options", "data_files", "empty_modules",
+      "replicas", "memory_nodes", "features", "first_k", "has_k", "qpn", "waive", "scenario",
+      "ports", "clocks", "resets", "region", "arguments", "pins", "start"});
+  // clang-format on
   file.require("top");
   assign(top, file.text("top"));
   assign(replicas_parameter, file.text("replicas_parameter"));
