@@ -29,7 +29,7 @@ class AxiMemory {
     if (writes_) writes_->drive();
   }
 
-  AxiTransfers sample() {
+  [[gnu::always_inline]] AxiTransfers sample() {
     AxiTransfers moved;
     if (reads_) reads_->sample(moved);
     if (writes_) writes_->sample(moved);

@@ -79,16 +79,16 @@ inline void AxiAddressMonitor::read(AxiBurst& burst) const {
   if (pins_.burst != nullptr) burst.type = static_cast<BurstType>(*pins_.burst);
 }
 
-void AxiAddressMonitor::look(bool was_stalled) {
-  if (was_stalled) {
-    check_held();
-  } else {
-    read(burst_);
-    const bool plainly_legal = burst_.type == BurstType::kIncrement &&
-                               burst_.beat_bytes() <= bus_bytes_ && !crosses_4_kib(burst_);
-    if (!plainly_legal) check_shape();
-  }
-  if (has_sidebands_) look_at_sidebands(was_stalled);
+void AxiAddressMonitor::look() {
+  read(burst_);
+  const bool plainly_legal = !has_sidebands_ && burst_.type == BurstType::kIncrement &&
+                             burst_.beat_bytes() <= bus_bytes_ && !crosses_4_kib(burst_);
+  if (!plainly_legal) look_closer();
+}
+
+void AxiAddressMonitor::look_closer() {
+  check_shape();
+  look_at_sidebands(false);
 }
 
 void AxiAddressMonitor::check_held() {
@@ -101,6 +101,7 @@ void AxiAddressMonitor::check_held() {
   require_held(rules_->burst_stable, static_cast<unsigned>(burst_.type),
                static_cast<unsigned>(now.type));
   burst_ = now;
+  if (has_sidebands_) look_at_sidebands(true);
 }
 
 void AxiAddressMonitor::check_shape() const {

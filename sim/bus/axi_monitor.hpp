@@ -40,7 +40,11 @@ class AxiAddressMonitor {
   const AxiBurst* sample() {
     const bool was_stalled = stalled();
     if (!handshake_.sample(scope_, *pins_.valid, *pins_.ready)) return nullptr;
-    look(was_stalled);
+    if (was_stalled) {
+      check_held();
+    } else {
+      look();
+    }
     return stalled() ? nullptr : &burst_;
   }
 
@@ -51,11 +55,12 @@ class AxiAddressMonitor {
   [[nodiscard]] const AxiBurst* waiting() const { return stalled() ? &burst_ : nullptr; }
 
  private:
-  void look(bool was_stalled);
+  void look();
   void read(AxiBurst& burst) const;
-  [[gnu::noinline]] void check_held();
-  [[gnu::noinline]] void check_shape() const;
-  [[gnu::noinline]] void look_at_sidebands(bool was_stalled);
+  void check_held();
+  [[gnu::noinline]] void look_closer();
+  void check_shape() const;
+  void look_at_sidebands(bool was_stalled);
   void check_exclusive() const;
   void require(bool holds, Check check, std::string_view fault) const;
   void require_held(Check check, std::uint64_t before, std::uint64_t after) const;

@@ -19,7 +19,7 @@ class AxiIdQueues {
     Fifo<Entry> entries;
   };
 
-  Fifo<Entry>& of(std::uint32_t id) {
+  [[gnu::noinline]] Fifo<Entry>& of(std::uint32_t id) {
     auto found = std::ranges::find(queues_, id, &Queue::id);
     if (found == queues_.end()) found = std::ranges::find_if(queues_, is_empty);
     Queue& queue = found == queues_.end() ? queues_.emplace_back() : *found;

@@ -25,29 +25,39 @@ void AxiReadPort::sample_in_reset() {
   if (*r_.valid != 0) drive_garbage();
 }
 
+inline void AxiReadPort::queue_beat(Fifo<Pending>& queue, const AxiBurst& burst, unsigned index,
+                                    AxiResponse response, Cycle due) {
+  Pending& pending = queue.extend();
+  pending.due = due;
+  pending.beat.id = burst.id;
+  pending.beat.response = response;
+  pending.beat.last = index == burst.len;
+  const bool whole =
+      burst.beat_bytes() == slave_.bus_bytes && burst.address == burst.aligned_address();
+  if (whole && response == AxiResponse::kOkay && !slave_.habits.late_reads) {
+    slave_.memory->read(burst.address_of(index),
+                        {pending.beat.data.bytes.data(), slave_.bus_bytes});
+  } else {
+    prepare(burst, index, pending);
+  }
+}
+
 void AxiReadPort::start(const AxiBurst& burst) {
   const AxiResponse response = slave_.judge(burst);
-  const std::size_t bus_bytes = slave_.bus_bytes;
-  const bool whole_beats_now = !slave_.habits.late_reads && response == AxiResponse::kOkay &&
-                               burst.beat_bytes() == bus_bytes &&
-                               burst.address == burst.aligned_address();
   const Cycle due = slave_.scope.now() + beats_.delay_for(burst.beats());
   if (!offered_) drive_at_ = std::min(drive_at_, due);
   --slave_.room;
 
+  // A poll is one beat, and comes in almost every cycle, so it skips the loop.
   Fifo<Pending>& queue = beats_.queue_for(burst.id);
-  for (unsigned index = 0; index < burst.beats(); ++index) {
-    Pending& pending = queue.extend();
-    pending.due = due;
-    pending.beat.id = burst.id;
-    pending.beat.response = response;
-    pending.beat.last = index == burst.len;
-    if (whole_beats_now) {
-      slave_.memory->read(burst.address_of(index), {pending.beat.data.bytes.data(), bus_bytes});
-    } else {
-      prepare(burst, index, pending);
-    }
-  }
+  queue_beat(queue, burst, 0, response, due);
+  if (burst.len != 0) queue_later_beats(queue, burst, response, due);
+}
+
+void AxiReadPort::queue_later_beats(Fifo<Pending>& queue, const AxiBurst& burst,
+                                    AxiResponse response, Cycle due) {
+  for (unsigned index = 1; index < burst.beats(); ++index)
+    queue_beat(queue, burst, index, response, due);
 }
 
 void AxiReadPort::prepare(const AxiBurst& burst, unsigned index, Pending& pending) {

@@ -19,7 +19,7 @@ class AxiReadPort {
     *ar_ready_ = ready ? 1 : 0;
   }
 
-  void sample(AxiTransfers& moved) {
+  [[gnu::always_inline]] void sample(AxiTransfers& moved) {
     moved.ar = ar_.sample();
     if (moved.ar != nullptr) start(*moved.ar);
     // This comes last, so that nothing is pushed over the popped beat.
@@ -44,6 +44,10 @@ class AxiReadPort {
   };
 
   void start(const AxiBurst& burst);
+  [[gnu::always_inline]] void queue_beat(Fifo<Pending>& queue, const AxiBurst& burst,
+                                         unsigned index, AxiResponse response, Cycle due);
+  [[gnu::noinline]] void queue_later_beats(Fifo<Pending>& queue, const AxiBurst& burst,
+                                           AxiResponse response, Cycle due);
   void prepare(const AxiBurst& burst, unsigned index, Pending& pending);
   void fetch(Pending& pending) const;
   void drive_data(Cycle now);
