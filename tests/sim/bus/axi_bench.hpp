@@ -169,6 +169,7 @@ using Numbers = std::vector<std::uint64_t>;
 template <typename Item, typename Value>
 std::vector<Value> each(const std::vector<Item>& items, Value Item::*member) {
   std::vector<Value> values;
+  values.reserve(items.size());
   for (const Item& item : items) values.push_back(item.*member);
   return values;
 }
