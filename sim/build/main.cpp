@@ -60,7 +60,7 @@ class Tool {
     fmt::print("top {}\n", rtl.top);
     for (const std::string& option : rtl.options) fmt::print("option {}\n", option);
     for (const fs::path& file : rtl.files) fmt::print("source {}\n", file.string());
-    if (core_ && core_->ports.contains("input")) fmt::print("stream input\n");
+    if (core_ && core_->traits.has(Port::kInput)) fmt::print("stream input\n");
   }
 
  private:
