@@ -252,9 +252,14 @@ inline void Cluster::end_cycle(const Clocks::Edge& settled, const Clocks::Edge& 
 }
 
 bool Cluster::done() const {
-  return network_.next_event() == kNever && std::ranges::all_of(replicas_, [&](const auto& it) {
-           return it->is_done() || !is_correct(it->id_);
-         });
+  const auto is_done = [&](const std::unique_ptr<Replica>& replica) {
+    if (!is_correct(replica->id_)) return true;
+    if (!replica->is_done()) return false;
+    // A kernel may say that it is done while its last words wait in a queue at its pins.
+    const RequestChecker::Waiting waiting = replica->waiting_on_pins();
+    return !waiting.request && !waiting.data;
+  };
+  return network_.next_event() == kNever && std::ranges::all_of(replicas_, is_done);
 }
 
 std::string Cluster::who_is_not_done() const {
@@ -262,7 +267,7 @@ std::string Cluster::who_is_not_done() const {
   for (const auto& replica : replicas_) {
     if (!replica->is_done() && is_correct(replica->id_)) busy.push_back(replica->id_);
   }
-  if (busy.empty()) return "every replica is done, but the network is not quiet";
+  if (busy.empty()) return "every replica is done, but has requests or data under way";
   return fmt::format("{} {} {} not done", busy.size() == 1 ? "replica" : "replicas",
                      fmt::join(busy, ", "), busy.size() == 1 ? "is" : "are");
 }

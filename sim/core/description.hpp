@@ -7,7 +7,7 @@
 
 namespace ubft {
 
-/// Internal. A core's TOML file: see docs/own-core.md.
+/// Internal. A core's TOML file: see docs/description.md.
 struct CoreDescription {
   /// A number, or the name of one that depends on the replica or the cluster.
   struct Value {

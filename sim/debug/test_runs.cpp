@@ -33,6 +33,7 @@ void Cluster::run_for(Cycle cycles) {
 }
 
 void Cluster::run_until_decided(std::uint64_t decisions) {
+  if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input`");
   while (progress_.decided() < decisions && !stopped()) {
     if (settled()) {
       throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",

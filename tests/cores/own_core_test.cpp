@@ -10,7 +10,7 @@
 
 namespace ubft {
 
-ModelMaker make_pinned_native_3();
+void add_pinned_native(std::vector<ModelMaker>& makers);
 
 namespace {
 
@@ -45,10 +45,10 @@ std::string complaint_with(std::string_view piece, std::string_view replacement)
   const std::string folder = UBFT_TESTS_DIR "/cores/";
   std::string text = read_file(folder + "pinned.toml", 1 << 20);
   text.replace(text.find(piece), piece.size(), replacement);
-  std::string message = complaint([&] {
-    run(Scenario::bundled(), {},
-        DescribedDesign(text, folder + "core.toml", {make_pinned_native_3()}));
-  });
+  std::vector<ModelMaker> makers;
+  add_pinned_native(makers);
+  std::string message = complaint(
+      [&] { run(Scenario::bundled(), {}, DescribedDesign(text, folder + "core.toml", makers)); });
   while (message.find(folder) != std::string::npos)
     message.erase(message.find(folder), folder.size());
   return message;
@@ -71,10 +71,15 @@ TEST(OwnCore, ADescriptionThatDoesNotFitIsRefusedByName) {
            {"pin = \"ap_start\"", "write = 0"},
            {"pin = \"ap_start\"", "pin = 'ap_idle'"},
            {"[17, 18, 0]", "[17, 17, 0]"},
-           {"first_k = 1", "replicas = [4]"},
+           {"first_k = 1", "replicas = [17]"},
            {"first_k = 1", "features = ['torn_write']"},
            {"qpn_rom.dat", "absent.dat"},
            {"data_files", "#"},
+           {"reset_active = \"high\"", "remoteUpdate = true"},
+           {"first_k = 1", "clocks = {ap_clk = 2}"},
+           {"first_k = 1", "clocks = {ap_start = 100}"},
+           {"first_k = 1", "arguments = {mail = 1}"},
+           {"first_k = 1", "arguments = {size = [1, 2]}"},
            {"top =", "#"}}) {
     report +=
         fmt::format("{} -> {}\n  {}\n", piece, replacement, complaint_with(piece, replacement));
@@ -107,9 +112,11 @@ class StartUp : public testing::Test {
                .start = {step}},
               Scope(context), 100);
     for (; host.is_busy(); context.next_cycle()) {
+      if (context.now() == finishes_at) data = 4;
       host.drive();
       host.sample();
     }
+    done_at = host.done_at();
     return context.failed() ? describe(context.failures().front()) : "";
   }
 
@@ -120,6 +127,8 @@ class StartUp : public testing::Test {
   Wire high = 1, answers = 1, awvalid = 0, wvalid = 0, bready = 0, arvalid = 0, rready = 0;
   std::uint8_t response = 0;
   std::uint32_t data = 0xfd;
+  Cycle finishes_at = kNever;
+  Cycle done_at = kNever;
 };
 
 TEST_F(StartUp, APollLooksOnlyUnderItsMask) { EXPECT_EQ(failure_of(kPoll), ""); }
@@ -130,6 +139,15 @@ TEST_F(StartUp, APollThatNeverMatchesFails) {
             "start.completes at cycle 100: the poll at 0x8 still reads 0x2, which under mask 0x6 "
             "is not 0x4");
   EXPECT_EQ(fired(context), checks_in({"start."}));
+}
+
+TEST_F(StartUp, APollForTheEndIsNotBoundByTheTimeout) {
+  data = 0;
+  finishes_at = 500;
+  StartStep step = kPoll;
+  step.means_done = true;
+  EXPECT_EQ(failure_of(step), "");
+  EXPECT_NEAR(static_cast<double>(done_at), 500, 2);
 }
 
 TEST_F(StartUp, AWriteWithNoAnswerFails) {

@@ -78,3 +78,9 @@ ubft_add_simulator(plain_example CORE ${example}/core.toml SOURCES ${example}/se
                    ${example}/sequencer_control.v ${example}/sequencer_kernel.v)
 _ubft_program(example plain_example_core)
 set_target_properties(plain_example example PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# The accounts example, which leaves out the last node's operations.
+set(example ${PROJECT_SOURCE_DIR}/examples/accounts)
+mutate(accounts ${example}/accounts.v "peer == nodes ?" "peer >= nodes - 5'd1 ?" ${example}/accounts.v)
+ubft_add_simulator(mutant-accounts CORE ${example}/core.toml SOURCES ${sources} NO_SYSTEMC)
+set_target_properties(mutant-accounts PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -75,7 +75,7 @@ TEST(Scenario, ABadOneIsRefusedWithFileLineAndCause) {
            "seed = 1\nseed = 2",
            "seed = 1\nreplica = 3",
            "replicas = '3'",
-           "replicas = 4",
+           "replicas = 0",
            "replicas = 1001",
            "seed = -1",
            "profile = 'vitis_roce'",

@@ -22,7 +22,7 @@ struct Fault {
 Names stream_stall(void (*tamper)(Stream&), bool idle_after_reset = true) {
   Context context;
   Stream wires{.s_tdata = {1, 2, 3, 4}, .s_tkeep = {0b0011}};
-  StreamMonitor<Bits<32>> monitor(wires.pins(), Scope(context));
+  StreamMonitor<Bits<32>> monitor(wires.pins_with_sidebands(), Scope(context));
   if (idle_after_reset) monitor.sample();
   wires.s_tvalid = 1;
   monitor.sample();
@@ -71,6 +71,19 @@ void add_stream_faults(std::vector<Fault>& all) {
   stall("axis.tdata_stable", [](Stream& it) { it.s_tdata[1] = 9; });
   stall("axis.tkeep_stable", [](Stream& it) { it.s_tkeep = {0b0111}; });
   stall("axis.tlast_stable", [](Stream& it) { it.s_tlast = 1; });
+  stall("axis.tstrb_stable", [](Stream& it) { it.s_tstrb = {0b0001}; });
+  stall("axis.tid_stable", [](Stream& it) { it.s_tid = 1; });
+  stall("axis.tdest_stable", [](Stream& it) { it.s_tdest = 1; });
+  stall("axis.tuser_stable", [](Stream& it) { it.s_tuser[8] = 1; });
+  all.push_back({"axis.tkeep_tstrb", [] {
+                   Context context;
+                   Stream wires{.s_tkeep = {0b0011}, .s_tstrb = {0b0101}};
+                   StreamMonitor<Bits<32>> monitor(wires.pins_with_sidebands(), Scope(context));
+                   monitor.sample();
+                   wires.s_tvalid = 1;
+                   monitor.sample();
+                   return fired(context);
+                 }});
 }
 
 void add_address_faults(std::vector<Fault>& all, const std::string& prefix, Channel channel) {

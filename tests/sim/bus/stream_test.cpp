@@ -182,6 +182,47 @@ TEST(Stream, PinsOfAnotherWidthAreRefused) {
   StreamWires<64> wires;
   EXPECT_THROW(StreamMonitor<Bits<32>>(wires.pins(), Scope(context)), std::invalid_argument);
   EXPECT_THROW(StreamMonitor<Bits<65>>(wires.pins(), Scope(context)), std::invalid_argument);
+  StreamWires<32> narrower;
+  EXPECT_THROW(StreamMonitor<Bits<8>>(narrower.pins(), Scope(context)), std::invalid_argument);
+}
+
+TEST(Stream, SidebandsCrossWithTheirBeatsAndAreGarbageWhileIdle) {
+  Context context;
+  StreamWires<32> wires;
+  StreamSource<Bits<32>> source(wires.pins_with_sidebands(), Scope(context));
+  StreamSink<Bits<32>> sink(wires.pins_with_sidebands(), Scope(context), {{.pattern = "110"}});
+  source.send_packet(seeded_bytes(5, 1), {.id = {7}, .user = {1, 2}});
+  source.send({}, {.strb = {0b0100}, .dest = {9}});
+  EXPECT_THROW(source.send({}, {.id = {8}}), std::invalid_argument);
+
+  std::vector<Sidebands> seen;
+  for (; context.now() < 20; context.next_cycle()) {
+    source.drive();
+    sink.drive();
+    source.sample();
+    if (sink.sample() != nullptr) seen.push_back(sink.sidebands());
+  }
+  const Buffer user{1, 2, 0, 0, 0, 0, 0, 0, 0};
+  EXPECT_EQ(seen, (std::vector<Sidebands>{{{0b1111}, {7}, {0}, user},
+                                          {{0b0001}, {7}, {0}, user},
+                                          {{0b0100}, {0}, {9}, Buffer(9)}}));
+  EXPECT_EQ(fired(context), Names{});
+  EXPECT_NE(wires.s_tuser, Port<70>{});
+  EXPECT_FALSE(any_bit_past(wires.s_tuser, 70));
+}
+
+TEST(Stream, ValidMayBeHighUntilTheFirstClockEdgeInReset) {
+  for (const int cycles_high : {1, 2}) {
+    Context context;
+    StreamWires<64> wires;
+    StreamMonitor<Word> monitor(wires.pins(), Scope(context));
+    for (int cycle = 0; cycle < 4; ++cycle) {
+      wires.s_tvalid = cycle < cycles_high ? 1 : 0;
+      monitor.sample_in_reset();
+    }
+    monitor.sample();
+    EXPECT_EQ(fired(context), cycles_high == 1 ? Names{} : Names{"axis.tvalid_reset"});
+  }
 }
 
 TEST(Stream, ASourceWhoseValidIsDrivenFromOutsideThrows) {
