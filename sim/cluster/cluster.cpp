@@ -257,7 +257,7 @@ bool Cluster::done() const {
     if (!replica->is_done()) return false;
     // A kernel may say that it is done while its last words wait in a queue at its pins.
     const RequestChecker::Waiting waiting = replica->waiting_on_pins();
-    return !waiting.request && !waiting.data;
+    return !waiting.request && !waiting.data && replica->last_handshake_ + 1 < now();
   };
   return network_.next_event() == kNever && std::ranges::all_of(replicas_, is_done);
 }

@@ -83,6 +83,11 @@ class Binder {
     const bool core_sends = role_of(role).core_sends;
     const StreamPins stream = finder_->stream(
         blame(prefix), {core_sends ? kOut : kIn, if_absent, PinFinder::kWholeBytes});
+    for (const CorePort& other : pins_.ports) {
+      if (stream.valid == nullptr || other.stream.valid != stream.valid) continue;
+      finder_->complain(fmt::format("the stream {} cannot be both `{}` and `{}`", prefix.text,
+                                    other.name, name_of(role)));
+    }
     pins_.ports.push_back(
         {role, std::string(name_of(role)), core_sends, stream, {}, finder_->ports_of(prefix.text)});
   }

@@ -63,6 +63,7 @@ TEST(Digest, CoversEverythingInAHandshakeButUnkeptBytes) {
     Payload data;
     data.bytes[set_byte] = 1;
     const std::array<std::uint8_t, 8> keep{first_keep, 0, 0, 0, 0, 0x01};
+    if (transfer.port == Port::kInput) transfer.port = Port::kTxData;
     transfer.data = data.bytes;
     transfer.keep = keep;
     Digest digest;
@@ -78,9 +79,11 @@ TEST(Digest, CoversEverythingInAHandshakeButUnkeptBytes) {
                                      digest_of({}, 63, 0x1f),
                                      digest_of({.cycle = 1}, 63, 0x0f),
                                      digest_of({.replica = 1}, 63, 0x0f),
-                                     digest_of({.port = Port::kOutput}, 63, 0x0f),
+                                     digest_of({.port = Port::kOther}, 63, 0x0f),
                                      digest_of({.last = false}, 63, 0x0f)};
   EXPECT_EQ(others.size(), 8);
+  EXPECT_NE(digest_of({.port = Port::kTxMeta}, 4, 0), digest_of({.port = Port::kTxMeta}, 5, 0))
+      << "the stack reads a request whatever its keep says";
 }
 
 TEST_F(Recorded, AVcdHoldsEveryReplicaOnTheTrueTimeScale) {

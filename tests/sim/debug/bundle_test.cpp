@@ -136,7 +136,8 @@ TEST_F(Bundle, ItsScenarioGivesTheSameRunAndNeedsNoOtherFile) {
   const Outcome first =
       run("ubft-sim run a*.toml --seed 7 --power-up one --json first.json --out \"it's\"");
   EXPECT_EQ(first.code, 1);
-  EXPECT_THAT(first.out, HasSubstr(R"( run 'it'\''s/resolved.toml' --power-up one)"));
+  EXPECT_THAT(first.out, HasSubstr(R"( run 'it'\''s/resolved.toml')"));
+  EXPECT_THAT(contents("it's/resolved.toml"), HasSubstr(R"(power_up = "one")"));
   EXPECT_THAT(contents("it's/reproduce.sh"), HasSubstr("/dev run "));
   EXPECT_EQ(run("rm odd.toml; ubft-sim run \"it's/resolved.toml\" --json second.json").code, 1);
 
