@@ -16,6 +16,16 @@ install(TARGETS ${exported} EXPORT ubft-sim-targets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim)
 install(EXPORT ubft-sim-targets NAMESPACE ubft:: DESTINATION ${package_dir})
 
+# The build folder is a package too, so that `init` works from a checkout.
+export(EXPORT ubft-sim-targets NAMESPACE ubft:: FILE ubft-sim-targets.cmake)
+set(scripts ${PROJECT_SOURCE_DIR}/cmake)
+set(gate ${PROJECT_SOURCE_DIR}/sim/gate)
+set(header_libraries "find_package(CLI11 REQUIRED)\nfind_package(nlohmann_json REQUIRED)")
+configure_file(cmake/ubft-sim-config.cmake.in ubft-sim-config.cmake @ONLY)
+
+set(scripts "\${CMAKE_CURRENT_LIST_DIR}")
+set(gate ${scripts}/gate)
+set(header_libraries "")
 configure_file(cmake/ubft-sim-config.cmake.in package/ubft-sim-config.cmake @ONLY)
 write_basic_package_version_file(package/ubft-sim-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
@@ -41,6 +51,6 @@ set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "cmake, g++, make, pkg-config, verilator, libfmt-dev, liblz4-dev, libpcap-dev, libsodium-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
+    "cmake, g++, make, pkg-config, verilator, libfmt-dev, liblz4-dev, libpcap-dev, libpugixml-dev, libsodium-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, gtkwave, libgmock-dev, python3")
 include(CPack)

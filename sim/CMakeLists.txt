@@ -37,6 +37,7 @@ target_sources(ubft_design PRIVATE core/design_handle.cpp)
 set_source_files_properties(core/design_handle.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_subdirectory(build)
+add_subdirectory(init)
 
 # It starts at zero, so that tracing draws none of the cores' random power-up values.
 _ubft_verilate(ubft_ports TOP ports SOURCES trace/ports.sv
@@ -92,8 +93,8 @@ ubft_bundle(ubft_sweep bundled_references ${references})
 
 ubft_library(ubft_cli
   SOURCES cli/command_line.cpp cli/log_commands.cpp cli/regress_commands.cpp cli/run_command.cpp
-          cli/shrink_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp
-  PUBLIC ubft_fuzz ubft_sweep
+          cli/shrink_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp cli/init_command.cpp
+  PUBLIC ubft_fuzz ubft_init ubft_sweep
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # These run once, and optimising their libraries' templates takes long.

@@ -35,6 +35,7 @@ endfunction()
 add_subdirectory(build)
 add_subdirectory(cores)
 add_subdirectory(gate)
+add_subdirectory(init)
 add_subdirectory(models)
 
 add_subdirectory(rtl)

@@ -126,7 +126,7 @@ std::string explain_errors(std::string_view printed) {
 }
 
 bool is_debug_core(std::string_view module) {
-  const std::string name = in_lower_case(module);
+  const std::string name = lower_case(module);
   return std::ranges::any_of(split_at('_', name), [](std::string_view part) {
     return is_one_of(part.substr(0, part.find_first_of("0123456789")),
                      {"ila", "vio", "icon", "chipscope", "signaltap"});

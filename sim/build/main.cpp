@@ -40,6 +40,7 @@ class Tool {
       const std::string name = core_ ? fmt::format("{}_{}", request_.name, size) : request_.name;
       classes[size] = verilator_.verilate(rtl, name, request_.model_options);
       fmt::print(stderr, "{}", classes[size].warnings);
+      if (core_) check_ports(to_port_list(classes[size].ports), *core_, size);
     }
     write_library_code(request_, classes, folder_);
   }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "models/base/text.hpp"
+
 namespace ubft {
 
 /// Empty parts are kept, but for the one after a last separator.
@@ -44,13 +46,6 @@ inline std::string_view between(std::string_view text, std::string_view open,
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-inline std::string in_lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
 }
 
 inline bool is_in_capitals(std::string_view name) {

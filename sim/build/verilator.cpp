@@ -171,7 +171,7 @@ std::string Verilator::run(const Rtl& rtl, const Words& options) const {
     const Words limits{"--unroll-count", std::to_string(turns), "--unroll-stmts", "10000000"};
     outcome = attempt(rtl, options + limits + design);
   }
-  if (!outcome.succeeded) throw InputError(explain_errors(outcome.err));
+  if (!outcome.succeeded) throw VerilatorRefused(explain_errors(outcome.err));
   return outcome.err;
 }
 

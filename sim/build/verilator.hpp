@@ -1,6 +1,7 @@
 // Internal. The one way in which the build, the gate and `init` run Verilator.
 #pragma once
 
+#include "models/base/error.hpp"
 #include "sim/build/model_header.hpp"
 #include "sim/build/outline.hpp"
 #include "sim/build/rtl.hpp"
@@ -17,7 +18,12 @@ struct VerilatedClass {
   std::string warnings;
 };
 
-/// Its functions throw InputError for RTL that Verilator refuses, with advice where we have some.
+/// Its text has Verilator's errors, or advice for those that we know.
+class VerilatorRefused : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 class Verilator {
  public:
   /// It writes only in `folder`.

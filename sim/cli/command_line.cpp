@@ -22,6 +22,21 @@ void add_out(CLI::App& command, std::string& out) {
       ->type_name("DIR");
 }
 
+void add_init(CLI::App& app, ExitCode& code) {
+  auto arguments = std::make_shared<InitArguments>();
+  CLI::App& command = *app.add_subcommand("init", "Write a project that simulates your kernel");
+  command.add_option("SOURCE", arguments->sources, "Files of RTL, .f lists or folders")->required();
+  command.add_option("--top", arguments->top, "The top module (default: the one that none uses)")
+      ->type_name("M");
+  command.add_option("--empty", arguments->empty_modules, "Modules without source to do without")
+      ->type_name("M,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--out", arguments->out, "The project's folder (default: this one)")
+      ->type_name("DIR");
+  command.callback([&code, arguments] { code = init(*arguments); });
+}
+
 void add_run(CLI::App& app, ExitCode& code) {
   auto arguments = std::make_shared<RunArguments>();
   CLI::App& command = *app.add_subcommand("run", "Run one scenario");
@@ -235,6 +250,7 @@ ExitCode dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   ExitCode code = kBadInput;  // until a command runs
+  add_init(app, code);
   add_run(app, code);
   add_log_commands(app, code);
   add_regress_commands(app, code);

@@ -9,6 +9,7 @@
 #include "models/base/bits.hpp"
 #include "models/base/error.hpp"
 #include "models/base/time.hpp"
+#include "sim/init/init.hpp"
 
 namespace ubft::cli {
 
@@ -103,6 +104,7 @@ Window read_window(const std::optional<std::string>& from, const std::optional<s
 
 bool stdout_has_colour();
 
+ExitCode init(const InitArguments& arguments);
 ExitCode print_log(const LogArguments& arguments);
 ExitCode diff_logs(const LogArguments& arguments);
 ExitCode replay_log(const LogArguments& arguments);
