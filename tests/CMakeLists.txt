@@ -36,6 +36,7 @@ add_subdirectory(build)
 add_subdirectory(cores)
 add_subdirectory(gate)
 add_subdirectory(init)
+add_subdirectory(kernels)
 add_subdirectory(models)
 
 add_subdirectory(rtl)
