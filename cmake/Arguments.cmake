@@ -61,6 +61,7 @@ function(_ubft_write_request file)
     foreach(items IN LISTS arg_${keyword})
       # A list may have been passed in quotes, but a path may have a semicolon too.
       cmake_path(ABSOLUTE_PATH items OUTPUT_VARIABLE path)
+      string(REPLACE "$<1:$>" "$" path "${path}")  # how a path holds "$<"
       if(EXISTS "${path}")
         string(REPLACE ";" "\\;" items "${items}")
       endif()

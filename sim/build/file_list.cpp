@@ -61,9 +61,7 @@ std::string with_variables(std::string_view text) {
   std::string_view rest = text.substr(start + 1);
   const std::size_t bracket = rest.starts_with('{') || rest.starts_with('(') ? 1 : 0;
   rest.remove_prefix(bracket);
-  const std::string name(rest.begin(), std::ranges::find_if(rest, [](unsigned char letter) {
-                           return !std::isalnum(letter) && letter != '_';
-                         }));
+  const std::string name(rest.begin(), std::ranges::find_if_not(rest, is_word_letter));
   const char* value = std::getenv(name.c_str());
   if (value == nullptr) throw InputError("the environment has no variable " + quote(name));
   rest.remove_prefix(std::min(name.size() + bracket, rest.size()));

@@ -14,9 +14,7 @@ using Tokens = std::span<const std::string_view>;
 
 constexpr std::string_view kNextFile = "ubft_next_file";
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_' || letter == '$';
-}
+bool is_name_letter(char letter) { return is_word_letter(letter) || letter == '$'; }
 
 bool is_name(std::string_view token) {
   return std::isalpha(static_cast<unsigned char>(token[0])) || token[0] == '_' || token[0] == '\\';
@@ -36,8 +34,8 @@ std::size_t token_size(std::string_view text) {
       size += text[size] == '\\' ? 2U : 1U;
     return size + 1;
   }
-  if (is_word_letter(text[0]) || text[0] == '`') {
-    while (size < text.size() && is_word_letter(text[size])) ++size;
+  if (is_name_letter(text[0]) || text[0] == '`') {
+    while (size < text.size() && is_name_letter(text[size])) ++size;
   }
   return size;
 }

@@ -1,6 +1,7 @@
 #include "sim/build/rtl.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
@@ -12,12 +13,26 @@ namespace ubft {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Verilator replaces ${NAME} and $(NAME) in a path, and $NAME if the environment has it.
+bool names_variable(std::string_view path) {
+  const std::vector<std::string_view> parts = split_at('$', path);
+  return !parts.empty() && std::any_of(parts.begin() + 1, parts.end(), [](std::string_view part) {
+    const std::string name(part.begin(), std::ranges::find_if_not(part, is_word_letter));
+    return part.starts_with('{') || part.starts_with('(') || std::getenv(name.c_str()) != nullptr;
+  });
+}
+
+}  // namespace
+
 void Rtl::add_source(const fs::path& file) {
   const std::string name = printable(file.string());
   const std::string extension = extension_of(file);
-  if (name != file.string() || name.find('"') != std::string::npos) {
-    throw InputError(name + ": Verilator cannot read a path with a double quote or a control " +
-                     "character; rename it, or give a link to it");
+  if (name != file.string() || holds(name, "\"") || names_variable(name)) {
+    throw InputError(name +
+                     ": Verilator cannot read a path with a double quote, a control character or a "
+                     "variable's name after $; rename it");
   }
   if (!fs::is_regular_file(file)) throw InputError(name + ": there is no such file");
   if (extension == ".vhd" || extension == ".vhdl") {
@@ -26,8 +41,7 @@ void Rtl::add_source(const fs::path& file) {
   if (is_file_list(file)) return read_file_list(file, *this);
 
   // Verilator 5.006 forgets where a file is, if the path has a space.
-  if (is_header(file) || name.find(' ') != std::string::npos)
-    add_include_folder(file.parent_path());
+  if (is_header(file) || holds(name, " ")) add_include_folder(file.parent_path());
   add_once(files, file.lexically_normal());
 }
 

@@ -44,8 +44,18 @@ inline std::string_view between(std::string_view text, std::string_view open,
   return text.substr(0, text.find(close));
 }
 
+inline std::string without(const std::string& part, std::string text) {
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at))
+    text.erase(at, part.size());
+  return text;
+}
+
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+inline bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
 inline bool is_in_capitals(std::string_view name) {

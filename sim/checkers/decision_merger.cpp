@@ -13,6 +13,7 @@ std::int32_t distance(std::uint32_t from, std::uint32_t to) {
 DecisionMerger::DecisionMerger(Context& context, int replica, std::uint32_t first_k)
     : ports_{{{Scope(context, name_of(Port::kOutput), replica)},
               {Scope(context, name_of(Port::kRemoteUpdate), replica)}}},
+      first_k_(first_k),
       next_k_(first_k) {}
 
 void DecisionMerger::take(const Transfer& transfer) {
@@ -48,8 +49,9 @@ std::optional<SeenDecision> DecisionMerger::next(bool ending) {
   if (skipped > 0) {
     if (!both && !ending && scope_of(seen).judges("decision.no_gaps")) return {};
     scope_of(seen)
-        .fail_at(seen.cycle, "decision.no_gaps", "k={} came, but k={} is on neither port",
-                 seen.word.k, next_k_)
+        .fail_at(seen.cycle, "decision.no_gaps", "k={} came, but k={} is on neither port{}",
+                 seen.word.k, next_k_,
+                 next_k_ == first_k_ ? "; `first_k` in core.toml says where k starts" : "")
         .word(Decision::kFields, seen.word.pack().bytes)
         .expect("k", next_k_);
   } else if (skipped < 0 && rose) {

@@ -45,6 +45,7 @@ class DecisionMerger {
   };
 
   std::array<Lane, 2> ports_;
+  std::uint32_t first_k_;
   std::uint32_t next_k_;
 };
 

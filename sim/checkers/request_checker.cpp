@@ -84,7 +84,8 @@ void RequestChecker::check_addresses(const Meta& meta) const {
   const std::optional<int> peer = numbers_.peer_of(meta.qpn);
   if (!peer) {
     meta_scope_
-        .fail("meta.qpn_legal", "qpn is {}, but this node's are {}", meta.qpn,
+        .fail("meta.qpn_legal",
+              "qpn is {}, but this node's are {}, unless [qpn] in core.toml gives others", meta.qpn,
               fmt::to_string(fmt::join(numbers_.all(), ", ")))
         .word(Meta::kFields, meta.pack().bytes)
         .expect("qpn", fmt::to_string(fmt::join(numbers_.all(), " or ")));

@@ -21,8 +21,7 @@ constexpr unsigned kAddressBits = 48;  // of a request
 constexpr unsigned kBufferBits = 28;
 
 std::string toml_key(const std::string& name) {
-  const auto is_bare = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
-  return std::ranges::all_of(name, is_bare) ? name : toml_string(name);
+  return std::ranges::all_of(name, is_word_letter) ? name : toml_string(name);
 }
 
 std::string assignment(std::string_view key, const std::string& text) {
@@ -64,7 +63,7 @@ class CoreFile {
  private:
   void write_design() {
     const Sources& sources = kernel_->sources;
-    file.add("# Describes the kernel to ubft-sim. Its docs/own-core.md explains each key.");
+    file.add("# Describes the kernel to ubft-sim. Its docs/description.md explains each key.");
     const std::string top = assignment("top", sources.top);
     sources.top_is_guessed ? file.guessed(top, "no other module uses it") : file.bound(top);
     file.guessed(fmt::format("replicas = [{}]", kernel_->replicas()),
@@ -105,7 +104,7 @@ class CoreFile {
       if (!role->stream || role->stream->width >= kBitsWithK) continue;
       return file.guessed("has_k = false", role->stream->prefix + " is too narrow for m and k");
     }
-    file.left("If decisions carry no k, which ports do not show, say:", "has_k = false");
+    file.left("If decisions carry no k, decision.k_rises fails. Then say:", "has_k = false");
     file.left("If k does not count from 0, decision.no_gaps fails. Say where it starts:",
               "first_k = 1");
   }

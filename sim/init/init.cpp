@@ -45,11 +45,11 @@ Kernel read_kernel(const InitArguments& arguments) {
         verilator.verilate(verilator.complete(sources.rtl()), "top", {"--cc"});
     return {std::move(sources), model.ports};
   } catch (const VerilatorRefused& error) {
+    const std::string here = fs::current_path() / "";
     throw InputError(
-        fmt::format("{}\nNo project was written. For init, name a further source, an empty module "
-                    "with --empty, "
-                    "or options, +incdir+ and +define+ in a .f list.",
-                    error.what()));
+        fmt::format("{}\nNo project was written. Give init further sources, a .f list with "
+                    "+incdir+, +define+ or options, or `--empty MODULE`.",
+                    here == "/" ? error.what() : without(here, error.what())));
   }
 }
 

@@ -11,23 +11,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_plain(unsigned char letter) { return std::isalnum(letter) || letter == '_'; }
-
 /// One argument to CMake, whatever it holds.
 std::string cmake_word(std::string_view text) {
-  if (std::ranges::all_of(text, [](char it) {
-        return is_plain(static_cast<unsigned char>(it)) || holds("./+-", {&it, 1});
-      }))
-    return std::string(text);
+  if (std::ranges::count(text, '[') != std::ranges::count(text, ']'))
+    throw InputError(printable(text) +
+                     ": CMake cannot list a path with an unpaired bracket; rename it");
+  const auto is_plain = [](char it) { return is_word_letter(it) || holds("./+-", {&it, 1}); };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "\"";
   for (const char letter : text) {
-    // Even in quotes, $< starts a generator expression.
-    if (letter == '<' && word.ends_with('$'))
-      word += "<1:\\$><";
-    else if (holds("\\\"$", {&letter, 1}))
-      word += {'\\', letter};
-    else
-      word += letter;
+    // Even in quotes, $< starts a generator expression. This one gives a $.
+    if (letter == '<' && word.ends_with('$')) word += "<1:\\$>";
+    if (holds("\\\"$", {&letter, 1})) word += '\\';
+    word += letter;
   }
   return word + '"';
 }
@@ -46,7 +42,7 @@ void add_paths(Draft& file, const std::string& keyword, const std::vector<fs::pa
 
 std::string simulator_name(const Kernel& kernel) {
   std::string name = kernel.sources.top;
-  std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+  std::ranges::replace_if(name, std::not_fn(is_word_letter), '_');
   return name + "-sim";
 }
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/build/rtl.hpp"
-#include "tests/build/without.hpp"
+#include "sim/build/strings.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/user_input.hpp"
 
@@ -61,7 +61,7 @@ TEST_F(FileList, AMistakeGetsItsLine) {
                                                                              "sub",
                                                                              "$UBFT_NOT_SET/a.v",
                                                                              {"a\0.\0v\0", 6}}) {
-    report += without(folder, complaint([&] { read(text); })) + '\n';
+    report += without(folder / "", complaint([&] { read(text); })) + '\n';
   }
   expect_golden("bad_lists.txt", report);
 }

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "sim/build/strings.hpp"
 #include "sim/build/verilator.hpp"
-#include "tests/build/without.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/user_input.hpp"
 
@@ -114,8 +114,8 @@ TEST_F(VendorRtl, WhatCannotBeBuiltGetsAdvice) {
   create("a\"b.v", "");
   std::string report;
   for (const char* file : {"macro.v", "iface.sv", "inc.v", "missing.v", "no_glbl.v", "waits.v",
-                           "core.vhd", "absent.v", "a\"b.v"}) {
-    report += without(folder, complaint([&] { verilate({file}); })) + "\n\n";
+                           "core.vhd", "absent.v", "${a}.v", "a\"b.v"}) {
+    report += without(folder / "", complaint([&] { verilate({file}); })) + "\n\n";
   }
   expect_golden("bad_rtl.txt", report);
 }

@@ -56,6 +56,26 @@ installed() {
   expect 1 consensus.agreement $simulator run
   expect 1 "failed: consensus.agreement" gate regress
   gate_catches_faults
+  from_init
+}
+
+# From Verilog alone. Each failure names the line of core.toml that cannot be guessed.
+from_init() {
+  local simulator=fresh/build/sequencer-sim command
+  command=$(prefix/bin/ubft-sim init prefix/share/ubft-sim/examples/own-core --out fresh | tail -n 1)
+  expect 1 "[qpn] in core.toml" bash -c "$command"
+  printf '[qpn]\nfrom_0 = [0, 18, 19]\nfrom_1 = [17, 0, 19]\nfrom_2 = [17, 18, 0]\n' >>fresh/core.toml
+  expect 1 "first_k" bash -c "$command"
+  sed -i 's/^# first_k/first_k/' fresh/core.toml
+  expect 0 PASS bash -c "$command"
+  expect 2 "no SystemC" $simulator run --engine systemc
+
+  # Two sizes in one library, an ILA in lint and synthesis, and no curves without proposals.
+  prefix/bin/ubft-sim init "$source/tests/init/by_hand.sv" --out sized
+  sed -i 's/^replicas = .3./replicas = [3, 16]/' sized/core.toml
+  printf '[synth]\nluts = 10\n' >>sized/gate.toml
+  cmake -S sized -B sized/build -G Ninja
+  expect 0 "Verilator, with 3, 16 replicas" cmake --build sized/build --target by_hand-sim-gate
 }
 
 gate() {
