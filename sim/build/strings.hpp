@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "models/base/text.hpp"
+
 namespace ubft {
 
 /// Empty parts are kept, but for the one after a last separator.
@@ -42,15 +44,18 @@ inline std::string_view between(std::string_view text, std::string_view open,
   return text.substr(0, text.find(close));
 }
 
+inline std::string without(const std::string& part, std::string text) {
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at))
+    text.erase(at, part.size());
+  return text;
+}
+
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-inline std::string in_lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
+inline bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
 inline bool is_in_capitals(std::string_view name) {
