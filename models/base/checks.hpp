@@ -14,7 +14,7 @@ struct CheckInfo {
 
 // clang-format off
 inline constexpr auto kChecks = std::to_array<CheckInfo>({
-  {"axis.tvalid_reset", "TVALID is low from the first clock edge in reset to the first after it (AXI4STREAM_ERRM_TVALID_RESET)"},
+  {"axis.tvalid_reset", "TVALID is low from the first clock edge in reset through the first cycle after reset (AXI4STREAM_ERRM_TVALID_RESET)"},
   {"axis.tvalid_stable", "TVALID stays high until TREADY (AXI4STREAM_ERRM_TVALID_STABLE)"},
   {"axis.tdata_stable", "kept bytes of TDATA hold during a stall (AXI4STREAM_ERRM_TDATA_STABLE)"},
   {"axis.tkeep_stable", "TKEEP holds during a stall (AXI4STREAM_ERRM_TKEEP_STABLE)"},
@@ -90,6 +90,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"meta.data_follows", "a stream write's data arrives"},
   {"data.keep_matches_len", "TKEEP marks exactly the write's bytes, from byte 0"},
   {"data.has_request", "data belongs to a stream write"},
+  {"stream.whole_words", "the beats of a narrow stream leave no request or decision unfinished"},
 
   {"roce.zero_length", "`len` is not 0, if the profile's stack cannot take that"},
   {"roce.length_multiple", "`len` is a multiple of what the profile's stack can send"},

@@ -43,12 +43,31 @@ bool ConsensusChecker::all_have_decided() const {
   return ready != 0 && (ready | excused_) == low_bits(static_cast<unsigned>(members_.size()));
 }
 
-void ConsensusChecker::finish() {
+void ConsensusChecker::finish(Ending ending) {
   for (std::size_t replica = 0; replica < members_.size(); ++replica) {
-    if (!has_bit(excused_, replica)) collect(replica, true);
+    if (!has_bit(excused_, replica)) collect(replica, ending != Ending::kCutOff);
   }
+  if (ending == Ending::kDone) require_equal_counts();
   while (!std::ranges::all_of(members_, &Fifo<SeenDecision>::empty, &Member::decided)) {
     judge_position();
+  }
+}
+
+/// With proposals, it is the progress checker that misses a decision.
+void ConsensusChecker::require_equal_counts() const {
+  const auto count = [](const Member& member) { return member.decided.size(); };
+  const auto ahead = std::ranges::max_element(members_, {}, count);
+  const auto first = static_cast<std::size_t>(ahead - members_.begin());
+  if (ahead->decided.empty() || knows_proposals(first)) return;
+  for (std::size_t replica = 0; replica < members_.size(); ++replica) {
+    const std::size_t given = count(members_[replica]);
+    if (has_bit(excused_, replica) || given == count(*ahead)) continue;
+    const SeenDecision& seen = ahead->decided[given];
+    ahead->merger.scope_of(seen).fail_at(
+        seen.cycle, "consensus.agreement",
+        "k={} has m={} here, but replica {} is done and never gave it out", seen.word.k,
+        seen.word.m, replica);
+    return;
   }
 }
 

@@ -22,8 +22,12 @@ class ConsensusChecker : public Observer {
   /// order; or, if it `lies`, any values at all.
   void excuse(int replica, bool lies);
 
+  /// Internal. Whether more decisions could have come: surely, not by the count of proposals, or
+  /// not by the cores' own word.
+  enum class Ending { kCutOff, kSettled, kDone };
+
   /// Judges what was still waiting for the other port or for another replica.
-  void finish();
+  void finish(Ending ending = Ending::kSettled);
 
  private:
   struct Proposed {
@@ -42,6 +46,7 @@ class ConsensusChecker : public Observer {
 
   void collect(std::size_t replica, bool ending);
   [[nodiscard]] bool all_have_decided() const;
+  void require_equal_counts() const;
   void judge_position();
   /// False on a core without `input`.
   [[nodiscard]] bool knows_proposals(std::size_t replica) const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct Transfer {
   bool slow = false;  // on a decision: the core says that its slow path made it
   const Sidebands* sidebands = nullptr;  // on a stream that has any
   std::string_view stream;               // the prefix of one whose port is kOther
+  std::optional<bool> is_own;            // internal: on a port that carries every decision
+
+  /// Internal. Whether a decision answers a proposal of its own replica.
+  [[nodiscard]] bool ends_round() const { return is_own.value_or(port == Port::kOutput); }
 
   /// Internal. Empty for a word with fields, which is read whatever its keep says.
   [[nodiscard]] Bytes keep_that_counts() const {

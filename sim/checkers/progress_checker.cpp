@@ -34,7 +34,7 @@ void ProgressChecker::on_transfer(const Transfer& transfer) {
   if (answers_ != Answers::kEveryReplica) return count_answer(transfer);
   const auto replica = static_cast<std::size_t>(transfer.replica);
   const bool was_owed = owed();
-  const bool is_own = transfer.port == Port::kOutput && own_waiting_[replica] > 0;
+  const bool is_own = transfer.ends_round() && own_waiting_[replica] > 0;
   own_waiting_[replica] -= is_own ? 1 : 0;
   waiting_ -= is_own ? 1 : 0;
 

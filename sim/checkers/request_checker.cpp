@@ -121,6 +121,12 @@ void RequestChecker::pair_up() {
           .expect("len",
                   beat.last ? std::to_string(bytes_sent) : fmt::format("over {}", bytes_sent))
           .field("tlast", ends, beat.last);
+    } else if (ends && bytes_sent < meta.len && !data_scope_.judges("data.keep_matches_len")) {
+      data_scope_
+          .fail("meta.len_matches_data", "last comes after {} bytes of {} (requested in cycle {})",
+                bytes_sent, meta.len, posted)
+          .word(Meta::kFields, meta.pack().bytes)
+          .expect("len", bytes_sent);
     } else if (beat.keep != keep) {
       data_scope_
           .fail("data.keep_matches_len",

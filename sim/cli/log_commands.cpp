@@ -9,6 +9,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/debug/log_diff.hpp"
+#include "sim/scenario/scenario_host.hpp"
 
 namespace ubft::cli {
 namespace {
@@ -70,6 +71,8 @@ ExitCode replay_log(const LogArguments& arguments) {
   TransactionFilter filter = filter_from(arguments, recorded.start());
   Scenario scenario = Scenario::parse(recorded.start().settings, arguments.log + " (its settings)");
   scenario.name = arguments.log;
+  for (const std::filesystem::path& input : files_read_by(scenario))
+    require_different_files({input, arguments.other});
   scenario.cluster.bundle = arguments.out;
   if (scenario.cluster.replicas != recorded.start().replicas)
     throw InputError(arguments.log + ":1: `replicas` and `settings` disagree");

@@ -157,6 +157,10 @@ void Cluster::add(const Load& load) {
   }
 }
 
+void Cluster::keep_kernels_running() {
+  for (const auto& replica : replicas_) replica->host_.hold_start();
+}
+
 std::uint64_t Cluster::view() const {
   std::uint64_t highest = 0;
   for (const auto& replica : replicas_) {
@@ -253,11 +257,8 @@ inline void Cluster::end_cycle(const Clocks::Edge& settled, const Clocks::Edge& 
 
 bool Cluster::done() const {
   const auto is_done = [&](const std::unique_ptr<Replica>& replica) {
-    if (!is_correct(replica->id_)) return true;
-    if (!replica->is_done()) return false;
     // A kernel may say that it is done while its last words wait in a queue at its pins.
-    const RequestChecker::Waiting waiting = replica->waiting_on_pins();
-    return !waiting.request && !waiting.data && replica->last_handshake_ + 1 < now();
+    return !is_correct(replica->id_) || (replica->is_done() && !replica->offers_a_beat());
   };
   return network_.next_event() == kNever && std::ranges::all_of(replicas_, is_done);
 }
@@ -290,17 +291,19 @@ void Cluster::finish(Cycle patience) {
   close_waves();
 }
 
-void Cluster::judge_leftovers(Cycle patience) {
+void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
   // Nothing is left to wait for once the cluster has hung.
   if (progress_.timed_out()) patience = clock_.cycles_in(kMicrosecond);
   // After any other failure, what is left over is only its consequence.
-  if (!context_.failed() || progress_.timed_out()) {
-    for (const auto& checker : consensus_checkers_) checker->finish();
-    for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
-      Replica& replica = *replicas_[id];
-      if (std::ranges::count(running_, &replica) > 0)
-        request_checkers_[id]->check_leftovers(patience, replica.waiting_on_pins());
-    }
+  if (context_.failed() && !progress_.timed_out()) return;
+  using enum ConsensusChecker::Ending;
+  const auto ending = done() ? kDone : is_cut_off ? kCutOff : kSettled;
+  for (const auto& checker : consensus_checkers_) checker->finish(ending);
+  for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
+    Replica& replica = *replicas_[id];
+    if (std::ranges::count(running_, &replica) == 0) continue;
+    replica.judge_leftovers(patience);
+    request_checkers_[id]->check_leftovers(patience, replica.waiting_on_pins());
   }
 }
 

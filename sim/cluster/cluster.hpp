@@ -36,6 +36,8 @@ class Cluster {
   [[nodiscard]] Replica& replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
   /// Gives the load to its replica, and one with other seeded values to each copy of that replica.
   void add(const Load& load);
+  /// Internal. Has each host start its kernel again whenever it is done.
+  void keep_kernels_running();
   /// False for one that the faults make faulty, or that has said that it is left behind.
   [[nodiscard]] bool is_correct(int replica) const { return !context_.is_excused(replica); }
   /// The highest that a correct replica has entered.
@@ -73,7 +75,7 @@ class Cluster {
   /// Ends the run: judges what was left waiting for `patience` cycles, and closes the waves.
   void finish(Cycle patience);
   /// Internal. Its two halves. The waves may go on for an `aftermath`, which no observer sees.
-  void judge_leftovers(Cycle patience);
+  void judge_leftovers(Cycle patience, bool is_cut_off = false);
   void close_waves(Cycle aftermath = 0);
 
   /// Internal. The last cycle in which anything useful happened.

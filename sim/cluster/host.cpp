@@ -63,6 +63,11 @@ void Host::follow(const StartStep& step) {
                   : "has had no answer");
 }
 
+void Host::require_started() {
+  if (!has_steps() || pins_.start[next_].kind == StartStep::Kind::kSetPin) return;
+  if (!pins_.start[next_].means_done || !last_read_) fail("has not ended when the run does");
+}
+
 void Host::fail(std::string_view what) {
   const StartStep& step = pins_.start[next_];
   scope_.fail("start.completes", "the {} at {:#x} {}",

@@ -21,6 +21,11 @@ class Host {
   void drive();
   void sample();
 
+  /// Leaves `ap_start` high, so that a kernel starts again whenever it is done.
+  void hold_start() { pins_.ap_start = {}; }
+  /// At the end of a run, which shows nothing if the core was never started.
+  void require_started();
+
  private:
   [[nodiscard]] bool has_steps() const { return next_ < pins_.start.size(); }
   void begin(const StartStep& step);

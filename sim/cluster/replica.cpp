@@ -41,7 +41,9 @@ Replica::Replica(Context& context, const ClusterOptions& options, const CoreDesi
       identity_(setup.replica),
       keep_history_(options.keep_history),
       has_k_(design.traits().has_k),
-      has_output_(design.traits().has(Port::kOutput)),
+      has_one_port_for_all_(progress.answers() == Answers::kEveryReplica &&
+                            design.traits().has(Port::kOutput) !=
+                                design.traits().has(Port::kRemoteUpdate)),
       scope_(context, {}, id_),
       core_(std::move(core)),
       pins_(core_->pins()),
@@ -104,6 +106,20 @@ RequestChecker::Waiting Replica::waiting_on_pins() {
           .request_queue_is_full = !stack_->takes_request(),
           .data = data != nullptr && data->monitor().stalled(),
           .unpacked_since = data != nullptr ? data->unpacked_since() : kNever};
+}
+
+bool Replica::offers_a_beat() const {
+  return std::ranges::any_of(pins_.ports, [](const CorePort& port) {
+    return port.core_sends && port.role != Port::kOther && port.role != Port::kMemory &&
+           *port.stream.valid != 0;
+  });
+}
+
+void Replica::judge_leftovers(Cycle patience) {
+  if (patience > 0) host_.require_started();
+  for (const Transactor& port : ports_) {
+    if (const auto* outlet = std::get_if<Outlet>(&port)) outlet->require_whole_words(patience);
+  }
 }
 
 CoreStatus Replica::status() const {
@@ -201,7 +217,8 @@ inline bool Replica::sample(Inlet& port) {
            .data = port.word(),
            .waited = proposes ? scope_.now() - proposal_ready_at_ : 0,
            .sidebands = sidebands_of(port.monitor())});
-  if (proposes && !has_output_) kvstore_.release_proposal();
+  if (proposes && progress_->answers() == Answers::kNobody) kvstore_.release_proposal();
+  if (proposes && has_one_port_for_all_) own_values_.push(Proposal::unpack(port.word()).value);
   return false;
 }
 
@@ -255,14 +272,18 @@ inline void Replica::take_decision(Transfer transfer) {
     transfer.data = numbered_;
   }
   transfer.slow = pins_.status.decided_slowly.get() != 0;
+  Decision decision = Decision::unpack(transfer.data);
+  if (has_one_port_for_all_) [[unlikely]] {
+    transfer.is_own = !own_values_.empty() && own_values_.front() == decision.m;
+    if (*transfer.is_own) own_values_.pop();
+  }
   publish(transfer);
 
-  Decision decision = Decision::unpack(transfer.data);
-  const bool is_own = transfer.port == Port::kOutput;
-  if (keep_history_) (is_own ? outputs_ : remote_updates_).push_back(decision);
+  if (keep_history_)
+    (transfer.port == Port::kOutput ? outputs_ : remote_updates_).push_back(decision);
   // A kvstore that is told only some of the decisions would wait for ever for the rest.
   if (progress_->answers() != Answers::kEveryReplica) decision.k = arrival;
-  is_own ? kvstore_.take_output(decision) : kvstore_.take_remote_update(decision);
+  transfer.ends_round() ? kvstore_.take_output(decision) : kvstore_.take_remote_update(decision);
 }
 
 inline void Replica::publish(const Transfer& transfer) {

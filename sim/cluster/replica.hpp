@@ -63,6 +63,9 @@ class Replica {
   template <typename Stream>
   [[nodiscard]] Stream* find(Port role);
   [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
+  /// On a stream that has a role.
+  [[nodiscard]] bool offers_a_beat() const;
+  void judge_leftovers(Cycle patience);
 
   void set_reset(bool active) const;
   void settle_sample_in_reset(VerilatorSession& session);
@@ -99,7 +102,7 @@ class Replica {
   int identity_;  // another, if it is a copy
   bool keep_history_;
   bool has_k_;
-  bool has_output_;
+  bool has_one_port_for_all_;  // for its own decisions and those of others
   Scope scope_;
   std::unique_ptr<Core> core_;
   CorePins pins_;
@@ -122,6 +125,7 @@ class Replica {
   Cycle last_write_ = 0;        // to memory
   std::uint32_t next_arrival_;  // the `k` of the next decision, going by their order of arrival
   std::vector<std::uint8_t> numbered_;
+  Fifo<std::uint32_t> own_values_;  // undecided; kept only where the port does not show whose it is
 
   std::vector<Decision> outputs_;
   std::vector<Decision> remote_updates_;

@@ -37,6 +37,16 @@ Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector
   is_restless_ = true;
 }
 
+void Outlet::require_whole_words(Cycle patience) const {
+  const Scope& scope = monitor().scope();
+  if (role_ == Port::kTxData || unpacked_since() == kNever || monitor().stalled()) return;
+  if (scope.now() - last_beat_ < patience) return;
+  scope.fail_at(last_beat_, "stream.whole_words",
+                "this beat leaves a word unfinished, and neither its rest nor TLAST has come by "
+                "cycle {}",
+                scope.now());
+}
+
 const Beat<AnyWord>* Outlet::pack(const Beat<AnyWord>* beat) {
   if (beat != nullptr) {
     packer_->push(*beat);

@@ -72,6 +72,8 @@ class Outlet {
   [[nodiscard]] Cycle unpacked_since() const {
     return packer_ && packer_->holds_bytes() ? last_beat_ : kNever;
   }
+  /// At the end of a run. Data is left to the request checker, which knows what it lacks.
+  void require_whole_words(Cycle patience) const;
   [[nodiscard]] const StreamMonitor<AnyWord>& monitor() const { return sink_.monitor(); }
 
  private:

@@ -141,12 +141,21 @@ class Generator {
     if (proposers_ != 0) return;
     cluster().progress_timeout = given.progress_timeout;
     scenario_.run_for = base.run_for;
+    scenario_.quiet_period = base.resolved(*core_).quiet_period;
     // In a set time, a stalled core does less.
-    if (!base.run_for) scenario_.expect.memory = base.expect.memory;
+    if (!set_time()) scenario_.expect.memory = base.expect.memory;
+  }
+
+  /// How long a run without proposals lasts, unless it waits for the core to be done.
+  [[nodiscard]] std::optional<Cycle> set_time() const {
+    return scenario_.run_for || core_->can_be_done ? scenario_.run_for : scenario_.quiet_period;
   }
 
   void pick_delays() {
     for (std::uint64_t left = between(0, 3); left > 0; --left) add_stall();
+    // What a stall holds up at the end of a run would look as if it were missing.
+    std::erase_if(cluster().stalls,
+                  [&](const Stall& it) { return it.rule.until > set_time().value_or(kNever) / 2; });
     for (std::uint64_t left = cluster().replicas > 1 ? between(0, 2) : 0; left > 0; --left) {
       cluster().faults.push_back({.kind = LinkFault::Kind::kDelay,
                                   .jitter = nanoseconds(100, 2000),

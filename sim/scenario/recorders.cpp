@@ -14,8 +14,8 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
                             .max_time = scenario.max_time,
                             .quiet_period = scenario.quiet_period,
                             .run_for = scenario.run_for};
-    observers_.push_back(
-        &log_.emplace(recording.log, options, design, recording.log_memory, settings.to_toml()));
+    const std::string text = settings.to_toml(absolute(recording.log).parent_path());
+    observers_.push_back(&log_.emplace(recording.log, options, design, recording.log_memory, text));
   }
   if (!recording.pcap.empty())
     capture_.emplace(recording.pcap, options.replicas + design.traits().memory_nodes);

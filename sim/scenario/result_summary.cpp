@@ -41,11 +41,16 @@ bool has_run(const Result& result, std::string_view prefix) {
 }
 
 std::string what_was_checked(const Result& result) {
-  std::string list = "bus rules, ";
-  if (has_run(result, "meta.") || has_run(result, "decision.")) list += "layouts, ";
-  if (has_run(result, "consensus.agreement")) list += "agreement, ";
-  if (has_run(result, "consensus.input_order")) list += "order, ";
-  return list + "progress and RTL assertions";
+  std::string list = "bus rules";
+  if (has_run(result, "meta.") || has_run(result, "decision.")) list += ", layouts";
+  if (has_run(result, "consensus.agreement")) list += ", agreement";
+  if (has_run(result, "consensus.input_order")) list += ", order";
+  if (has_run(result, "progress.timeout")) list += ", progress";
+  return list + " and RTL assertions";
+}
+
+std::string replicas_in_words(int count) {
+  return fmt::format("{} {}", count, count == 1 ? "replica" : "replicas");
 }
 
 /// A line for each reason, with `group.*` for a group of which no check has run.
@@ -74,7 +79,7 @@ std::string figures(const Result& result, Clock clock) {
                                  has_run(result, "consensus.agreement") ? "every correct replica"
                                                                         : "their proposers"));
   }
-  if (result.replicas_done) add("done", fmt::format("at {} replicas", *result.replicas_done));
+  if (result.replicas_done) add("done", "at " + replicas_in_words(*result.replicas_done));
   if (result.slow_decisions > 0 || result.views > 0) {
     add("paths", fmt::format("{} fast, {} slow; the last view is {}", result.fast_decisions,
                              result.slow_decisions, result.views));
@@ -137,8 +142,9 @@ std::string describe(const std::vector<Failure>& failures) {
 
 std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour) {
   const ClusterOptions& cluster = scenario.cluster;
-  std::string text = fmt::format("{}: {} replicas on {}, seed {}\n\n", printable(scenario.name),
-                                 cluster.replicas, cluster.profile.name, result.seed);
+  std::string text =
+      fmt::format("{}: {} on {}, seed {}\n\n", printable(scenario.name),
+                  replicas_in_words(cluster.replicas), cluster.profile.name, result.seed);
   if (result.skipped) return text + "SKIP: " + *result.skipped + '\n';
   text +=
       rounds_table(result, cluster.profile.clock) + figures(result, cluster.profile.clock) + '\n';

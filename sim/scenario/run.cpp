@@ -72,8 +72,18 @@ bool run_until_done(Cluster& cluster, Cycle max_time) {
   return true;
 }
 
+void run_for_a_set_time(Cluster& cluster, const Scenario& scenario) {
+  if (!proposes(scenario)) {
+    cluster.context().skip("progress.timeout", "with `run_for`, nothing has to be done");
+  } else if (*scenario.run_for <= *cluster.options().progress_timeout) {
+    cluster.context().skip("progress.timeout", "`run_for` ends within `progress_timeout`");
+  }
+  run_until(cluster, *scenario.run_for);
+}
+
 void drive(Cluster& cluster, const Scenario& scenario) {
-  if (scenario.run_for) return run_until(cluster, *scenario.run_for);
+  if (proposes(scenario)) cluster.keep_kernels_running();
+  if (scenario.run_for) return run_for_a_set_time(cluster, scenario);
   const bool awaits_done = cluster.design().traits().can_be_done && !proposes(scenario);
   if ((awaits_done ? run_until_done : run_until_settled)(cluster, scenario.max_time))
     run_until(cluster, cluster.now() + *scenario.quiet_period);
@@ -138,7 +148,9 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
                *expect.decisions);
   }
   const std::optional<Cycle> p99 = cluster.statistics().latency(99);
-  if (expect.max_latency_p99 && p99 > expect.max_latency_p99) {
+  if (expect.max_latency_p99 && !p99) {
+    scope.fail("expect.max_latency_p99", "no proposal was answered, so there is no latency");
+  } else if (expect.max_latency_p99 && p99 > expect.max_latency_p99) {
     scope.fail("expect.max_latency_p99", "p99 is {} us, over {} us", clock.microseconds(*p99),
                clock.microseconds(*expect.max_latency_p99));
   }
@@ -182,7 +194,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
     recorders.finish(result, "interrupted");
     throw Interrupted(fmt::format("interrupted in cycle {}", result.cycles));
   }
-  cluster.judge_leftovers(patience_of(whole));
+  cluster.judge_leftovers(patience_of(whole), whole.run_for.has_value());
   // After a failure the figures are of half a run, and would only fail again.
   if (cluster.failures().empty())
     check_expectations(cluster, whole.expect, result, options.profile.clock);

@@ -6,6 +6,7 @@
 
 #include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
+#include "sim/cluster/cluster.hpp"
 #include "sim/cluster/defaults.hpp"
 #include "sim/core/description.hpp"
 #include "sim/scenario/scenario_faults.hpp"
@@ -159,6 +160,10 @@ Scenario read_scenario(const TomlTable& file, const std::filesystem::path& path)
   cluster.progress_timeout = read_length(file, "progress_timeout", clock);
   scenario.quiet_period = file.cycles("quiet_period", clock);
   scenario.run_for = read_length(file, "run_for", clock);
+  if (scenario.run_for.value_or(kNever) <= Cluster::kResetCycles) {
+    file.refuse("run_for", fmt::format("`run_for` must be longer than reset, which is {} cycles",
+                                       Cluster::kResetCycles));
+  }
   if (scenario.run_for && file.has("max_time"))
     file.refuse("max_time",
                 "`max_time` bounds a run that ends by itself, and not one with `run_for`");

@@ -134,7 +134,12 @@ void read_memory_blocks(const TomlTable& file, const fs::path& folder, Scenario&
 }
 
 std::vector<fs::path> files_read_by(const Scenario& scenario) {
-  return files_in({&scenario.cluster.memory, &scenario.expect.memory}, scenario.cluster.replicas);
+  const ClusterOptions& cluster = scenario.cluster;
+  std::vector<fs::path> files =
+      files_in({&cluster.memory, &scenario.expect.memory}, cluster.replicas);
+  if (extension_of(cluster.profile.name) == ".toml")
+    files.push_back(fs::path(scenario.name).parent_path() / cluster.profile.name);
+  return files;
 }
 
 std::vector<fs::path> files_saved_by(const Scenario& scenario) {

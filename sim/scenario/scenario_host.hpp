@@ -10,7 +10,7 @@ namespace ubft {
 void read_memory_blocks(const TomlTable& file, const std::filesystem::path& folder,
                         Scenario& scenario);
 
-/// Every file that those tables read, and that they write.
+/// Every other file that a scenario reads, and every one that it writes.
 std::vector<std::filesystem::path> files_read_by(const Scenario& scenario);
 std::vector<std::filesystem::path> files_saved_by(const Scenario& scenario);
 

@@ -10,7 +10,7 @@ void Statistics::on_transfer(const Transfer& transfer) {
     last_decision_ = transfer.cycle;
     if (++given_[static_cast<std::size_t>(transfer.replica)] > fast_decisions_ + slow_decisions_)
       ++(transfer.slow ? slow_decisions_ : fast_decisions_);
-    if (transfer.port == Port::kOutput) end_round(transfer);
+    if (transfer.ends_round()) end_round(transfer);
   }
 }
 

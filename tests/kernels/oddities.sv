@@ -31,6 +31,10 @@ module oddities (
     output logic [ 63:0] bare_data_tdata,
     output logic         bare_data_tvalid,
     input  logic         bare_data_tready,
+    output logic [ 63:0] keepless_data_tdata,
+    output logic         keepless_data_tlast,
+    output logic         keepless_data_tvalid,
+    input  logic         keepless_data_tready,
     output logic [ 47:0] flat_tdata,
     output logic [  5:0] flat_tkeep,
     output logic [  1:0] flat_tlast,
@@ -59,6 +63,7 @@ module oddities (
     input  logic         report_TREADY
 );
   localparam logic [2:0] DestMoves = 1, NeverDone = 2, WrongEcho = 3, NoData = 4, NoRequests = 5;
+  localparam logic [2:0] ShortData = 6, ReportsForEver = 7;
 
   logic started;
   logic [15:0] cycles, second_cycles, fast_cycles, status_beats, starts;
@@ -74,6 +79,9 @@ module oddities (
   packets #(64) whole_data (clk, rst_n, gives, len, `PINS(whole_data));
   packets #(128) wide_data (clk, rst_n, gives, len, `PINS(wide_data));
   packets #(8) bare_data (clk, rst_n, gives, len, bare_data_tdata, , , bare_data_tvalid, bare_data_tready);
+  packets #(8) keepless_data (clk, rst_n, gives, bug == ShortData ? len - 11'd8 : len,
+                              keepless_data_tdata, , keepless_data_tlast, keepless_data_tvalid,
+                              keepless_data_tready);
   for (genvar i = 0; i < 2; i++) begin : lanes
     packets #(3) flat (clk, rst_n, gives && i == 1, len, flat_tdata[24*i+:24], flat_tkeep[3*i+:3],
                        flat_tlast[i], flat_tvalid[i], flat_tready[i]);
@@ -101,7 +109,7 @@ module oddities (
       echo_tvalid <= 1'b1;
     end
 
-    if (report_TREADY) report_TVALID <= 1'b0;
+    if (report_TREADY && bug != ReportsForEver) report_TVALID <= 1'b0;
     if (cycles == 16'd1000)
       {report_TVALID, report_TDATA} <= {1'b1, starts, status_beats, fast_cycles, second_cycles};
     if (bug == DestMoves) report_TDEST <= report_TDEST + 4'd1;

@@ -148,6 +148,34 @@ TEST_F(Oddities, DataThatNoRequestClaimsIsNamedEvenWithoutLast) {
   EXPECT_EQ(fired(run("arguments.bug = 5").failures), Names{"data.has_request"});
 }
 
+TEST_F(Oddities, WithoutKeepAWriteThatEndsABeatEarlyIsNamed) {
+  replace("whole_data", "keepless_data");
+  EXPECT_EQ(first_failure(run("")), "");
+  EXPECT_THAT(first_failure(run("arguments.bug = 6")),
+              testing::ContainsRegex("^meta.len_matches_data .* after 96 bytes of 100"));
+}
+
+TEST_F(Oddities, ARequestThatStopsHalfWayIsNamed) {
+  // Three beats of 8 bytes, where a request takes four.
+  replace("whole_meta", "bare_data");
+  EXPECT_EQ(fired(run("arguments.len = 8").failures),
+            (Names{"stream.whole_words", "data.has_request"}));
+}
+
+TEST_F(Oddities, AStreamWithoutARoleThatNeverRestsDoesNotHoldUpTheEnd) {
+  const Result result = run("arguments.bug = 7");
+  EXPECT_EQ(first_failure(result), "");
+  EXPECT_EQ(result.cycles, run("").cycles);
+}
+
+TEST_F(Oddities, WithoutInputAReplicaThatIsDoneMustHaveEveryDecision) {
+  replace("output = false\nremoteUpdate = false",
+          "output = 'array[0]'\nremoteUpdate = 'bare_data'");
+  const std::string any_k = "waive = [{check = 'decision.no_gaps', reason = 'k is made up'}]\n";
+  EXPECT_THAT(first_failure(run(any_k + "arguments.len = 8")),
+              testing::ContainsRegex("^consensus.agreement .*replica 1 is done and never gave it"));
+}
+
 constexpr const char* kLoads =
     "load = [{replica = 0, count = 5}, {replica = 1, values = [1, 2]}]\n";
 
@@ -177,6 +205,38 @@ TEST_F(Oddities, WithoutOutputAProposalIsThroughOnceItIsTaken) {
   EXPECT_THAT(first_failure(run(kLoads + std::string(R"(progress_timeout = 99
                                 stall = [{replica = 0, port = 'input', probability = 1}])"))),
               HasSubstr("the replicas have yet to take 1, 0"));
+}
+
+TEST_F(Oddities, WithProposalsApStartStaysHigh) {
+  replace("input = false", "input = 'value'");
+  Report report;
+  run(kLoads, {.observers = {&report}});
+  EXPECT_EQ(report.counts[Report::kStarts], 1000 / 16);
+}
+
+TEST_F(Oddities, OnAPortThatCarriesEveryDecisionOnlyItsOwnValueEndsARound) {
+  replace("input = false\noutput = false\nremoteUpdate = false",
+          "input = 'value'\noutput = false\nremoteUpdate = 'echo'");
+  const std::string run_of = R"(replicas = 1
+      load = [{replica = 0, count = 1}]
+      waive = [{check = 'decision.right_port', reason = 'one port'},
+               {check = 'decision.no_gaps', reason = 'k skips'},
+               {check = 'consensus.no_invented_value', reason = "as if it were a peer's"}]
+      )";
+  EXPECT_EQ(run(run_of).first_rounds.size(), 1);
+  EXPECT_EQ(run(run_of + "arguments = {bug = 3}").first_rounds.size(), 0);
+}
+
+TEST_F(Oddities, ASetTimeIsNotSaidToHaveCheckedProgress) {
+  replace("input = false", "input = 'value'");
+  EXPECT_TRUE(not_checked(run("run_for = 500")).contains("progress.timeout"));
+  const std::string timed = kLoads + std::string("run_for = 500\n");
+  EXPECT_THAT(to_summary(scenario(""), run(timed), false), HasSubstr("layouts and RTL assertions"));
+  EXPECT_FALSE(not_checked(run(timed + "progress_timeout = 99")).contains("progress.timeout"));
+}
+
+TEST_F(Oddities, ALatencyThatWasNeverMeasuredMeetsNoExpectation) {
+  EXPECT_EQ(fired(run("expect.max_latency_p99 = '1s'").failures), Names{"expect.max_latency_p99"});
 }
 
 TEST_F(Oddities, WithoutKWhatIsAboveMIsReserved) {

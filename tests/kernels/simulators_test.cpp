@@ -68,6 +68,31 @@ TEST_F(Kernel, ASaveNeverReplacesAnInput) {
       save = [{replica = 0, address = "balances", size = 4, file = "in.bin"}])");
   EXPECT_EQ(run("accounts-sim run run.toml").code, 2);
   EXPECT_EQ(contents("in.bin"), "precious");
+
+  create("profile.toml", "mtu = 1024");
+  create("run.toml", R"(profile = "profile.toml"
+      save = [{replica = 0, address = "balances", size = 4, file = "profile.toml"}])");
+  EXPECT_THAT(run("accounts-sim run run.toml").err, HasSubstr("named twice"));
+}
+
+TEST_F(Kernel, ALogTravelsWithTheFilesThatItLoadedAndNeverReplacesThem) {
+  create("in.bin", "precious");
+  create("run.toml", R"(memory = [{address = 0x100000, file = "in.bin"}])");
+  const Outcome outcome = run(R"(set -e
+      mkdir there
+      accounts-sim run run.toml --log run.jsonl
+      mv run.jsonl in.bin there
+      accounts-sim replay there/run.jsonl)");
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(run("accounts-sim replay there/run.jsonl --log there/in.bin").code, 2);
+  EXPECT_EQ(contents("there/in.bin"), "precious");
+}
+
+TEST_F(Kernel, ARunThatEndsBeforeTheKernelIsStartedFails) {
+  create("run.toml", "run_for = 10");
+  EXPECT_THAT(run("accounts-sim run run.toml").out, HasSubstr("has not ended when the run does"));
+  create("run.toml", "run_for = 8");
+  EXPECT_THAT(run("accounts-sim run run.toml").err, HasSubstr("longer than reset"));
 }
 
 TEST_F(Kernel, ASizeThatACoreLacksIsSkippedButAnEvenOneIsNoFaultTolerantCluster) {

@@ -91,7 +91,7 @@ TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
 
 TEST(PlantedFaults, EveryCheckIsInAGroupWithSuchATest) {
   EXPECT_EQ(checks_in({"axis.", "axi.", "meta.", "data.", "roce.", "decision.", "consensus.",
-                       "progress.", "rtl.", "expect.", "start.", "transfer."})
+                       "progress.", "rtl.", "expect.", "start.", "stream.", "transfer."})
                 .size(),
             kChecks.size());
 }
