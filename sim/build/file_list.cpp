@@ -24,12 +24,13 @@ std::string without_comments(std::string_view text) {
     const bool starts_word = kept.empty() || std::isspace(static_cast<unsigned char>(kept.back()));
     std::size_t size = 1;
     if (starts_word && (text.starts_with("//") || text.starts_with('#'))) {
-      size = text.find('\n');
+      size = text.find_first_of("\r\n");
     } else if (starts_word && text.starts_with("/*")) {
       size = between(text, "/*", "*/").size() + 4;
       kept.append(static_cast<std::size_t>(std::ranges::count(text.substr(0, size), '\n')), '\n');
     } else {
-      kept += text.front();
+      const bool is_lone_return = text.starts_with('\r') && !text.starts_with("\r\n");
+      kept += is_lone_return ? '\n' : text.front();
     }
     text.remove_prefix(std::min(size, text.size()));
   }

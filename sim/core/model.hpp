@@ -25,18 +25,8 @@ class Model {
   virtual void eval() = 0;
   virtual void trace(VerilatedFstC& tracer) = 0;
 
-  /// Zeroed storage that lives as long as the model.
-  std::span<std::uint8_t> allocate(std::size_t bytes) {
-    // In words, to align it for any integer.
-    auto& words = spare_.emplace_back((bytes + 7) / 8);
-    return {reinterpret_cast<std::uint8_t*>(words.data()), bytes};
-  }
-
  protected:
   PortList ports_;
-
- private:
-  std::vector<std::vector<std::uint64_t>> spare_;
 };
 
 struct ModelMaker {

@@ -37,10 +37,6 @@ std::set<fs::path> files_under(const fs::path& folder) {
   return files;
 }
 
-bool is_register_map(const fs::path& file) {
-  return extension_of(file) == ".xml" || file.string().ends_with("_hw.h");
-}
-
 }  // namespace
 
 Offer::Offer(const std::vector<std::string>& named) {
@@ -57,7 +53,9 @@ Offer::Offer(const std::vector<std::string>& named) {
     if (fs::is_directory(path)) {
       header_folders.insert(path);
       std::ranges::copy(files_under(path), std::back_inserter(found));
-    } else if (is_register_map(path) || is_one_of(extension_of(path), {".dat", ".mem", ".hex"})) {
+    } else if (extension_of(path) == ".xml") {
+      kernel_xml = path;
+    } else if (name.ends_with("_hw.h") || is_one_of(extension_of(path), {".dat", ".mem", ".hex"})) {
       other_files.push_back(path);
     } else if (is_file_list(path)) {
       Rtl list;

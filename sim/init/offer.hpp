@@ -15,6 +15,7 @@ struct Offer {
   std::set<std::filesystem::path> in_folders;  // and named in no other way
   std::set<std::filesystem::path> header_folders;
   std::vector<std::filesystem::path> other_files;
+  std::filesystem::path kernel_xml;  // if one was named
 
   /// Throws InputError.
   explicit Offer(const std::vector<std::string>& named);

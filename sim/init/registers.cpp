@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "models/base/error.hpp"
 #include "models/base/files.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
@@ -82,6 +83,11 @@ RegisterMap read_comments(const fs::path& file) {
 }  // namespace
 
 std::optional<RegisterMap> find_registers(const Sources& sources, const std::string& slave) {
+  if (!sources.kernel_xml.empty()) {
+    if (auto map = read_kernel_xml(sources.kernel_xml, sources.top)) return map;
+    throw InputError(shell_path(sources.kernel_xml) + ": it has no <kernel> named " + sources.top +
+                     " with <args>, or is larger than 1 MiB");
+  }
   for (const fs::path& file : files_nearby(sources, ".xml")) {
     if (auto map = read_kernel_xml(file, sources.top)) return map;
   }

@@ -79,7 +79,8 @@ Sources choose_sources(const std::vector<std::string>& named, const std::string&
   const Outline outline = verilator.outline(offer.rtl);
   Sources sources{.top = top.empty() ? guess_top(outline) : top,
                   .top_is_guessed = top.empty(),
-                  .other_files = offer.other_files};
+                  .other_files = offer.other_files,
+                  .kernel_xml = offer.kernel_xml};
   const Units units = units_under(sources.top, outline, offer);
   sources.listed = files_to_list(units, outline, offer);
   sources.top_parameters = units.back()->parameters;

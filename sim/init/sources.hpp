@@ -17,6 +17,7 @@ struct Sources {
   std::size_t unused = 0;
   /// What else was named, or lies in the folders.
   std::vector<std::filesystem::path> other_files;
+  std::filesystem::path kernel_xml;  // if one was named
   std::vector<std::string> top_parameters;
   std::vector<std::string> debug_cores;  // without source
   std::vector<std::string> data_files;   // as the RTL names them

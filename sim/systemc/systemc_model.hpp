@@ -40,6 +40,13 @@ class SystemCModel final : public Model {
   }
 
  private:
+  /// Zeroed storage that lives as long as the model.
+  MutableBytes allocate(std::size_t bytes) {
+    // In words, to align it for any integer.
+    auto& words = copies_.emplace_back((bytes + 7) / 8);
+    return {reinterpret_cast<std::uint8_t*>(words.data()), bytes};
+  }
+
   static unsigned width_of(bool /*value*/) { return 1; }
   static unsigned width_of(const sc_dt::sc_bv_base& value) {
     return static_cast<unsigned>(value.length());
@@ -91,6 +98,7 @@ class SystemCModel final : public Model {
   }
 
   VerilatedContext* context_;
+  std::vector<std::vector<std::uint64_t>> copies_;
   std::vector<std::function<void()>> writes_;
   std::vector<std::function<void()>> reads_;
   std::vector<std::shared_ptr<sc_core::sc_object>> idle_signals_;  // SystemC wants inouts bound too

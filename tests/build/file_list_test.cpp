@@ -36,7 +36,7 @@ TEST_F(FileList, PathsStartAtTheListThatNamesThem) {
 TEST_F(FileList, IsReadAsPeopleAndWindowsWriteIt) {
   setenv("UBFT_TEST_ROOT", folder.c_str(), 1);
   for (const char* text :
-       {"\xef\xbb\xbf// sources\r\na.v \r\nb c.v\r\nsub\\d.sv",
+       {"\xef\xbb\xbf// sources\r\na.v \r\nb c.v\r\nsub\\d.sv", "# sources\ra.v\rb c.v\rsub/d.sv",
         "# sources\n/* no.v\nno.v */ a.v \\\n \"b c.v\" sub//d.sv // no.v\na.v\n",
         "$UBFT_TEST_ROOT/a.v\n\"${UBFT_TEST_ROOT}/b c.v\"\n-v $(UBFT_TEST_ROOT)/sub/d.sv\n"}) {
     EXPECT_THAT(read(text).files,

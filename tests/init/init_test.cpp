@@ -48,6 +48,7 @@ TEST_F(Init, RefusesWhatItCannotUseAndWritesNothing) {
            "ubft-sim-none init narrow_kernel.v --top narow_kernel", "ubft-sim-none init macro.v",
            "sed -i s/0x01C/0xZ/ vitis/scale.xml; ubft-sim-none init vitis",
            "sed -i '/<.args>/d' vitis/scale.xml; ubft-sim-none init vitis",
+           "touch empty.xml; ubft-sim-none init vitis empty.xml",
            "echo mine >gate.toml; ubft-sim-none init narrow_kernel.v", "cat gate.toml core.toml",
            "ubft-sim-none init macro.v --empty xpm_fifo_sync --out a | tail -n 8"}));
 }
