@@ -39,6 +39,23 @@ function(ubft_library name)
   ubft_export(${name})
 endfunction()
 
+# For many small files that run once, where reading the standard headers takes most of the
+# compiler's time. clang-tidy needs a command for each file, so it gets a target of its own.
+function(ubft_compile_as_one target)
+  target_compile_options(${target} PRIVATE -O0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+  get_target_property(sources ${target} SOURCES)
+  add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${sources})
+  foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
+    get_target_property(value ${target} ${property})
+    set_property(TARGET ${target}_files PROPERTY ${property} ${value})
+  endforeach()
+  get_property(linted GLOBAL PROPERTY UBFT_OWN_TARGETS)
+  list(TRANSFORM linted REPLACE "^${target}$" ${target}_files)
+  set_property(GLOBAL PROPERTY UBFT_OWN_TARGETS ${linted})
+endfunction()
+
 # Compiles text files into a target, as `std::span<const BundledFile> ubft::<function>()`.
 function(ubft_bundle target function)
   set(entries "")

@@ -1,5 +1,6 @@
 set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp verilator.cpp)
 ubft_library(ubft_build SOURCES ${shared} PUBLIC ubft_base)
+ubft_compile_as_one(ubft_build)
 
 set(own library_code.cpp main.cpp request.cpp)
 add_executable(ubft_verilate ${own})
@@ -8,9 +9,7 @@ set_target_properties(ubft_verilate PROPERTIES
   OUTPUT_NAME ubft-verilate RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 ubft_own_code(ubft_verilate)
 ubft_export(ubft_verilate)
-
-# Verilator does the work, and every model waits until these are compiled.
-set_source_files_properties(${shared} ${own} PROPERTIES COMPILE_OPTIONS -O0)
+ubft_compile_as_one(ubft_verilate)
 
 # The program is linked again whenever a library changes. Only these change what it writes.
 set(generator ${shared} ${own})

@@ -12,7 +12,6 @@ namespace ubft {
 namespace {
 
 namespace fs = std::filesystem;
-using Direction = HeaderPort::Direction;
 
 constexpr std::size_t kLargestFile = 1 << 30;
 
@@ -40,9 +39,9 @@ std::string hash_of(const std::set<fs::path>& files) {
 std::string ports_function(const VerilatedClass& model) {
   std::string rows;
   for (const HeaderPort& port : model.ports) {
-    if (port.direction == Direction::kInout) continue;
+    if (port.direction == HeaderPort::Direction::kInout) continue;
     rows += fmt::format("    {{R\"name({})name\", {}, {}, ubft::bytes_of(model.{})}},\n", port.name,
-                        port.direction == Direction::kIn, port.width, port.member);
+                        port.direction == HeaderPort::Direction::kIn, port.width, port.member);
   }
   return fmt::format("ubft::PortList ubft_ports_of(V{}& model) {{\n  return {{\n{}  }};\n}}\n",
                      model.name, rows);

@@ -1,9 +1,9 @@
-set(sources buses.cpp core_file.cpp draft.cpp hierarchy.cpp init.cpp kernel.cpp kernel_xml.cpp
-            names.cpp offer.cpp project_files.cpp registers.cpp sources.cpp stream_roles.cpp)
-ubft_library(ubft_init SOURCES ${sources} PUBLIC ubft_build PRIVATE pugixml::pugixml ubft_design)
-
-# It runs once, and Verilator does the work.
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+ubft_library(ubft_init
+  SOURCES buses.cpp core_file.cpp draft.cpp hierarchy.cpp init.cpp kernel.cpp kernel_xml.cpp
+          names.cpp offer.cpp project_files.cpp registers.cpp sources.cpp stream_roles.cpp
+  PUBLIC ubft_build
+  PRIVATE pugixml::pugixml ubft_design)
 include(GNUInstallDirs)
-set_property(SOURCE init.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(ubft_init PRIVATE
   UBFT_VERILATOR="${VERILATOR_BIN}" UBFT_PACKAGE_FOLDER="${CMAKE_INSTALL_LIBDIR}/cmake/ubft-sim")
+ubft_compile_as_one(ubft_init)

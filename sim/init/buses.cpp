@@ -7,8 +7,6 @@
 namespace ubft {
 namespace {
 
-using Direction = HeaderPort::Direction;
-
 /// The ports that share a prefix and an index, by their last part in lower case.
 struct Group {
   std::string prefix, index;
@@ -44,7 +42,8 @@ bool add_streams(const Group& group, Buses& buses) {
   const HeaderPort* data = group.find("tdata");
   if (valid == nullptr || group.find("tready") == nullptr) return false;
   for (unsigned lane = 0; lane < valid->width; ++lane) {
-    buses.streams.push_back({group.name_of_lane(lane, *valid), valid->direction == Direction::kOut,
+    buses.streams.push_back({group.name_of_lane(lane, *valid),
+                             valid->direction == HeaderPort::Direction::kOut,
                              data != nullptr ? data->width / valid->width : 0});
   }
   return true;
@@ -55,7 +54,7 @@ bool add_axi(const Group& group, Buses& buses) {
   const HeaderPort* address = group.find("araddr", "awaddr");
   if (valid == nullptr || address == nullptr) return false;
   for (unsigned lane = 0; lane < valid->width; ++lane) {
-    (valid->direction == Direction::kOut ? buses.masters : buses.slaves)
+    (valid->direction == HeaderPort::Direction::kOut ? buses.masters : buses.slaves)
         .push_back({group.name_of_lane(lane, *valid), address->width / valid->width,
                     group.find("arlen", "awlen") != nullptr});
   }
@@ -77,9 +76,9 @@ Buses::Buses(const std::vector<HeaderPort>& ports) {
           !holds(signal, "reset") && signal != "rst" && signal != "rstn") {
         continue;
       }
-      (port->direction == Direction::kIn    ? inputs
-       : port->direction == Direction::kOut ? outputs
-                                            : inouts)
+      (port->direction == HeaderPort::Direction::kIn    ? inputs
+       : port->direction == HeaderPort::Direction::kOut ? outputs
+                                                        : inouts)
           .push_back(*port);
     }
   }

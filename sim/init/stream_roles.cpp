@@ -7,7 +7,6 @@ namespace ubft {
 namespace {
 
 using Stream = Buses::Stream;
-using Evidence = StreamRole::Evidence;
 
 struct Clues {
   bool is_output;
@@ -31,8 +30,8 @@ bool fits(const Stream& stream, const Clues& clues) {
 
 /// Moves to the role the first stream that fits it and passes the test.
 template <typename Test>
-void take(StreamRole& role, const Clues& clues, Evidence evidence, std::vector<Stream>& streams,
-          Test test) {
+void take(StreamRole& role, const Clues& clues, StreamRole::Evidence evidence,
+          std::vector<Stream>& streams, Test test) {
   const auto found =
       std::ranges::find_if(streams, [&](const Stream& it) { return fits(it, clues) && test(it); });
   if (role.stream || found == streams.end()) return;
@@ -43,7 +42,7 @@ void take(StreamRole& role, const Clues& clues, Evidence evidence, std::vector<S
 
 /// HLS adds `_r` to a name that Verilog reserves.
 void take_by_name(StreamRole& role, const Clues& clues, std::vector<Stream>& streams) {
-  take(role, clues, Evidence::kSameName, streams, [&](const Stream& it) {
+  take(role, clues, StreamRole::Evidence::kSameName, streams, [&](const Stream& it) {
     const std::string key = lower_case(role.key);
     return is_one_of(lower_case(it.prefix), {key, key + "_r"});
   });
@@ -51,7 +50,7 @@ void take_by_name(StreamRole& role, const Clues& clues, std::vector<Stream>& str
 
 void take_by_part(StreamRole& role, const Clues& clues, std::vector<Stream>& streams) {
   for (const std::string_view part : clues.parts) {
-    take(role, clues, Evidence::kPartOfName, streams,
+    take(role, clues, StreamRole::Evidence::kPartOfName, streams,
          [&](const Stream& it) { return has_part(it.prefix, {part}); });
   }
 }
@@ -64,7 +63,7 @@ bool has_one_of_usual_width(const Clues& clues, const std::vector<Stream>& strea
 
 void take_by_width(StreamRole& role, const Clues& clues, std::vector<Stream>& streams) {
   if (!has_one_of_usual_width(clues, streams)) return;
-  take(role, clues, Evidence::kWidth, streams,
+  take(role, clues, StreamRole::Evidence::kWidth, streams,
        [&](const Stream& it) { return it.width == clues.usual_width; });
 }
 
@@ -88,7 +87,7 @@ StreamRoles::StreamRoles(std::vector<Stream> streams) : others(std::move(streams
 
   // Any kernel may have streams named `in`, `out` or `data`. They mean more only in company.
   for (const auto& [role, clues] : roles) {
-    if (!meta.stream && role->evidence != Evidence::kSameName) give_back(*role, others);
+    if (!meta.stream && role->evidence != StreamRole::Evidence::kSameName) give_back(*role, others);
   }
   if (!input.stream || !(output.stream || remote_update.stream)) {
     for (StreamRole* role : {&input, &output, &remote_update}) give_back(*role, others);
