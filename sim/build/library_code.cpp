@@ -103,8 +103,11 @@ void write_library_code(const Request& request, const std::map<int, VerilatedCla
   std::string slow = fast;
   std::set<fs::path> inputs(request.rtl.lists.begin(), request.rtl.lists.end());
   for (const auto& [size, model] : classes) {
-    // Each class has a static function of this name.
-    fast += fmt::format("#undef trace_init\n#define trace_init trace_init_{}\n", size);
+    // Verilator expects one class to a file: each has this static function, and tests this macro.
+    const std::string next_class = fmt::format(
+        "#undef trace_init\n#define trace_init trace_init_{}\n#undef VL_PCH_INCLUDED\n", size);
+    fast += next_class;
+    slow += next_class;
     for (const std::string& file : model.code) {
       const std::string_view part = std::string_view(file).substr(model.name.size());
       (holds(part, "__Slow") || holds(part, "__Syms") ? slow : fast) +=

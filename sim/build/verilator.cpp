@@ -150,11 +150,11 @@ VerilatedClass Verilator::verilate(const Rtl& rtl, const std::string& name, Word
 
 void Verilator::lint(const Rtl& rtl) const { run(rtl, {"--lint-only"}); }
 
-Verilator::Outcome Verilator::attempt(const Rtl& rtl, Words arguments) const {
+Verilator::Outcome Verilator::attempt(const Rtl& rtl, const Words& arguments) const {
   const fs::path out = folder_ / "verilator.out";
   const fs::path err = folder_ / "verilator.err";
   const int status =
-      spawn_and_wait(Words{program_} + kReadingOptions + std::move(arguments), rtl.base, out, err);
+      spawn_and_wait(Words{program_} + kReadingOptions + arguments, rtl.base, out, err);
   Outcome outcome{status == 0, read_file(out, kLargestOutput), read_file(err, kLargestOutput)};
   if (WIFSIGNALED(status) && !holds(outcome.err, "%Error"))
     throw EnvironmentError("Verilator was ended by signal " + std::to_string(WTERMSIG(status)));

@@ -48,7 +48,7 @@ class Verilator {
     std::string out, err;
   };
 
-  [[nodiscard]] Outcome attempt(const Rtl& rtl, std::vector<std::string> arguments) const;
+  [[nodiscard]] Outcome attempt(const Rtl& rtl, const std::vector<std::string>& arguments) const;
   /// Gives the warnings.
   std::string run(const Rtl& rtl, const std::vector<std::string>& options) const;
   void find_directions(const Rtl& rtl, std::vector<std::string> options,

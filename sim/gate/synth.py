@@ -15,6 +15,8 @@ from netlist import measure
 from settings import Budget
 from stage import Failed, Job, Missing, last_line
 
+# A macro of one file reaches the next, and a net may be declared after its use.
+LIKE_VIVADO = ("--single-unit", "--allow-use-before-declare")
 LABELS = {
     "luts": "LUTs",
     "flip_flops": "flip-flops",
@@ -65,6 +67,8 @@ def run_yosys(
             cwd=cwd,
         )
     if code != 0:
+        if (log := output.with_suffix(".log")).exists():
+            printed += log.read_text(errors="replace")  # only there does slang name the line
         causes = ("error: ", "conflicting drivers", "logic loop", "ERROR")
         raise Failed("Yosys: " + next(filter(None, (last_line(printed, it) for it in causes)), ""))
 
@@ -92,8 +96,7 @@ def synth(core: Core, job: Job) -> str:
     netlist = job.folder / "netlist.json"
     run_yosys(
         job,
-        # Verilator and Vivado let a macro of one file reach the next.
-        ["--top", design.top, "--single-unit", *for_slang(design.options), *sources],
+        ["--top", design.top, *LIKE_VIVADO, *for_slang(design.options), *sources],
         # Mapping would resolve a second driver without a word, so look for it first.
         "proc; flatten; opt_expr; opt_clean; check -assert; "
         "synth_xilinx -family xcup -flatten -noiopad -noclkbuf; hierarchy -purge_lib",

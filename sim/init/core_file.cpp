@@ -297,11 +297,11 @@ class CoreFile {
     const int nodes = kernel_->replicas();
     std::string table = "[qpn]\n";
     for (int from = 0; from < nodes; ++from) {
-      std::vector<std::string> row;
-      for (int to = 0; to < nodes; ++to)
-        row.push_back(
-            std::to_string(to == from ? 0 : from * (nodes - 1) + to - (to > from ? 1 : 0)));
-      table += fmt::format("from_{} = [{}]\n", from, joined(row, ", "));
+      table += fmt::format("from_{} = [", from);
+      for (int to = 0; to < nodes; ++to) {
+        const int number = from * (nodes - 1) + (to < from ? to : to - 1);
+        table += std::to_string(to == from ? 0 : number) + (to + 1 < nodes ? ", " : "]\n");
+      }
     }
     file.add("");
     file.left("If meta.qpn_legal fails, give the queue pair from each node to each other:", table);

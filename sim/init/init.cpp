@@ -82,6 +82,7 @@ std::string port_problems(const Kernel& kernel, const Draft& core) {
 
 std::string report(const Kernel& kernel, const std::vector<Draft>& files, const fs::path& folder) {
   std::vector<std::string> names;
+  names.reserve(files.size());
   for (const Draft& file : files) names.push_back(file.name());
   const std::string build = shell_path(folder / "build");
   return fmt::format("Wrote a project for {} in {}: {}\n", kernel.sources.top, shell_path(folder),

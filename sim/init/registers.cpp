@@ -95,8 +95,9 @@ std::optional<RegisterMap> find_registers(const Sources& sources, const std::str
   // The slave s_axi_control is the module <top>_control_s_axi.
   const std::string own_file = lower_case(between(slave, "axi_", " ")) + "_s_axi.";
   std::vector<fs::path> files = sources.used;
-  std::ranges::stable_partition(
-      files, [&](const fs::path& file) { return holds(lower_case(file.string()), own_file); });
+  std::stable_partition(files.begin(), files.end(), [&](const fs::path& file) {
+    return holds(lower_case(file.string()), own_file);
+  });
   std::ranges::copy(files_nearby(sources, "/x" + lower_case(sources.top) + "_hw.h"),
                     std::back_inserter(files));
 
