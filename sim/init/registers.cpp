@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "models/base/error.hpp"
 #include "models/base/files.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
@@ -82,6 +83,11 @@ RegisterMap read_comments(const fs::path& file) {
 }  // namespace
 
 std::optional<RegisterMap> find_registers(const Sources& sources, const std::string& slave) {
+  if (!sources.kernel_xml.empty()) {
+    if (auto map = read_kernel_xml(sources.kernel_xml, sources.top)) return map;
+    throw InputError(shell_path(sources.kernel_xml) + ": it has no <kernel> named " + sources.top +
+                     " with <args>, or is larger than 1 MiB");
+  }
   for (const fs::path& file : files_nearby(sources, ".xml")) {
     if (auto map = read_kernel_xml(file, sources.top)) return map;
   }
@@ -89,8 +95,9 @@ std::optional<RegisterMap> find_registers(const Sources& sources, const std::str
   // The slave s_axi_control is the module <top>_control_s_axi.
   const std::string own_file = lower_case(between(slave, "axi_", " ")) + "_s_axi.";
   std::vector<fs::path> files = sources.used;
-  std::ranges::stable_partition(
-      files, [&](const fs::path& file) { return holds(lower_case(file.string()), own_file); });
+  std::stable_partition(files.begin(), files.end(), [&](const fs::path& file) {
+    return holds(lower_case(file.string()), own_file);
+  });
   std::ranges::copy(files_nearby(sources, "/x" + lower_case(sources.top) + "_hw.h"),
                     std::back_inserter(files));
 
