@@ -34,7 +34,7 @@ installed() {
   local scenarios=prefix/share/ubft-sim/scenarios example
   expect 0 PASS prefix/bin/ubft-sim run $scenarios/three_rounds.toml
   cp -r prefix/share/ubft-sim/examples/* .
-  for example in fifo platform own-core; do
+  for example in fifo platform own-core accounts; do
     make_project $example -DCMAKE_PREFIX_PATH="$work/prefix"
   done
 
@@ -131,6 +131,7 @@ FetchContent_Declare(ubft-sim GIT_REPOSITORY file://$work/repository GIT_TAG mai
 FetchContent_MakeAvailable(ubft-sim)
 enable_testing()
 add_test(NAME rounds COMMAND ubft-sim run)
+add_subdirectory(accounts)
 add_subdirectory(fifo)
 add_subdirectory(own-core)
 add_subdirectory(platform)

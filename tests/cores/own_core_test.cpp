@@ -111,11 +111,12 @@ class StartUp : public testing::Test {
                                       {response, 2}},
                .start = {step}},
               Scope(context), 100);
-    for (; host.is_busy(); context.next_cycle()) {
+    for (; host.is_busy() && context.now() < run_ends_at; context.next_cycle()) {
       if (context.now() == finishes_at) data = 4;
       host.drive();
       host.sample();
     }
+    host.require_started();
     done_at = host.done_at();
     return context.failed() ? describe(context.failures().front()) : "";
   }
@@ -128,6 +129,7 @@ class StartUp : public testing::Test {
   std::uint8_t response = 0;
   std::uint32_t data = 0xfd;
   Cycle finishes_at = kNever;
+  Cycle run_ends_at = kNever;
   Cycle done_at = kNever;
 };
 
@@ -154,6 +156,13 @@ TEST_F(StartUp, AWriteWithNoAnswerFails) {
   answers = 0;
   EXPECT_EQ(failure_of({.address = 16}),
             "start.completes at cycle 100: the write at 0x10 has had no answer");
+}
+
+TEST_F(StartUp, ARunThatEndsBeforeTheKernelIsStartedFails) {
+  answers = 0;
+  run_ends_at = 10;
+  EXPECT_EQ(failure_of({.address = 16}),
+            "start.completes at cycle 10: the write at 0x10 has not ended when the run does");
 }
 
 TEST_F(StartUp, AnErrorResponseFails) {

@@ -77,7 +77,8 @@ TEST_F(Kernel, ASaveNeverReplacesAnInput) {
 
 TEST_F(Kernel, ALogTravelsWithTheFilesThatItLoadedAndNeverReplacesThem) {
   create("in.bin", "precious");
-  create("run.toml", R"(memory = [{address = 0x100000, file = "in.bin"}])");
+  create("run.toml", R"(replicas = 4
+      memory = [{address = "operations", file = "in.bin"}])");
   const Outcome outcome = run(R"(set -e
       mkdir there
       accounts-sim run run.toml --log run.jsonl
@@ -88,10 +89,8 @@ TEST_F(Kernel, ALogTravelsWithTheFilesThatItLoadedAndNeverReplacesThem) {
   EXPECT_EQ(contents("there/in.bin"), "precious");
 }
 
-TEST_F(Kernel, ARunThatEndsBeforeTheKernelIsStartedFails) {
-  create("run.toml", "run_for = 10");
-  EXPECT_THAT(run("accounts-sim run run.toml").out, HasSubstr("has not ended when the run does"));
-  create("run.toml", "run_for = 8");
+TEST_F(Kernel, ARunCannotEndWithinReset) {
+  create("run.toml", "replicas = 4\nrun_for = 8");
   EXPECT_THAT(run("accounts-sim run run.toml").err, HasSubstr("longer than reset"));
 }
 
