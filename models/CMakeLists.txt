@@ -10,8 +10,9 @@ set_source_files_properties(base/text.cpp base/toml_table.cpp profile_toml.cpp
 
 ubft_library(ubft_models
   SOURCES adversary.cpp kvstore.cpp memory.cpp node_faults.cpp profile.cpp profile_toml.cpp
-          signer.cpp words.cpp roce/fabric.cpp roce/faults.cpp roce/network.cpp roce/requester.cpp
-          roce/responder.cpp roce/stack.cpp
+          signer.cpp words.cpp roce/fabric.cpp roce/faults.cpp roce/hazards.cpp roce/landings.cpp
+          roce/late_writes.cpp roce/model_stack.cpp roce/network.cpp roce/pipeline.cpp
+          roce/plugged_stack.cpp roce/requester.cpp roce/responder.cpp roce/stack.cpp
   PUBLIC ubft_base
   PRIVATE PkgConfig::ubft_sodium)
 

@@ -20,12 +20,11 @@ constexpr std::uint64_t kLongestInline = 1 << 20;
 
 TomlTable find_profile(std::string_view name, const std::filesystem::path& folder) {
   if (extension_of(name) == ".toml") return TomlTable::read(folder / name);
-  std::vector<std::string_view> names;
   for (const BundledFile& file : bundled_profiles()) {
     if (file.name == name) return TomlTable::parse(file.text, std::string(name));
-    names.push_back(file.name);
   }
-  throw InputError(unknown_name("profile", name, names) + " (a file's name must end in .toml)");
+  throw InputError(unknown_name("profile", name, Profile::bundled_names()) +
+                   " (a file's name must end in .toml)");
 }
 
 void read_timing(Profile& profile, const TomlTable& table) {
@@ -108,6 +107,40 @@ void read_memory(Profile& profile, const TomlTable& table) {
   assign(profile.memory_error_probability, table.number("memory_error_probability", 0, 1));
 }
 
+void read_pipeline(Profile::Pipeline& pipeline, const TomlTable& table, Clock clock) {
+  table.allow_only({"depth", "payload_beats", "latency", "data_latency", "margin", "ack_delay",
+                    "header_interval", "receive_interval", "response_interval"});
+  assign(pipeline.depth, table.integer("depth", 0, kDeepestQueue));
+  assign(pipeline.payload_beats, table.integer("payload_beats", 0, Profile::kLongestRequest));
+  assign(pipeline.latency, table.time("latency", clock));
+  assign(pipeline.data_latency, table.time("data_latency", clock));
+  assign(pipeline.margin, table.time("margin", clock));
+  assign(pipeline.ack_delay, table.time("ack_delay", clock));
+  assign(pipeline.header_interval, table.time("header_interval", clock));
+  assign(pipeline.receive_interval, table.time("receive_interval", clock));
+  assign(pipeline.response_interval, table.time("response_interval", clock));
+}
+
+void read_rules(Profile::Rules& rules, const TomlTable& table, Clock clock) {
+  table.allow_only({"awaits_acks", "write_shows_within", "read_slots", "wedging_beats"});
+  assign(rules.awaits_acks, table.flag("awaits_acks"));
+  assign(rules.write_shows_within, table.time("write_shows_within", clock));
+  assign(rules.read_slots, table.integer("read_slots", 0, kDeepestQueue));
+  assign(rules.wedging_beats, table.integer("wedging_beats", 0, kDeepestQueue));
+}
+
+// clang-format off
+/// Release 0.1 stored any profile as the default one with all of these replaced.
+constexpr auto kPlainKeys = std::to_array<std::string_view>({
+    "clock_mhz", "link_gbit_s", "mtu", "base_latency", "request_interval", "fetch_latency",
+    "landing_ns_per_byte", "inline_ns_per_byte", "torn_probability", "torn_delay",
+    "timeout", "retries", "reconnect_delay", "first_psn",
+    "switch_buffer", "request_queue", "data_queue", "send_queue", "max_reads", "status_queue",
+    "status", "max_request", "max_stream_write", "max_memory_write", "length_multiple",
+    "zero_length", "why", "default_inline", "max_inline",
+    "memory_bytes", "memory_latency", "memory_error_probability"});
+// clang-format on
+
 }  // namespace
 
 Profile Profile::load(std::string_view name, const std::filesystem::path& folder) {
@@ -116,23 +149,29 @@ Profile Profile::load(std::string_view name, const std::filesystem::path& folder
   return profile;
 }
 
+std::vector<std::string_view> Profile::bundled_names() {
+  std::vector<std::string_view> names;
+  for (const BundledFile& file : bundled_profiles()) names.push_back(file.name);
+  return names;
+}
+
 void Profile::override_with(const TomlTable& table) {
-  // clang-format off
-  table.allow_only({
-      "clock_mhz", "link_gbit_s", "mtu", "base_latency", "request_interval", "fetch_latency",
-      "landing_ns_per_byte", "inline_ns_per_byte", "torn_probability", "torn_delay",
-      "timeout", "retries", "reconnect_delay", "first_psn",
-      "switch_buffer", "request_queue", "data_queue", "send_queue", "max_reads", "status_queue",
-      "status", "max_request", "max_stream_write", "max_memory_write", "length_multiple",
-      "zero_length", "why", "default_inline", "max_inline", "inject",
-      "memory_bytes", "memory_latency", "memory_error_probability"});
-  // clang-format on
+  std::vector<std::string_view> keys(kPlainKeys.begin(), kPlainKeys.end());
+  keys.insert(keys.end(), {"inject", "pipeline", "rules"});
+  table.allow_only(keys);
+  // Such a table describes a whole stack, so it takes no habits from the profile under it.
+  if (std::ranges::all_of(kPlainKeys, [&](std::string_view key) { return table.has(key); })) {
+    pipeline = {};
+    rules = {};
+  }
   read_timing(*this, table);
   read_recovery(*this, table);
   read_inline(*this, table);
   read_queues(*this, table);
   read_limits(*this, table);
   read_memory(*this, table);
+  if (const auto it = table.table("pipeline")) read_pipeline(pipeline, *it, clock);
+  if (const auto it = table.table("rules")) read_rules(rules, *it, clock);
 }
 
 std::optional<Refusal> Profile::refusal_of(const Meta& request) const {
@@ -156,6 +195,15 @@ std::optional<Refusal> Profile::refusal_of(const Meta& request) const {
     return refuse("roce.memory_write_length",
                   fmt::format("writes at most {} bytes from memory", max_memory_write),
                   why.max_memory_write);
+  }
+  if (request.op == Meta::kWrite && request.laddr != 0 && rules.wedging_beats != 0 &&
+      beats_for(request.len) == rules.wedging_beats) {
+    const std::size_t longest = rules.wedging_beats * Payload::kBytes;
+    return refuse("roce.wedging_write",
+                  fmt::format("takes no write from memory of {} to {} bytes",
+                              longest - Payload::kBytes + 1, longest),
+                  "the real stack would wait for a second packet's data, and send nothing more. "
+                  "Make the write shorter or longer, or send its data on the stream");
   }
   if (request.len > max_request) {
     return refuse("roce.request_length",

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "models/base/checks.hpp"
 #include "models/base/time.hpp"
@@ -72,8 +73,32 @@ struct Profile {
   Cycle memory_latency = 32;
   double memory_error_probability = 0;
 
+  /// The one way out that all of a stack's packets share. Without a depth there is none, and the
+  /// queue pairs take turns.
+  struct Pipeline {
+    std::size_t depth = 0;
+    std::size_t payload_beats = 0;
+    Picoseconds latency = 0;
+    Picoseconds data_latency = 0;
+    Picoseconds margin = 0;
+    Picoseconds ack_delay = 0;
+    Picoseconds header_interval = 0;
+    Picoseconds receive_interval = 0;
+    Picoseconds response_interval = 0;
+  } pipeline;
+
+  /// Where else a stack departs from the standard.
+  struct Rules {
+    bool awaits_acks = true;
+    Picoseconds write_shows_within = 0;
+    std::size_t read_slots = 0;     // 0 if lost reads hold none
+    std::size_t wedging_beats = 0;  // of a write from memory; 0 if none do
+  } rules;
+
   /// A bundled profile's name, or a .toml file, taken from `folder`. Throws InputError.
   static Profile load(std::string_view name = kDefault, const std::filesystem::path& folder = {});
+
+  static std::vector<std::string_view> bundled_names();
 
   /// Internal. Replaces the values that the table gives.
   void override_with(const TomlTable& table);

@@ -54,6 +54,19 @@ std::string Profile::to_toml() const {
   add("memory_bytes", memory_bytes);
   add("memory_latency", memory_latency);
   add("memory_error_probability", memory_error_probability);
+  add("pipeline.depth", pipeline.depth);
+  add("pipeline.payload_beats", pipeline.payload_beats);
+  add("pipeline.latency", toml_time(pipeline.latency));
+  add("pipeline.data_latency", toml_time(pipeline.data_latency));
+  add("pipeline.margin", toml_time(pipeline.margin));
+  add("pipeline.ack_delay", toml_time(pipeline.ack_delay));
+  add("pipeline.header_interval", toml_time(pipeline.header_interval));
+  add("pipeline.receive_interval", toml_time(pipeline.receive_interval));
+  add("pipeline.response_interval", toml_time(pipeline.response_interval));
+  add("rules.awaits_acks", rules.awaits_acks);
+  add("rules.write_shows_within", toml_time(rules.write_shows_within));
+  add("rules.read_slots", rules.read_slots);
+  add("rules.wedging_beats", rules.wedging_beats);
   return text;
 }
 

@@ -98,6 +98,11 @@ struct Decision {
 /// On `m_axis_tx_data`.
 using Payload = Bits<512>;
 
+/// Internal.
+constexpr std::uint64_t beats_for(std::uint64_t bytes) {
+  return (bytes + Payload::kBytes - 1) / Payload::kBytes;
+}
+
 /// On `m_axis_tx_meta`: one RDMA request.
 struct Meta {
   static constexpr std::size_t kWidth = 256;
@@ -118,9 +123,7 @@ struct Meta {
 
   [[nodiscard]] bool is_stream_write() const { return op == kWrite && laddr == 0; }
   /// How many beats of `m_axis_tx_data` belong to it.
-  [[nodiscard]] std::uint64_t beats() const {
-    return is_stream_write() ? (len + Payload::kBytes - 1) / Payload::kBytes : 0;
-  }
+  [[nodiscard]] std::uint64_t beats() const { return is_stream_write() ? beats_for(len) : 0; }
 
   [[nodiscard]] Bits<kWidth> pack() const {
     return internal::pack_fields<Meta>(op, qpn, laddr, raddr, len);

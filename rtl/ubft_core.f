@@ -14,6 +14,7 @@ transport/ubft_poller.sv
 transport/ubft_line_reader.sv
 transport/ubft_line_writer.sv
 transport/ubft_links.sv
+transport/ubft_shipper.sv
 transport/ubft_memory_port.sv
 requests/ubft_batcher.sv
 requests/ubft_request_pool.sv
@@ -34,6 +35,7 @@ engine/ubft_engine.sv
 slow_path/ubft_hasher.sv
 slow_path/ubft_tally.sv
 slow_path/ubft_fetcher.sv
+slow_path/ubft_silence.sv
 slow_path/ubft_registers.sv
 slow_path/ubft_courier.sv
 slow_path/ubft_asker.sv

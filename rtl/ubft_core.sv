@@ -118,6 +118,8 @@ module ubft_core
   count_t [Replicas-1:0] batches_executed, batches_signed;
   logic active, promising, locking, restart, stuck, peer_slow, signed_waiting;
   replica_set_t mail, resend, silenced, ignored;
+  order_t order;
+  logic arrived;
 
   // Between each and the engine.
   logic [Tasks-1:0] wants;
@@ -135,10 +137,12 @@ module ubft_core
   burst_t reads[3], read;
   logic [2:0] read_ready, answer;
   address_t write_addresses[2], write_address;
-  logic [1:0] write, write_ready, written, meta_valid, data_valid, read_id;
-  meta_t line_meta, engine_meta;
+  logic [1:0] write, write_ready, written, read_id, rdma_owner;
+  logic [2:0] meta_valid, meta_ready, data_valid;
+  logic [1:0] data_ready;
+  meta_t metas[3];
   line_t line;
-  logic write_id, rdma_owner, engine_busy, engine_last;
+  logic write_id, engine_busy, engine_last;
 
   decision_t decision;
 
@@ -163,11 +167,16 @@ module ubft_core
       .remote_valid_o     (remoteUpdate_tvalid),
       .remote_ready_i     (remoteUpdate_tready),
       .meta_valid_o       (meta_valid[FastPathId]),
-      .meta_ready_i       (m_axis_tx_meta_tready && !rdma_owner),
-      .meta_o             (line_meta),
+      .meta_ready_i       (meta_ready[FastPathId]),
+      .meta_o             (metas[FastPathId]),
       .data_valid_o       (data_valid[FastPathId]),
-      .data_ready_i       (m_axis_tx_data_tready && !rdma_owner),
+      .data_ready_i       (data_ready[FastPathId]),
       .data_o             (line),
+      .order_i            (order),
+      .arrived_o          (arrived),
+      .shipment_valid_o   (meta_valid[ShipperId]),
+      .shipment_ready_i   (meta_ready[ShipperId]),
+      .shipment_o         (metas[ShipperId]),
       .poll_o             (reads[FastPathId]),
       .log_read_o         (reads[ExecutorId]),
       .read_ready_i       (read_ready),
@@ -252,6 +261,8 @@ module ubft_core
       .own_stored_i      (own_stored),
       .batches_signed_o  (batches_signed),
       .signed_waiting_o  (signed_waiting),
+      .order_o           (order),
+      .arrived_i         (arrived),
       .log_view_o        (log_view),
       .leader_o          (leader),
       .certified_o       (certified),
@@ -300,10 +311,10 @@ module ubft_core
       .mailed_o       (mailed),
       .busy_o         (engine_busy),
       .meta_valid_o   (meta_valid[EngineId]),
-      .meta_ready_i   (m_axis_tx_meta_tready && rdma_owner),
-      .meta_o         (engine_meta),
+      .meta_ready_i   (meta_ready[EngineId]),
+      .meta_o         (metas[EngineId]),
       .data_valid_o   (data_valid[EngineId]),
-      .data_ready_i   (m_axis_tx_data_tready && rdma_owner),
+      .data_ready_i   (data_ready[EngineId]),
       .data_last_o    (engine_last),
       .request_valid_o(signer_request_tvalid),
       .request_ready_i(signer_request_tready),
@@ -319,21 +330,27 @@ module ubft_core
   assign status_ignored = silenced | ignored;
   assign signer_reply_tready = 1'b1;
 
-  ubft_lease u_rdma (
+  ubft_lease #(
+      .Clients(3)
+  ) u_rdma (
       .clk_i  (clk),
       .rst_ni (rst_n),
-      .busy_i ({engine_busy, meta_valid[FastPathId] || data_valid[FastPathId]}),
+      .busy_i ({meta_valid[ShipperId], engine_busy, meta_valid[FastPathId] || data_valid[FastPathId]}),
       .owner_o(rdma_owner)
   );
 
+  assign meta_ready = 3'(m_axis_tx_meta_tready) << rdma_owner;
+  assign data_ready = 2'(m_axis_tx_data_tready) << rdma_owner;
+  assign data_valid[ShipperId] = 1'b0;  // it writes from memory
+
   // Every request is one whole beat, and every write is whole beats.
   assign m_axis_tx_meta_tvalid = meta_valid[rdma_owner];
-  assign m_axis_tx_meta_tdata = rdma_owner ? 256'(engine_meta) : 256'(line_meta);
+  assign m_axis_tx_meta_tdata = 256'(metas[rdma_owner]);
   assign {m_axis_tx_meta_tkeep, m_axis_tx_meta_tlast} = '1;
   assign m_axis_tx_data_tvalid = data_valid[rdma_owner];
-  assign m_axis_tx_data_tdata = rdma_owner ? engine_line : line;
+  assign m_axis_tx_data_tdata = rdma_owner[0] ? engine_line : line;
   assign m_axis_tx_data_tkeep = '1;
-  assign m_axis_tx_data_tlast = !rdma_owner || engine_last;
+  assign m_axis_tx_data_tlast = !rdma_owner[0] || engine_last;
 
   // Real stacks send no status, or one beat at start-up, so nothing may depend on it.
   assign s_axis_tx_status_tready = 1'b1;

@@ -33,6 +33,13 @@ module ubft_fast_path
     input  logic  data_ready_i,
     output line_t data_o,
 
+    // Catch-up: see ubft_shipper.
+    input  order_t order_i,
+    output logic   arrived_o,
+    output logic   shipment_valid_o,
+    input  logic   shipment_ready_i,
+    output meta_t  shipment_o,
+
     output burst_t     poll_o,
     output burst_t     log_read_o,
     input  logic [2:0] read_ready_i,  // these two by AXI ID
@@ -101,7 +108,9 @@ module ubft_fast_path
   replica_set_t ctb_receivers, ctb_witnesses, cell_receivers, behind;
   promises_t promises;
   link_t link;
-  logic news, decided_fast, draining;
+  shipping_t shipping;
+  replica_set_t wrote_segment;
+  logic link_news, shipping_news, decided_fast, draining;
 
   // Transport
 
@@ -167,7 +176,7 @@ module ubft_fast_path
       .receiver_o    (receiver),
       .batch_i       (batch_to_send),
       .broadcast_i   (broadcast_to_send),
-      .cell_i        ({link, promises}),
+      .cell_i        ({shipping, link, promises}),
       .wrote_o       (wrote)
   );
 
@@ -183,10 +192,33 @@ module ubft_fast_path
       .received_link_i  (peer_cell.link),
       .wrote_line_i     (wrote),
       .wrote_cell_i     (wrote && send_lane == cell_lane(Replicas)),
+      .wrote_record_i   (wrote_record_i | wrote_segment),
       .receiver_i       (receiver),
       .link_o           (link),
-      .news_o           (news),
+      .news_o           (link_news),
       .cell_open_o      (cell_receivers)
+  );
+
+  ubft_shipper #(
+      .Replicas(Replicas)
+  ) u_shipper (
+      .clk_i,
+      .rst_ni,
+      .self_i,
+      .retry_period_i,
+      .order_i,
+      .arrived_o,
+      .received_i         (received_cell),
+      .received_sender_i  (received_sender),
+      .received_shipping_i(peer_cell.shipping),
+      .receiver_i         (receiver),
+      .shipping_o         (shipping),
+      .news_o             (shipping_news),
+      .open_i             (open_o),
+      .wrote_o            (wrote_segment),
+      .meta_valid_o       (shipment_valid_o),
+      .meta_ready_i       (shipment_ready_i),
+      .meta_o             (shipment_o)
   );
 
   // Requests
@@ -331,7 +363,7 @@ module ubft_fast_path
       .received_sender_i  (received_sender),
       .received_promises_i(peer_cell.promises),
       .behind_o           (behind),
-      .news_i             (news),
+      .news_i             (link_news || shipping_news),
       .promises_o         (promises),
       .versions_o         (cell_versions)
   );

@@ -7,6 +7,7 @@ package ubft_pkg;
   localparam int MemoryNodes = 3;
   localparam int SlotWindow = 128;  // slots that a replica holds on chip
   localparam int BatchWindow = 64;  // batches that it holds per origin
+  localparam int SegmentSlots = 64;  // that are hashed, or shipped, at a time
 
   // Every counter wraps, so only `==` and `ahead` may compare two.
   typedef logic [31:0] count_t;
@@ -122,7 +123,23 @@ package ubft_pkg;
     logic [15:0] mail;    // changes whenever a record has been sent
   } link_t;
 
+  // Catch-up: see ubft_shipper.
+  typedef logic [8:0] segment_t;  // its place in the log's memory
+
   typedef struct packed {
+    logic     valid;  // for one cycle
+    replica_t supplier;
+    segment_t segment;
+  } order_t;
+
+  typedef struct packed {
+    segment_t   segment;  // that the sender ordered last
+    logic [7:0] ordered;  // the number of its last order to the receiver
+    logic [7:0] shipped;  // the receiver's last order that it has answered
+  } shipping_t;
+
+  typedef struct packed {
+    shipping_t shipping;
     link_t     link;
     promises_t promises;
   } cell_t;

@@ -41,6 +41,9 @@ module ubft_slow_path
     output count_t [Replicas-1:0] batches_signed_o,
     output logic                  signed_waiting_o,
 
+    output order_t order_o,   // for a segment of a peer's log
+    input  logic   arrived_i,
+
     output view_t    log_view_o,
     output replica_t leader_o,     // of that view
     output count_t   certified_o,
@@ -59,7 +62,7 @@ module ubft_slow_path
   op_t courier_op, asker_op, voter_op, installer_op, announcer_op, listener_op, suspicion_op;
   op_t opener_op, view_checker_op, resender_op, hasher_op, tally_op, registers_op, fetcher_op;
   claim_t courier_claim, asker_claim, voter_claim, announcer_claim, listener_claim;
-  claim_t suspicion_claim, tally_claim;
+  claim_t suspicion_claim, tally_claim, registers_claim;
   count_t anchored;
   logic [Replicas-1:0] signed_waiting;
   logic frozen, conflict, gathered, deliver, enter, summarised, opening, expired;
@@ -104,6 +107,7 @@ module ubft_slow_path
         UnitAnnouncer: claim_o <= announcer_claim;
         UnitListener: claim_o <= listener_claim;
         UnitSuspicion: claim_o <= suspicion_claim;
+        UnitRegisters: claim_o <= registers_claim;
         default: claim_o <= tally_claim;
       endcase
     end
@@ -288,6 +292,7 @@ module ubft_slow_path
       .*,
       .step_i     (step_i[UnitRegisters]),
       .op_o       (registers_op),
+      .claim_o    (registers_claim),
       .certified_i(certified)
   );
 

@@ -86,15 +86,22 @@ ubft_library(ubft_fuzz
 
 ubft_library(ubft_sweep
   SOURCES sweep/consensus_sweep.cpp sweep/csv.cpp sweep/curve.cpp sweep/failover_sweep.cpp
-          sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp sweep/transfer.cpp
+          sweep/plot.cpp sweep/rdma_sweep.cpp sweep/reference.cpp sweep/sheet.cpp
+          sweep/transfer.cpp
   PUBLIC ubft_scenario)
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/references/*.csv)
 ubft_bundle(ubft_sweep bundled_references ${references})
 
+ubft_library(ubft_rdma
+  SOURCES rdma/report.cpp rdma/run.cpp rdma/script.cpp
+  PUBLIC ubft_sweep
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
 ubft_library(ubft_cli
   SOURCES cli/command_line.cpp cli/log_commands.cpp cli/regress_commands.cpp cli/run_command.cpp
           cli/shrink_command.cpp cli/sweep_commands.cpp cli/word_commands.cpp cli/init_command.cpp
-  PUBLIC ubft_fuzz ubft_init ubft_sweep
+          cli/rdma_command.cpp
+  PUBLIC ubft_fuzz ubft_init ubft_rdma
   PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # These run once, and optimising their libraries' templates takes long.
@@ -106,7 +113,7 @@ set_source_files_properties(
   scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
   scenario/scenario_faults.cpp scenario/scenario_toml.cpp cluster/defaults.cpp
   sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp
-  sweep/reference.cpp trace/sequence_chart.cpp
+  rdma/report.cpp sweep/reference.cpp trace/sequence_chart.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 # Not in an archive, or SystemC's own main() could be linked in its place.

@@ -97,6 +97,15 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"roce.stream_write_length", "a stream write is within the profile's limit"},
   {"roce.memory_write_length", "a write from memory is within the profile's limit"},
   {"roce.request_length", "a request is within the profile's limit"},
+  {"roce.wedging_write", "no write from memory has a length after which the profile's stack sends nothing more"},
+  {"roce.read_behind_write", "no read reaches a pipelined stack so soon after a write on its queue pair that the write's ACK would cover it"},
+  {"roce.write_behind_read", "no write's ACK passes the response to an earlier read on its queue pair, in a pipelined stack"},
+  {"roce.read_during_writes", "no read reaches a pipelined stack whose own writes are waiting with more data than it can set aside"},
+  {"roce.lost_reads", "unanswered reads do not use up the slots that the profile's stack has for them"},
+
+  {"stack.stray_access", "a stack of your own writes to memory only where a request is due to land, and stays within the memory"},
+  {"stack.request_lands", "a stack of your own lands each request, in order, unless the network has lost a packet between the two nodes"},
+  {"stack.data_matches", "a stack of your own lands the bytes that a stream write sent"},
 
   {"decision.reserved_zero", "the bits of a decision above `k` are 0"},
   {"decision.k_rises", "on each port, `k` rises"},
@@ -122,11 +131,11 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.max_slow_decisions", "the slow path makes no more decisions than the scenario allows"},
   {"expect.memory", "a region of memory ends up as the scenario says, or the same at every replica"},
 
-  {"transfer.in_range", "in a sweep, both buffers lie in memory"},
-  {"transfer.request_delivered", "in a sweep, each request reaches the peer"},
-  {"transfer.response_landed", "in a sweep, each read's response lands"},
-  {"transfer.buffer_filled", "in a sweep, a buffer is filled before it is compared"},
-  {"transfer.data_matches", "in a sweep, the bytes that land are the bytes that were sent"},
+  {"transfer.in_range", "in a sweep or a script, both buffers lie in memory"},
+  {"transfer.request_delivered", "in a sweep or a script, each request reaches the peer"},
+  {"transfer.response_landed", "in a sweep or a script, each read's response lands"},
+  {"transfer.buffer_filled", "in a sweep or a script, a buffer is filled before it is compared"},
+  {"transfer.data_matches", "in a sweep or a script, the bytes that land are the bytes that were sent"},
 });
 // clang-format on
 

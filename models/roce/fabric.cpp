@@ -46,6 +46,25 @@ std::optional<int> Fabric::route(int sender, int receiver) const {
   return receiver;
 }
 
+Picoseconds Fabric::time_in_flight(const Packet& packet) const {
+  // A user's stack takes its own time. The model's pipeline has spent part of the latency.
+  if (packet.opcode == Opcode::kOpaque) return profile.base_latency;
+  const Picoseconds spent = profile.pipeline.depth > 0 ? profile.pipeline.latency : 0;
+  return profile.base_latency - std::min(profile.base_latency, spent) +
+         time_for(packet.payload.size(), profile.landing_ns_per_byte);
+}
+
+Picoseconds Fabric::time_to_take_in(const Packet& packet) const {
+  if (packet.opcode == Opcode::kOpaque || profile.pipeline.depth == 0) return 0;
+  const bool is_response = !packet.is_request() && packet.opcode != Opcode::kAcknowledge;
+  return is_response ? profile.pipeline.response_interval : profile.pipeline.receive_interval;
+}
+
+Picoseconds Fabric::reconnection_of(int one, int other, Picoseconds lately) const {
+  const Picoseconds healed = healed_at(faults, one, other, now, lately);
+  return healed == kNever ? kNever : std::max(healed, now) + profile.reconnect_delay;
+}
+
 bool Endpoint::land(Packet& packet, std::uint64_t address) {
   const Bytes bytes = packet.payload;
   if (packet.partly_landed || bytes.size() < 2 ||

@@ -5,13 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "models/base/random.hpp"
+#include "models/base/context.hpp"
 #include "models/memory.hpp"
 #include "models/profile.hpp"
 #include "models/roce/faults.hpp"
 #include "models/roce/packet.hpp"
 
 namespace ubft {
+
+class RoceStack;
 
 /// The end of one RDMA request: its last byte landed, or it was dropped.
 struct RdmaEvent {
@@ -56,11 +58,27 @@ struct Departure {
   Fate fate;
 };
 
+/// Internal. A request, numbered in the order in which its node took it.
+struct Request {
+  Meta meta;
+  std::uint32_t number = 0;
+  Picoseconds posted_at = 0;
+
+  [[nodiscard]] bool fetches() const { return meta.op == Meta::kWrite && !meta.is_stream_write(); }
+  [[nodiscard]] std::uint64_t beats_to_send() const {
+    return meta.op == Meta::kWrite ? beats_for(meta.len) : 0;
+  }
+  [[nodiscard]] Status completion(std::uint8_t status) const {
+    return {Status::kCompletion, status, meta.op, meta.qpn, meta.len, number};
+  }
+};
+
 /// Internal. Beside the statuses of a completion: the stack saw nothing wrong.
 inline constexpr std::uint8_t kVanished = 0xff;
 
 /// Internal. What the nodes of a network share.
 struct Fabric {
+  Context* context = nullptr;
   Profile profile;
   std::vector<LinkFault> faults;
   int nodes = 0;  // without copies
@@ -69,6 +87,10 @@ struct Fabric {
   Picoseconds next_event = kNever;
   NetworkCounters counters;
   std::vector<std::function<void(const RdmaEvent&)>> listeners;
+  std::function<void(const Departure&)> tap;
+  std::vector<RoceStack*> stacks;
+
+  [[nodiscard]] Cycle cycle() const { return profile.clock.cycles_in(now); }
 
   /// Starts a lap in, so that a duplicate's count is never negative.
   [[nodiscard]] std::uint64_t first_psn() const { return kPsnMask + 1 + profile.first_psn; }
@@ -79,6 +101,13 @@ struct Fabric {
   }
   /// The node that gets a request for `receiver`, if any does.
   [[nodiscard]] std::optional<int> route(int sender, int receiver) const;
+
+  /// From the end of its time on the wire until it lands.
+  [[nodiscard]] Picoseconds time_in_flight(const Packet& packet) const;
+  /// For which its receiver takes no other.
+  [[nodiscard]] Picoseconds time_to_take_in(const Packet& packet) const;
+  /// When the host reconnects two nodes, going by the faults that are on or were `lately`.
+  [[nodiscard]] Picoseconds reconnection_of(int one, int other, Picoseconds lately) const;
 
   /// With any status but success, the request was dropped.
   void publish(int requester, int responder, const Meta& request,
@@ -91,6 +120,7 @@ struct Endpoint {
   Memory* memory;
   int node;
   int peer;
+  int channel;
   Random tears;
 
   /// Writes a payload to memory. If it tears, one part lands now, `lands_at` moves on, and the

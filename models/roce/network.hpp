@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/own_stack.hpp"
 #include "models/roce/stack.hpp"
 
 namespace ubft {
@@ -14,7 +15,7 @@ class RoceNetwork {
   /// `regions` has an entry per node.
   RoceNetwork(Context& context, Profile profile, const std::vector<std::vector<Region>>& regions,
               std::vector<LinkFault> faults = {}, const QueuePairTable& queue_pairs = {},
-              Rewiring rewiring = {});
+              Rewiring rewiring = {}, const StackMaker& own_stack = {});
   RoceNetwork(const RoceNetwork&) = delete;
   RoceNetwork& operator=(const RoceNetwork&) = delete;
 
@@ -36,19 +37,17 @@ class RoceNetwork {
   }
 
   /// Internal. Shows every packet as it is sent.
-  void tap(std::function<void(const roce::Departure&)> listener) { tap_ = std::move(listener); }
+  void tap(std::function<void(const roce::Departure&)> listener) {
+    fabric_.tap = std::move(listener);
+  }
 
   [[nodiscard]] const NetworkCounters& counters() const { return fabric_.counters; }
 
  private:
   void run_next_events();
-  void reconnect(RoceStack& from);
-  void transmit(RoceStack& from);
 
   roce::Fabric fabric_;
   std::vector<std::unique_ptr<RoceStack>> stacks_;
-  std::function<void(const roce::Departure&)> tap_;
-  roce::Packet packet_;  // reused, with its buffer
 };
 
 }  // namespace ubft

@@ -19,6 +19,8 @@ enum class Opcode : std::uint8_t {
   kResponseLast = 0x0f,
   kResponseOnly = 0x10,
   kAcknowledge = 0x11,
+  /// Made by a user's stack: the payload is the whole IPv4 packet.
+  kOpaque = 0xff,
 };
 
 enum class Syndrome : std::uint8_t {
@@ -48,6 +50,8 @@ struct Packet {
   Syndrome syndrome = Syndrome::kAck;  // AETH
   std::uint32_t messages = 0;          // AETH
   std::vector<std::uint8_t> payload;
+  int sender = 0;
+  int channel = 0;
 
   // Kept by the receiver.
   Picoseconds lands_at = 0;
@@ -55,6 +59,9 @@ struct Packet {
   bool partly_landed = false;
 
   [[nodiscard]] bool is_request() const { return opcode <= Opcode::kReadRequest; }
+  [[nodiscard]] bool is_ack() const {
+    return opcode == Opcode::kAcknowledge && syndrome == Syndrome::kAck;
+  }
   [[nodiscard]] bool has_reth() const {
     return opcode == Opcode::kWriteFirst || opcode == Opcode::kWriteOnly ||
            opcode == Opcode::kReadRequest;
@@ -62,8 +69,9 @@ struct Packet {
   [[nodiscard]] bool has_aeth() const { return !is_request() && opcode != Opcode::kResponseMiddle; }
 
   [[nodiscard]] std::size_t wire_bytes() const {
-    // Preamble 8, gap 12, Ethernet 14, IPv4 20, UDP 8, BTH 12, ICRC 4 and FCS 4.
-    constexpr std::size_t kOverhead = 82;
+    constexpr std::size_t kEthernet = 38;              // preamble 8, header 14, FCS 4 and gap 12
+    constexpr std::size_t kOverhead = kEthernet + 44;  // IPv4 20, UDP 8, BTH 12 and ICRC 4
+    if (opcode == Opcode::kOpaque) return kEthernet + payload.size();
     return kOverhead + (has_reth() ? 16 : 0) + (has_aeth() ? 4 : 0) + (payload.size() + 3) / 4 * 4;
   }
 };

@@ -20,6 +20,7 @@ void Requester::reconnect() {
   error_.reset();
   inbox_.clear();
   retries_used_ = 0;
+  reads_lost_ = 0;
   unanswered_psn_ = unsent_psn_ = never_sent_psn_ = unassigned_psn_ = end_.fabric->first_psn();
 }
 
@@ -27,11 +28,10 @@ void Requester::submit(const Request& request, std::vector<std::uint8_t>& bytes)
   if (error_) return complete(request, Status::kFlushed);
   const Meta& meta = request.meta;
   const Profile& profile = end_.fabric->profile;
-  const bool fetches = meta.op == Meta::kWrite && !meta.is_stream_write();
   Work& work = queue_.extend();
   work.request = request;
   work.bytes.swap(bytes);
-  work.ready_at = end_.fabric->now + (fetches ? profile.fetch_latency : 0);
+  work.ready_at = end_.fabric->now + (request.fetches() ? profile.fetch_latency : 0);
   work.first_psn = unassigned_psn_;
   work.end_psn = unassigned_psn_ += packets_for(meta.len, profile.mtu);
 }
@@ -80,8 +80,7 @@ bool Requester::receive(Packet& packet) {
   // Any answer shows that the writes before it were executed. A read before it must have lost
   // part of its response, and everything up to the retry will say so again.
   const bool is_ack = packet.opcode == Opcode::kAcknowledge;
-  const bool in_order =
-      acknowledge_writes_up_to(is_ack && packet.syndrome == Syndrome::kAck ? psn + 1 : psn);
+  const bool in_order = acknowledge_writes_up_to(packet.is_ack() ? psn + 1 : psn);
   if (is_ack && packet.syndrome == Syndrome::kRemoteAccessError) {
     fail(in_order ? Status::kRemoteAccessError : Status::kFlushed);
   } else if (!in_order) {
@@ -150,7 +149,10 @@ void Requester::fail(std::uint8_t status) {
 }
 
 void Requester::complete(const Request& request, std::uint8_t status) {
-  if (status != Status::kSuccess) end_.fabric->publish(end_.node, end_.peer, request.meta, status);
+  if (status != Status::kSuccess) {
+    end_.fabric->publish(end_.node, end_.peer, request.meta, status);
+    if (request.meta.op == Meta::kRead) ++reads_lost_;
+  }
   if (end_.fabric->profile.status == StatusBeats::kCompletions) {
     completions_->push(request.completion(status));
   }

@@ -8,16 +8,6 @@
 
 namespace ubft::roce {
 
-/// Internal. A request, numbered in the order in which its node took it.
-struct Request {
-  Meta meta;
-  std::uint32_t number = 0;
-
-  [[nodiscard]] Status completion(std::uint8_t status) const {
-    return {Status::kCompletion, status, meta.op, meta.qpn, meta.len, number};
-  }
-};
-
 /// Internal. The sending half of a queue pair: cuts requests into packets, goes back to the first
 /// unanswered one after a gap or a timeout, and completes requests in order. After an error it
 /// takes requests only to flush them.
@@ -48,6 +38,8 @@ class Requester {
   /// Completes the first request with `status`, and flushes the rest.
   void fail(std::uint8_t status);
   void reconnect();
+  /// That it has dropped since it last connected.
+  [[nodiscard]] std::uint64_t reads_lost() const { return reads_lost_; }
 
  private:
   struct Work {
@@ -83,6 +75,7 @@ class Requester {
   Picoseconds timeout_at_ = kNever;
   unsigned retries_used_ = 0;  // since the last progress
   std::optional<std::uint8_t> error_;
+  std::uint64_t reads_lost_ = 0;
 };
 
 }  // namespace ubft::roce

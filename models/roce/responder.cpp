@@ -5,33 +5,37 @@ namespace ubft::roce {
 void Responder::reconnect() {
   inbox_.clear();
   answers_.clear();
+  urgent_acks_.clear();
   reads_ = messages_ = 0;
   expected_psn_ = end_.fabric->first_psn();
   gap_reported_ = in_error_ = false;
 }
 
-void Responder::act() {
+Responder::Owed Responder::act() {
   if (in_error_ || receive(inbox_.front())) inbox_.pop();
+  return newly_owed();
 }
 
 /// False if the packet must be looked at again.
 bool Responder::receive(Packet& packet) {
   const std::uint64_t psn = unwrap(packet.psn, expected_psn_);
   if (psn > expected_psn_) {
-    if (!gap_reported_) answers_.push({.syndrome = Syndrome::kSequenceError, .psn = expected_psn_});
+    if (!gap_reported_) answer({.syndrome = Syndrome::kSequenceError, .psn = expected_psn_});
     gap_reported_ = true;
     return true;
   }
   if (psn == expected_psn_) gap_reported_ = false;
 
   if (packet.has_reth() && !is_allowed(packet)) {
-    answers_.push({.syndrome = Syndrome::kRemoteAccessError, .psn = psn});
+    answer({.syndrome = Syndrome::kRemoteAccessError, .psn = psn});
     fail();
   } else if (packet.opcode == Opcode::kReadRequest) {
     execute_read(packet, psn);
   } else {
     if (psn == expected_psn_ && !execute_write(packet)) return false;
-    acknowledge();
+    owed_.ack = end_.fabric->profile.pipeline.depth > 0;
+    owed_.bytes_written = packet.payload.size();
+    owed_.ack ? urgent_acks_.push(psn) : acknowledge();
   }
   return true;
 }
@@ -48,6 +52,8 @@ bool Responder::execute_write(Packet& packet) {
     write_ = {.op = Meta::kWrite, .raddr = packet.address, .len = packet.length};
     landed_ = 0;
   }
+  if (!packet.partly_landed)
+    late_writes_->hide(write_.raddr + landed_, packet.payload.size(), end_.fabric->now);
   if (!end_.land(packet, write_.raddr + landed_)) return false;
   ++expected_psn_;
   landed_ += static_cast<std::uint32_t>(packet.payload.size());
@@ -70,7 +76,8 @@ void Responder::execute_read(const Packet& packet, std::uint64_t psn) {
     if (answers_.back().opcode != Opcode::kAcknowledge) --reads_;
     answers_.pop_back();
   }
-  answers_.push({Opcode::kResponseFirst, Syndrome::kAck, psn, packet.address, packet.length});
+  const ServedRead& read = owed_.read.emplace(ServedRead{packet.address, packet.length});
+  answer({Opcode::kResponseFirst, Syndrome::kAck, psn, read.address, read.length, read});
   ++reads_;
 }
 
@@ -78,7 +85,33 @@ void Responder::acknowledge() {
   // Acknowledgements are cumulative, so one that still waits for the link is replaced.
   const bool replaces = !answers_.empty() && answers_.back().opcode == Opcode::kAcknowledge &&
                         answers_.back().syndrome == Syndrome::kAck;
-  (replaces ? answers_.back() : answers_.extend()) = {.psn = expected_psn_ - 1};
+  if (replaces) answers_.pop_back();
+  answer({.psn = expected_psn_ - 1});
+}
+
+void Responder::answer(const Answer& answer) {
+  answers_.push(answer);
+  owed_.packets += packets_for(answer.length, end_.fabric->profile.mtu);
+}
+
+bool Responder::send_urgent_ack(Packet& packet) {
+  if (urgent_acks_.empty()) return false;
+  const std::uint64_t write_psn = urgent_acks_.front();
+  urgent_acks_.pop();
+  // It covers all that has arrived by now, and the requester drops a response that it covers.
+  for (std::size_t index = 0; reads_ > 0; ++index) {
+    const Answer& owed = answers_[index];
+    if (owed.opcode == Opcode::kAcknowledge) continue;
+    (owed.psn > write_psn ? fail_read_behind_write : fail_write_behind_read)(end_, owed.read);
+    acknowledge();
+    return false;
+  }
+  packet.opcode = Opcode::kAcknowledge;
+  packet.syndrome = Syndrome::kAck;
+  packet.messages = messages_;
+  packet.psn = (expected_psn_ - 1) & kPsnMask;
+  packet.payload.clear();
+  return true;
 }
 
 void Responder::send(Packet& packet) {
@@ -93,7 +126,7 @@ void Responder::send(Packet& packet) {
     answers_.pop();
     return;
   }
-  end_.memory->read(answer.address, packet.payload);
+  late_writes_->read(answer.address, packet.payload, end_.fabric->now);
   if (length < answer.length) {
     answer.opcode = Opcode::kResponseMiddle;
     ++answer.psn;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <utility>
+
 #include "models/base/fifo.hpp"
-#include "models/roce/fabric.hpp"
+#include "models/roce/hazards.hpp"
+#include "models/roce/late_writes.hpp"
 
 namespace ubft::roce {
 
@@ -10,19 +13,34 @@ namespace ubft::roce {
 /// acknowledged, and a duplicate read is executed again.
 class Responder {
  public:
-  explicit Responder(Endpoint end) : end_(end) { reconnect(); }
+  /// The answers that it has come to owe, for which a pipeline must give it turns.
+  struct Owed {
+    bool ack = false;               // for send_urgent_ack()
+    std::uint64_t packets = 0;      // for send()
+    std::size_t bytes_written = 0;  // by the packet that the ACK is for
+    std::optional<ServedRead> read;
+  };
+
+  Responder(Endpoint end, LateWrites& late_writes) : end_(end), late_writes_(&late_writes) {
+    reconnect();
+  }
 
   [[nodiscard]] Fifo<Packet>& inbox() { return inbox_; }
   [[nodiscard]] Picoseconds acts_at() const {
     if (inbox_.empty()) return kNever;
-    // A write must not change what an earlier read returns.
-    const bool waits = reads_ > 0 && inbox_.front().opcode != Opcode::kReadRequest;
+    // Where memory keeps order, a write must not change what an earlier read returns.
+    const bool waits = reads_ > 0 && inbox_.front().opcode != Opcode::kReadRequest &&
+                       end_.fabric->profile.rules.write_shows_within == 0;
     return waits ? kNever : inbox_.front().lands_at;
   }
-  void act();
+  Owed act();
+  Owed newly_owed() { return std::exchange(owed_, {}); }
 
   [[nodiscard]] bool has_packet() const { return !answers_.empty(); }
   void send(Packet& packet);
+  /// In a pipeline, an ACK does not queue behind the other answers. False if there is none, or if
+  /// it would spoil a read: that fails a check, and the ACK then queues after all.
+  bool send_urgent_ack(Packet& packet);
 
   [[nodiscard]] std::uint32_t requests_executed() const { return messages_; }
   [[nodiscard]] bool in_error() const { return in_error_; }
@@ -38,6 +56,7 @@ class Responder {
     std::uint64_t psn = 0;
     std::uint64_t address = 0;
     std::uint32_t length = 0;
+    ServedRead read;
   };
 
   bool receive(Packet& packet);
@@ -45,11 +64,15 @@ class Responder {
   bool execute_write(Packet& packet);
   void execute_read(const Packet& packet, std::uint64_t psn);
   void acknowledge();
+  void answer(const Answer& answer);
 
   Endpoint end_;
+  LateWrites* late_writes_;
   Fifo<Packet> inbox_;
   Fifo<Answer> answers_;
-  std::size_t reads_ = 0;  // among the answers
+  std::size_t reads_ = 0;            // among the answers
+  Fifo<std::uint64_t> urgent_acks_;  // the PSN of the write that each is for
+  Owed owed_;
   std::uint64_t expected_psn_ = 0;
   std::uint32_t messages_ = 0;
   bool gap_reported_ = false;

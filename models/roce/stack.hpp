@@ -1,31 +1,25 @@
 #pragma once
 
-#include <vector>
-
-#include "models/base/context.hpp"
 #include "models/base/fifo.hpp"
-#include "models/roce/requester.hpp"
-#include "models/roce/responder.hpp"
+#include "models/roce/fabric.hpp"
 #include "models/roce/topology.hpp"
 
 namespace ubft {
 
-/// One node's RoCE stack, as its core sees it: three finite queues.
+/// One node's RoCE stack, as its core sees it: three finite queues. Behind them is our model of a
+/// stack, or the user's own.
 ///
 /// Requests and data pair up by order alone, and a stream write takes as many beats as its length
 /// needs. A request that cannot be carried out is dropped; saying so is the checkers' job.
 class RoceStack {
  public:
-  RoceStack(roce::Fabric& fabric, Context& context, int node, int nodes, Memory memory,
-            const QueuePairTable& queue_pairs);
   RoceStack(const RoceStack&) = delete;
   RoceStack& operator=(const RoceStack&) = delete;
+  virtual ~RoceStack() = default;
 
   [[nodiscard]] Memory& memory() { return memory_; }
 
-  [[nodiscard]] bool takes_request() const {
-    return requests_.size() < fabric_->profile.request_queue;
-  }
+  [[nodiscard]] bool takes_request() const { return requests_.size() < request_room_; }
   void post(const Meta& request);
 
   [[nodiscard]] bool takes_data() const { return data_.size() < fabric_->profile.data_queue; }
@@ -36,54 +30,39 @@ class RoceStack {
   Status take_status();
 
   /// Of that peer, since they last connected.
-  [[nodiscard]] std::uint32_t requests_executed(int peer) {
-    return queue_pair_to(peer).responder.requests_executed();
-  }
+  [[nodiscard]] virtual std::uint32_t requests_executed(int peer) = 0;
 
- private:
+ protected:
+  // All that follows is internal.
   friend class RoceNetwork;
 
-  struct QueuePair {
-    int peer;
-    roce::Requester requester;
-    roce::Responder responder;
-    Random fates;  // of the packets that it sends
-    bool in_error = false;
-    Picoseconds reconnect_at = kNever;
-  };
+  RoceStack(roce::Fabric& fabric, int node, Memory memory, const QueuePairTable& queue_pairs);
+
+  /// Does what is due now, and returns when it next has something to do.
+  virtual Picoseconds run() = 0;
+  /// Where a packet waits until its `lands_at`.
+  virtual Fifo<roce::Packet>& inbox_for(const roce::Packet& packet) = 0;
 
   void wake(Picoseconds time);
-  void receive();
-  void enter_error(QueuePair& pair);
-  void reconnect(int peer);
-  void start_requests();
-  bool gather_data(const Meta& meta);
-  void drop(const roce::Request& request, int peer, std::uint8_t status);
-  /// Fills in the next packet that is ready, and returns the queue pair that sends it.
-  QueuePair* next_packet(roce::Packet& packet);
-  void plan_next_event();
-  QueuePair& queue_pair_to(int peer) {
-    return queue_pairs_[static_cast<std::size_t>(peer < node_ ? peer : peer - 1)];
-  }
+  /// Puts a packet on the link, which must be free, and takes its buffer. False if it is lost.
+  bool transmit(roce::Packet& packet, int to, Random& fates);
 
   roce::Fabric* fabric_;
   int node_;
   QueuePairNumbers numbers_;
   Memory memory_;
-  Picoseconds next_event_ = kNever;
-  Picoseconds next_reconnection_ = kNever;
 
   Fifo<roce::Request> requests_;
   Fifo<Payload> data_;
   Fifo<Status> statuses_;
-  std::uint32_t requests_taken_ = 0;
-  std::vector<std::uint8_t> gathered_;  // of the first request
-  Picoseconds next_start_ = 0;
-
-  std::vector<QueuePair> queue_pairs_;
-  std::size_t turn_ = 0;
+  std::size_t request_room_;
+  Picoseconds next_start_ = 0;  // of a request
   Picoseconds egress_free_ = 0;
+
+ private:
+  std::uint32_t requests_taken_ = 0;
   Picoseconds ingress_free_ = 0;
+  Picoseconds next_event_ = kNever;
 };
 
 }  // namespace ubft

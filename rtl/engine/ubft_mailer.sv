@@ -1,4 +1,6 @@
 // The engine's RDMA requests. A write's data is the lines that it reads from the scratchpad.
+//
+// A long record goes in two halves, since some adapters take only 400 bytes from a stream.
 module ubft_mailer
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -38,14 +40,20 @@ module ubft_mailer
     Drain
   } state_e;
 
+  localparam int MostLines = 6;
+  localparam int HalfLines = RecordLines / 2;
+
   state_e state_q;
   replica_set_t left_q;
   node_t node_q;
   logic [2:0] line_q, last_line_q;
+  logic reads, in_halves;
 
+  assign reads = op_i.code > OpWrite;
+  assign in_halves = last_line_q >= 3'(MostLines);
   assign busy_o = state_q >= ReadLine;
   assign data_valid_o = state_q == WriteLine;
-  assign data_last_o = line_q == last_line_q;
+  assign data_last_o = line_q == last_line_q || (in_halves && line_q == 3'(HalfLines - 1));
   assign access_o = '{
           read: state_q == ReadLine,
           from: op_i.place | place_t'(line_q),
@@ -54,14 +62,17 @@ module ubft_mailer
       };
 
   function automatic address_t local_address();
-    if (op_i.code == OpReadRegisters) return register_copy(node_q);
-    return op_i.code > OpWrite ? op_i.word : '0;
+    unique case (op_i.code)
+      OpReadReceipts: return receipts_copy(node_q);
+      OpReadRegisters: return register_copy(node_q);
+      OpMark: return op_i.word;
+      default: return '0;
+    endcase
   endfunction
 
   function automatic address_t remote_address();
     unique case (op_i.code)
       OpSend: return mail_slot(self_i, op_i.place);
-      OpReadLog: return LogBase | address_t'(21'(op_i.word));
       OpMark: return ZeroLine;
       default: return op_i.word;
     endcase
@@ -69,10 +80,10 @@ module ubft_mailer
 
   function automatic logic [6:0] lines();
     unique case (op_i.code)
-      OpReadLog: return 7'(SegmentSlots);
+      OpReadReceipts: return 7'd2;
       OpReadRegisters: return 7'(2 * Replicas * RecordLines);
       OpMark: return 7'd1;
-      default: return 7'(last_line_q) + 1'b1;
+      default: return in_halves ? 7'(HalfLines) : 7'(last_line_q) + 1'b1;
     endcase
   endfunction
 
@@ -85,8 +96,10 @@ module ubft_mailer
       if (start_i && op_i.code >= OpSend && op_i.code <= OpMark) begin
         left_q <= op_i.code == OpSend ? op_i.some & open_i : '0;
         node_q <= op_i.node;
+        line_q <= '0;
         // Only batches fill the places of replicas that do not exist.
-        last_line_q <= op_i.place[9:6] == Batches[9:6] ? 3'(RecordLines - 1) : 3'(Replicas);
+        if (op_i.place[9:6] == Batches[9:6]) last_line_q <= 3'(RecordLines - 1);
+        else last_line_q <= op_i.flag ? '0 : 3'(Replicas);
         state_q <= op_i.code == OpSend ? Choose : Request;
       end
       Choose:
@@ -95,22 +108,22 @@ module ubft_mailer
         mailed_o <= op_i.code == OpSend;
         state_q  <= Idle;
       end else begin
-        node_q         <= node_t'(next_of(left_q, '1));
-        wrote_record_o <= left_q & -left_q;
-        left_q         <= left_q & (left_q - 1'b1);
-        state_q        <= Request;
+        node_q  <= node_t'(next_of(left_q, '1));
+        left_q  <= left_q & (left_q - 1'b1);
+        line_q  <= '0;
+        state_q <= Request;
       end
       Request: begin
         meta_o <= '{
-            op: op_i.code > OpWrite ? RdmaRead : RdmaWrite,
-            qpn: queue_pair(Replicas, self_i, node_q),
+            op: reads ? RdmaRead : RdmaWrite,
+            qpn: queue_pair(Replicas, self_i, node_q, reads),
             laddr: 48'(local_address()),
-            raddr: 48'(remote_address()),
+            raddr: 48'(remote_address()) | 48'({line_q, 6'd0}),
             len: 32'({lines(), 6'd0})
         };
         meta_valid_o <= 1'b1;
-        line_q <= '0;
-        state_q <= op_i.code > OpWrite ? Drain : ReadLine;
+        if (op_i.code == OpSend) wrote_record_o <= only(replica_t'(node_q));
+        state_q <= reads ? Drain : ReadLine;
       end
       ReadLine: state_q <= WriteLine;
       WriteLine:
@@ -118,7 +131,8 @@ module ubft_mailer
         line_q  <= line_q + 1'b1;
         state_q <= data_last_o ? Drain : ReadLine;
       end
-      default: if (!meta_valid_o) state_q <= Choose;
+      default:
+      if (!meta_valid_o) state_q <= in_halves && line_q == 3'(HalfLines) ? Request : Choose;
     endcase
 
     if (!rst_ni) begin

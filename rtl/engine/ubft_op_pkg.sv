@@ -42,7 +42,7 @@ package ubft_op_pkg;
     OpStore,
     OpSend,
     OpWrite,
-    OpReadLog,
+    OpReadReceipts,
     OpReadRegisters,
     OpMark,
     OpSign,
@@ -135,9 +135,15 @@ package ubft_op_pkg;
     return '{code: OpWrite, place: record, word: to, node: node, default: '0};
   endfunction
 
-  // The segment of a peer's log that belongs at this address of its stage.
-  function automatic op_t read_log(replica_t peer, address_t staged);
-    return '{code: OpReadLog, word: staged, node: node_t'(peer), default: '0};
+  function automatic op_t write_line(node_t node, address_t to, place_t line);
+    return '{code: OpWrite, place: line, word: to, node: node, flag: 1'b1, default: '0};
+  endfunction
+
+  // Reads keep their order, but nothing orders a read and a write.
+
+  // Two lines, to `receipts_copy(node)`.
+  function automatic op_t read_receipts(node_t node, address_t from);
+    return '{code: OpReadReceipts, word: from, node: node, default: '0};
   endfunction
 
   // Every replica's register for one broadcast, to `register_copy(node)`.
@@ -145,7 +151,7 @@ package ubft_op_pkg;
     return '{code: OpReadRegisters, word: from, node: node, default: '0};
   endfunction
 
-  // A read of zeros. Once the marker is zero, all that was posted to that node before has ended.
+  // A read of zeros. Once the marker is zero, every earlier read of that node has ended.
   function automatic op_t mark(node_t node, address_t marker);
     return '{code: OpMark, word: marker, node: node, default: '0};
   endfunction
@@ -181,15 +187,8 @@ package ubft_op_pkg;
     return '{code: OpCall, some: 8'(UnitHasher), word: length, default: '0};
   endfunction
 
-  function automatic op_t hash_stage(count_t length, replica_t peer);
-    return '{
-        code: OpCall,
-        some: 8'(UnitHasher),
-        word: length,
-        node: node_t'(peer),
-        flag: 1'b1,
-        default: '0
-    };
+  function automatic op_t hash_stage(count_t length);
+    return '{code: OpCall, some: 8'(UnitHasher), word: length, flag: 1'b1, default: '0};
   endfunction
 
   function automatic op_t tally(place_t record, replica_t peer, place_t share);

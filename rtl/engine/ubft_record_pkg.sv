@@ -7,7 +7,6 @@ package ubft_record_pkg;
   import ubft_map_pkg::*;
 
   localparam int RecordLines = 8;
-  localparam int SegmentSlots = 64;
 
   // Unlike a count it never wraps, so that no old signature can pass for a new one.
   typedef logic [47:0] length_t;
@@ -50,6 +49,7 @@ package ubft_record_pkg;
   localparam place_t Other = 10'o0010;
   localparam place_t Digest = 10'o0020;
   localparam place_t Blank = 10'o0030;  // never written
+  localparam place_t Receipt = 10'o0040;
   localparam place_t Ask = 10'o0100;
   localparam place_t Answers = 10'o0200;
   localparam place_t Certificate = 10'o0300;

@@ -1,4 +1,4 @@
-// The engine's requests to the signer, which is outside the core: see docs/interface.md.
+// The engine's requests to the signer, which is outside the core: see docs/board.md.
 //
 // All the signatures of one record are in flight together. A signature or a hash is written to the
 // scratchpad as it arrives.

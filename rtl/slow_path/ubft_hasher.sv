@@ -1,4 +1,4 @@
-// Leaves the hash of a prefix in `Digest`: of the log, or of a peer's stage from `anchored_o` on.
+// Leaves the hash of a prefix in `Digest`: of the log, or of the stage from `anchored_o` on.
 //
 // An anchor is the chain's hash at the start of a segment. Those up to `anchored_o` are of decided
 // slots, and final. In its own turns it moves that on, so that a checkpoint finds little to hash.
@@ -32,7 +32,6 @@ module ubft_hasher
 
   state_e state_q;
   count_t length_q, slot_q;
-  replica_t peer_q;
   logic staged_q;
   logic [6:0] lines_q;
 
@@ -43,7 +42,7 @@ module ubft_hasher
   endfunction
 
   function automatic address_t source();
-    return staged_q ? staged_line(window_i, peer_q, slot_q) : log_line(window_i, slot_q);
+    return staged_q ? staged_line(window_i, slot_q) : log_line(window_i, slot_q);
   endfunction
 
   task automatic perform(op_t op, state_e then);
@@ -57,7 +56,6 @@ module ubft_hasher
         Start: begin
           length_q <= call_i.code == OpCall ? call_i.word : segment_of(decided_i);
           staged_q <= call_i.code == OpCall && call_i.flag;
-          peer_q   <= replica_t'(call_i.node);
           perform(Next, LoadAnchor);
         end
         LoadAnchor: begin

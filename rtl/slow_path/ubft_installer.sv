@@ -159,7 +159,7 @@ module ubft_installer
           perform(call(UnitFetcher, sender_q, length), HashStage);
         end
         HashStage:
-        if (result_i.ok) perform(hash_stage(length, sender_q), CompareStage);
+        if (result_i.ok) perform(hash_stage(length), CompareStage);
         else perform(Stop, Start);
         CompareStage: perform(compare(Work, Digest), Staged);
         Staged:
@@ -176,8 +176,8 @@ module ubft_installer
         end
         LoadLines:
         if (ahead(length, slot_q)) begin
-          perform(load(Segment, staged_line(window_i, sender_q, slot_q),
-              in_segment(slot_q, length)), StoreLines);
+          perform(load(Segment, staged_line(window_i, slot_q), in_segment(slot_q, length)),
+                  StoreLines);
         end else perform(Next, Install);
         StoreLines: begin
           slot_q <= slot_q + SegmentSlots;

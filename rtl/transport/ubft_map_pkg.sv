@@ -9,23 +9,30 @@ package ubft_map_pkg;
   typedef logic [31:0] address_t;
   typedef logic [3:0] node_t;  // the replicas, and then the memory nodes
 
-  // Peers may read the first two. The rest is written only by this core and by its own reads.
+  // These are written only by this core and by its own reads.
   localparam address_t LogBase = 32'h20_0000;
-  localparam address_t ZeroLine = 32'h40_0000;  // on the memory nodes too
   localparam address_t AnchorsBase = 32'h100_0000;
   localparam address_t RegisterCopiesBase = 32'h102_0000;
   localparam address_t MarkersBase = 32'h110_0000;
-  localparam address_t StagesBase = 32'h200_0000;
+  localparam address_t StageBase = 32'h200_0000;
 
   localparam address_t RegionsBase = 32'h1000_0000;  // one for each peer to write
-  localparam address_t RegistersBase = 32'h80_0000;  // on the memory nodes
 
-  function automatic logic [23:0] queue_pair(int replicas, replica_t self, node_t node);
-    logic [6:0] first = '0;
-    for (int replica = 1; replica < replicas; replica++) begin
-      if (self == replica_t'(replica)) first = 7'(replica * (replicas + MemoryNodes - 1));
+  // On the memory nodes.
+  localparam address_t ZeroLine = 32'h40_0000;
+  localparam address_t RegistersBase = 32'h80_0000;
+
+  // Reads have queue pairs of their own, since a real stack loses a read that is near a write.
+  function automatic logic [23:0] queue_pair(int replicas, replica_t self, node_t node,
+                                             logic reads = 1'b0);
+    int nodes = replicas + MemoryNodes;
+    logic [7:0] first = '0;
+    for (int replica = 0; replica < replicas; replica++) begin
+      if (self == replica_t'(replica)) begin
+        first = reads ? 8'((nodes + replica) * (nodes - 1)) : 8'(replica * (nodes - 1));
+      end
     end
-    return 24'(7'(first + 7'(node) - 7'(node > node_t'(self))));
+    return 24'(8'(first + 8'(node) - 8'(node > node_t'(self))));
   endfunction
 
   function automatic count_t retained(window_t window);
@@ -36,18 +43,35 @@ package ubft_map_pkg;
     return LogBase | address_t'({15'(slot & (retained(window) - 1)), 6'd0});
   endfunction
 
-  // Each peer has its own, so that a late answer cannot spoil what another gave.
-  function automatic address_t staged_line(window_t window, replica_t peer, count_t slot);
-    return StagesBase | address_t'({peer, 21'(log_line(window, slot))});
+  function automatic segment_t segment_in_log(window_t window, count_t slot);
+    return segment_t'(log_line(window, slot) >> 12);
+  endfunction
+
+  function automatic address_t log_segment(segment_t segment);
+    return LogBase | address_t'({segment, 12'd0});
+  endfunction
+
+  // Where a peer writes a segment that we have ordered.
+  function automatic address_t landing_block(replica_t peer);
+    return RegionsBase | address_t'({peer, 5'd2, 16'd0});
+  endfunction
+
+  function automatic address_t staged_line(window_t window, count_t slot);
+    return StageBase | address_t'(21'(log_line(window, slot)));
   endfunction
 
   function automatic address_t register_copy(node_t node);
     return RegisterCopiesBase | address_t'({node, 13'd0});
   endfunction
 
-  // A marker may land long after it was given up, so the next thousand turns use others.
-  function automatic address_t marker_line(node_t node, logic [9:0] turn);
-    return MarkersBase | address_t'({node, turn, 6'd0});
+  // It follows the copies of the most registers that there can be.
+  function automatic address_t receipts_copy(node_t node);
+    return register_copy(node) | 32'h1c00;
+  endfunction
+
+  // A marker may land long after it was given up, so the next thousand questions use others.
+  function automatic address_t marker_line(node_t node, logic [9:0] question);
+    return MarkersBase | address_t'({node, question, 6'd0});
   endfunction
 
   typedef logic [3:0] lane_t;
@@ -106,5 +130,8 @@ package ubft_map_pkg;
   localparam int FastPathId = 0;
   localparam int EngineId = 1;
   localparam int ExecutorId = 2;
+
+  // The first two also post RDMA requests, as does this.
+  localparam int ShipperId = 2;
 
 endpackage

@@ -22,7 +22,8 @@ std::string TrackedRequest::describe() const {
 
 RequestTracker::RequestTracker(int replicas, const CoreTraits& core, Clock clock) : clock_(clock) {
   for (int replica = 0; replica < replicas; ++replica) {
-    senders_.push_back({QueuePairNumbers(replicas + core.memory_nodes, replica, core.queue_pairs)});
+    senders_.push_back({QueuePairNumbers(replicas + core.memory_nodes, replica,
+                                         core.queue_pairs_among(replicas))});
   }
 }
 

@@ -123,6 +123,7 @@ void add_regress_commands(CLI::App& app, ExitCode& code) {
       ->required();
   search.add_option("--replicas", arguments->replicas, "Only clusters of this size")
       ->type_name("N");
+  search.add_option("--profile", arguments->profile, "Only this stack")->type_name("P");
   search.add_flag("--save-all", arguments->save_all,
                   "Write every scenario to --out, and not only those that fail");
   search.callback([&code, arguments] { code = fuzz(*arguments); });
@@ -167,11 +168,24 @@ void add_shrink(CLI::App& app, ExitCode& code) {
   shrink.callback([&code, files] { code = shrink_scenario(files->first, files->second); });
 }
 
-void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
+void add_profile(CLI::App& command, std::string& profile) {
   command
-      .add_option("--profile", arguments.profile,
-                  "A bundled profile or a .toml file (default: vitis-roce)")
+      .add_option("--profile", profile, "A bundled profile or a .toml file (default: vitis-roce)")
       ->type_name("P");
+}
+
+void add_rdma(CLI::App& app, ExitCode& code) {
+  auto arguments = std::make_shared<RdmaArguments>();
+  CLI::App& command = *app.add_subcommand("rdma", "Say whether scripts of requests are safe");
+  command.add_option("FILE", arguments->file, "A CSV with cycle, from, to, op, source and len")
+      ->required();
+  add_profile(command, arguments->profile);
+  command.add_option("--json", arguments->json, "Write each script's result")->type_name("FILE");
+  command.callback([&code, arguments] { code = run_scripts(*arguments); });
+}
+
+void add_sweep_options(CLI::App& command, SweepArguments& arguments) {
+  add_profile(command, arguments.profile);
   command.add_option("--csv", arguments.csv, "Write the curve")->type_name("FILE");
   command.add_option("--plot", arguments.plot, "Draw it, as .svg or .png")->type_name("FILE");
   CLI::Option* against =
@@ -255,6 +269,7 @@ ExitCode dispatch(int argc, char** argv) {
   add_log_commands(app, code);
   add_regress_commands(app, code);
   add_shrink(app, code);
+  add_rdma(app, code);
   CLI::App& sweep = *app.add_subcommand("sweep", "Measure throughput and latency curves");
   sweep.require_subcommand(0, 1);
   add_rdma_sweep(sweep, code);

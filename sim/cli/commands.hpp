@@ -50,12 +50,18 @@ struct LogArguments {
 /// Of `regress`, `fuzz` and `merge`.
 struct RegressArguments {
   std::vector<std::string> paths;
-  std::optional<std::string> seeds, jobs, shard, time_limit, replicas;
+  std::optional<std::string> seeds, jobs, shard, time_limit, replicas, profile;
   std::string filter;
   bool fail_fast = false;
   bool save_all = false;
   std::string out = "waves";
   std::string json, junit, html, curves;
+};
+
+struct RdmaArguments {
+  std::string file;
+  std::string profile = "vitis-roce";
+  std::string json;
 };
 
 struct SweepArguments {
@@ -113,6 +119,7 @@ ExitCode run_regression(const RegressArguments& arguments);
 ExitCode fuzz(const RegressArguments& arguments);
 ExitCode shrink_scenario(const std::string& file, const std::string& out);
 ExitCode merge_regressions(const RegressArguments& arguments);
+ExitCode run_scripts(const RdmaArguments& arguments);
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments);
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments);
 ExitCode sweep_failover(const ConsensusSweepArguments& arguments);

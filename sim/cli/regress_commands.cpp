@@ -138,9 +138,11 @@ ExitCode fuzz(const RegressArguments& arguments) {
       throw InputError(fmt::format("the core does not run with {} replicas", size));
     return core.sizes = {size};
   });
+  const std::optional<Profile> profile = read_option(
+      "--profile", arguments.profile, [](std::string_view name) { return Profile::load(name); });
   const Plan plan = *read_option("--seeds", arguments.seeds, [&](std::string_view text) {
     const auto [first, last] = parse_range(text, Scenario::kLargestSeed);
-    return fuzz_plan(first, last, core, arguments.out);
+    return fuzz_plan(first, last, core, arguments.out, profile);
   });
   for (std::size_t index = 0; arguments.save_all && index < plan.size; ++index)
     plan.save(plan.scenario(index));

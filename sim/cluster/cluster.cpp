@@ -65,7 +65,8 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       session_(options.power_up, options.seed, !options.waves.empty()),
       plan_(options.node_faults, options.faults, options.replicas, nodes_of(options, design)),
       network_(context_, profile_for(options, design.traits()), regions_of(options_, design),
-               plan_.links, design.traits().queue_pairs, plan_.rewiring),
+               plan_.links, design.traits().queue_pairs_among(options.replicas), plan_.rewiring,
+               options.stack),
       progress_(context_, options.replicas, *options_.progress_timeout,
                 answers_of(design.traits(), options_)),
       statistics_(options.replicas) {
@@ -100,7 +101,7 @@ void Cluster::add_checkers() {
   const Faulty faulty = Faulty::under(options_.node_faults);
   for (int id = 0; id < replicas; ++id) {
     request_checkers_.push_back(std::make_unique<RequestChecker>(
-        context_, id, network_.profile(), memories, design_->traits().queue_pairs));
+        context_, id, network_.profile(), memories, design_->traits().queue_pairs_among(replicas)));
     if (has_bit(faulty.replicas, id)) continue;
     Feed& feed = replica(id).feed_;
     feed.subscribe(*request_checkers_.back());

@@ -8,6 +8,8 @@ namespace ubft {
 namespace {
 
 constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
+constexpr std::size_t kRequestsPerTurn = 24;
+constexpr std::size_t kRegisterBytes = 1024;
 constexpr int kMostCopies = 7;
 
 /// One way, with every delay that a fault may add.
@@ -19,6 +21,16 @@ Cycle hop_of(const ClusterOptions& options) {
   return options.profile.clock.cycles_in(hop);
 }
 
+/// What a slow stack takes to post a turn's requests behind a full queue, and to bring in three
+/// copies of every replica's register.
+Cycle turn_at_the_stack(const ClusterOptions& options) {
+  const Profile& profile = options.profile;
+  return profile.clock.cycles_in(
+      (profile.request_queue + kRequestsPerTurn) * profile.request_interval +
+      time_for(3 * kRegisterBytes * static_cast<std::size_t>(options.replicas),
+               8 / profile.link_gbit_s));
+}
+
 void fill_in(HostSettings& core, const ClusterOptions& options) {
   const Clock clock = options.profile.clock;
   const Cycle hop = hop_of(options);
@@ -28,7 +40,8 @@ void fill_in(HostSettings& core, const ClusterOptions& options) {
   const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
     setting = setting.value_or(std::min<std::uint64_t>(value, UINT32_MAX));
   };
-  fill(core.cool_down, kHopsPerRound * hop + 32 * options.profile.memory_latency + 512);
+  fill(core.cool_down, kHopsPerRound * hop + 32 * options.profile.memory_latency + 512 +
+                           turn_at_the_stack(options));
   fill(core.retry_period, clock.cycles_in(100 * kMicrosecond) + kHopsPerRound * hop);
   fill(core.slow_path_timeout,
        clock.cycles_in(100 * kMicrosecond) + 4 * signature + 2 * kHopsPerRound * hop);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/own_stack.hpp"
 #include "models/profile.hpp"
 #include "models/roce/faults.hpp"
 #include "models/signer.hpp"
@@ -72,6 +73,8 @@ struct ClusterOptions {
   std::vector<MemoryBlock> memory;
   /// Liberties that AXI allows, and that local memory takes.
   AxiHabits axi;
+  /// In place of the model of a stack.
+  StackMaker stack;
 };
 
 }  // namespace ubft

@@ -32,7 +32,8 @@ std::vector<std::uint32_t> read_sizes(const TomlTable& file) {
   return sizes;
 }
 
-QueuePairTable read_queue_pairs(const TomlTable& table, std::uint32_t nodes) {
+QueuePairTable read_queue_pairs(const TomlTable& table, std::uint32_t nodes, int channels) {
+  const std::size_t length = nodes * static_cast<std::size_t>(channels);
   std::vector<std::string> keys;
   for (std::uint32_t node = 0; node < nodes; ++node) keys.push_back(fmt::format("from_{}", node));
   table.allow_only({keys.begin(), keys.end()});
@@ -41,12 +42,12 @@ QueuePairTable read_queue_pairs(const TomlTable& table, std::uint32_t nodes) {
     table.require(key);
     const std::vector<std::uint32_t> row = *table.integers(key, 0xff'ffff);
     std::set<std::uint32_t> to_peers;
-    for (std::size_t peer = 0; peer < row.size(); ++peer) {
-      if (peer != rows.size()) to_peers.insert(row[peer]);
+    for (std::size_t place = 0; place < row.size(); ++place) {
+      if (place % nodes != rows.size()) to_peers.insert(row[place]);
     }
-    if (row.size() != nodes || to_peers.size() != nodes - 1) {
-      table.refuse(
-          key, fmt::format("`{}` needs {} numbers, and a different one for each peer", key, nodes));
+    if (row.size() != length || to_peers.size() != length - length / nodes) {
+      table.refuse(key, fmt::format("`{}` needs {} numbers, and a different one for each peer", key,
+                                    length));
     }
     rows.push_back(row);
   }
@@ -134,8 +135,8 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   // clang-format off
   file.allow_only({
       "top", "replicas_parameter", "defines", "verilator_options", "data_files", "empty_modules",
-      "replicas", "memory_nodes", "features", "first_k", "has_k", "qpn", "waive", "scenario",
-      "ports", "clocks", "resets", "region", "arguments", "pins", "start"});
+      "replicas", "memory_nodes", "features", "first_k", "has_k", "qpn", "queue_pairs_per_peer",
+      "waive", "scenario", "ports", "clocks", "resets", "region", "arguments", "pins", "start"});
   // clang-format on
   file.require("top");
   assign(top, file.text("top"));
@@ -156,9 +157,12 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   assign(traits.first_k, file.integer("first_k", 0, kLargestWord));
   assign(traits.has_k, file.flag("has_k"));
   assign(traits.memory_nodes, file.integer("memory_nodes", 0, kMostMemoryNodes));
+  // Release 0.1 described our own core without this key.
+  traits.channels = top == "ubft_core" && !file.has("qpn") ? 2 : 1;
+  assign(traits.channels, file.integer("queue_pairs_per_peer", 1, kMostChannels));
   if (const auto table = file.table("qpn")) {
-    traits.queue_pairs =
-        read_queue_pairs(*table, nodes + static_cast<std::uint32_t>(traits.memory_nodes));
+    traits.queue_pairs = read_queue_pairs(
+        *table, nodes + static_cast<std::uint32_t>(traits.memory_nodes), traits.channels);
   }
 
   read_ports(file, *this);

@@ -88,6 +88,12 @@ struct CoreTraits {
   std::map<std::string, std::uint64_t, std::less<>> region_bases;
   /// What runs when no scenario is named, if not the bundled one.
   std::filesystem::path scenario;
+  /// Queue pairs to each peer, if `queue_pairs` does not list them.
+  int channels = 1;
+
+  [[nodiscard]] QueuePairTable queue_pairs_among(int replicas) const {
+    return queue_pairs.empty() ? usual_queue_pairs(replicas + memory_nodes, channels) : queue_pairs;
+  }
 
   [[nodiscard]] bool has(Port port) const { return !has_bit(lacks, static_cast<unsigned>(port)); }
   [[nodiscard]] bool has(std::string_view feature) const {

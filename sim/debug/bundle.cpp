@@ -162,6 +162,8 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
                   shell_path(files.waves), shell_path(files.view));
   std::string report =
       (failed.explanation.empty() ? "" : '\n' + failed.explanation) + '\n' + next_steps;
+  if (options.stack)
+    report += "That command runs on the model, since a scenario cannot name your own stack.\n";
   write_file(files.report, describe(failed.failures) + report);
   failed.bundle = files.folder;
   return report;

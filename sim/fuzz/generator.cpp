@@ -38,12 +38,14 @@ bool keeps_its_size(const Scenario& base) {
 
 class Generator {
  public:
-  Generator(std::uint64_t seed, const CoreTraits& core, const std::optional<Scenario>& base)
+  Generator(std::uint64_t seed, const CoreTraits& core, const std::optional<Scenario>& base,
+            const std::optional<Profile>& profile)
       : random_(seed, "fuzz"), core_(&core) {
     scenario_.name = "fuzz";
     cluster().seed = seed;
     cluster().keep_history = false;
     pick_size();
+    cluster().profile = profile ? *profile : base ? base->cluster.profile : any_profile();
     pick_timing();
     pick_habits();
     if (base) inherit(*base);
@@ -112,12 +114,24 @@ class Generator {
     scenario_.quiet_period = 1000;
   }
 
+  /// Two in three have one of the two that differ most.
+  Profile any_profile() {
+    Random random(cluster().seed, "fuzz profile");
+    const std::vector<std::string_view> names = Profile::bundled_names();
+    std::string_view name = random.chance(0.5) ? Profile::kDefault : "generic-100g";
+    if (random.chance(0.5)) name = names[random.below(names.size())];
+    Profile profile = Profile::load(name);
+    profile.memory_bytes = Memory::kAddressSpace;  // that is the board's, not the stack's
+    return profile;
+  }
+
+  /// The stack keeps its rules, limits and rates, but is nearer and quicker to give up.
   void pick_timing() {
-    Profile& profile = cluster().profile = Profile::load("generic-100g");
+    Profile& profile = cluster().profile;
     profile.base_latency = nanoseconds(100, 900);
-    profile.mtu = one_of({1024U, 4096U});
+    profile.mtu = one_of({std::min(1024U, profile.mtu), profile.mtu});
     profile.timeout = 10 * kMicrosecond;
-    profile.retries = one_of({1U, 2U, 7U});
+    profile.retries = std::min(profile.retries, one_of({1U, 2U, 7U}));
     profile.memory_latency = one_of({4U, 8U, 32U});
     if (has("torn_writes") && random_.chance(0.25)) profile.torn_probability = one_of({0.05, 0.3});
     if (has("memory_errors") && random_.chance(0.1)) profile.memory_error_probability = 0.02;
@@ -167,9 +181,13 @@ class Generator {
     if (!has("fault_tolerance")) return;
     cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), between(0, 16), between(1, 16)};
     const auto size = static_cast<std::uint64_t>(cluster().replicas);
+    // What is sent again in each period must not fill a stack that takes its time over a request.
+    const Profile& profile = cluster().profile;
+    const Cycle resending = 40 * profile.clock.cycles_in(profile.request_interval +
+                                                         time_for(256, profile.inline_ns_per_byte));
     cluster().core = {.slow_path_timeout = random_.chance(0.2) ? 0 : between(300, 3000),
-                      .retry_period = between(600, 1500) * size,
-                      .view_timeout = between(1500, 6000) * size,
+                      .retry_period = (between(600, 1500) + resending) * size,
+                      .view_timeout = (between(1500, 6000) + 3 * resending) * size,
                       .tail = one_of({4U, 8U, 16U, 128U}),
                       .window = 64};
   }
@@ -324,13 +342,14 @@ class Generator {
 }  // namespace
 
 Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core,
-                           const std::optional<Scenario>& base) {
+                           const std::optional<Scenario>& base,
+                           const std::optional<Profile>& profile) {
   // Through its text, so that the saved file is what ran.
-  return Scenario::parse(Generator(seed, core, base).scenario().to_brief_toml(), "fuzz");
+  return Scenario::parse(Generator(seed, core, base, profile).scenario().to_brief_toml(), "fuzz");
 }
 
 Plan fuzz_plan(std::uint64_t first, std::uint64_t last, const CoreTraits& core,
-               const std::filesystem::path& folder) {
+               const std::filesystem::path& folder, const std::optional<Profile>& profile) {
   if (last - first >= Plan::kMostRuns)
     throw InputError(fmt::format("a search takes at most {} seeds", Plan::kMostRuns));
   std::optional<Scenario> base;
@@ -342,10 +361,11 @@ Plan fuzz_plan(std::uint64_t first, std::uint64_t last, const CoreTraits& core,
                     base->name, base->cluster.replicas));
   }
   return {last - first + 1,
-          [first, core, base](std::size_t index) {
-            return generate_scenario(first + index, core, base);
+          [first, core, base, profile](std::size_t index) {
+            return generate_scenario(first + index, core, base, profile);
           },
-          fmt::format("fuzz-{}-{}-{}", first, last, fmt::join(core.sizes, "")),
+          fmt::format("fuzz-{}-{}-{}{}", first, last, fmt::join(core.sizes, ""),
+                      profile ? "-" + profile->name : ""),
           [folder](const Scenario& scenario) {
             std::filesystem::path file =
                 folder / fmt::format("fuzz-{}.toml", scenario.cluster.seed);

@@ -9,12 +9,14 @@ namespace ubft {
 /// safety is judged.
 ///
 /// `base` says what the core needs of its host, and where it takes proposals. If it proposes
-/// nothing, the core works on its memory, and meets only delays.
+/// nothing, the core works on its memory, and meets only delays. The stack is `profile`, or else
+/// that of `base`, or else any bundled one.
 Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core,
-                           const std::optional<Scenario>& base = {});
+                           const std::optional<Scenario>& base = {},
+                           const std::optional<Profile>& profile = {});
 
 /// Internal. Those of the seeds from `first` to `last`, each of which it can save in `folder`.
 Plan fuzz_plan(std::uint64_t first, std::uint64_t last, const CoreTraits& core,
-               const std::filesystem::path& folder);
+               const std::filesystem::path& folder, const std::optional<Profile>& profile = {});
 
 }  // namespace ubft

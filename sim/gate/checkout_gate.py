@@ -8,6 +8,7 @@ from functools import partial
 from checkout.coverage import coverage
 from checkout.formal import formal
 from checkout.linters import lint
+from checkout.profiles import profiles
 from checkout.suites import examples, sanitize, test, verilators
 from checkout.tree import BUILD, TOOLS, build, our_core
 from core import Core, curves, fuzz, regress
@@ -41,7 +42,9 @@ def main() -> int:
         "curves": after_building("ubft-sim", curves),
         "synth": after_building("ubft_verilate", synth),
     }
-    slower = {it.__name__: it for it in (coverage, formal, sanitize, verilators, examples)}
+    slower = {
+        it.__name__: it for it in (coverage, profiles, formal, sanitize, verilators, examples)
+    }
     arguments.stages = (arguments.stages or list(stages)) + (list(slower) if arguments.full else [])
     return run_stages(stages | slower, arguments)
 

@@ -69,10 +69,12 @@ class Core:
     def scenarios(self) -> list[Path]:
         return [self.path(name) for name in self.settings.regress.scenarios]
 
+    def profile(self, name: str) -> str:
+        return str(self.path(name)) if name.lower().endswith(".toml") else name
+
     def sweep(self) -> list[str]:
         curves = self.settings.curves
-        is_file = curves.profile.lower().endswith(".toml")
-        profile = str(self.path(curves.profile)) if is_file else curves.profile
+        profile = self.profile(curves.profile)
         options = [f"--profile={profile}", f"--max-in-flight={curves.max_in_flight}"]
         return [str(self.simulator), "sweep", "consensus", *options]
 
@@ -129,10 +131,10 @@ def fuzz(core: Core, job: Job) -> str:
     seeds = core.settings.fuzz.seeds
     if seeds == 0:
         raise Failed("it needs `seeds` under [fuzz] in the settings")
-    reports = ("--out", job.folder, "--html", job.folder / "report.html")
-    passed, tally = simulate(
-        job, core.simulator, "fuzz", f"--seeds=1..{seeds}", *reports, verdict=" passed, "
-    )
+    options = [f"--seeds=1..{seeds}", f"--out={job.folder}", f"--html={job.folder}/report.html"]
+    if profile := core.settings.fuzz.profile:
+        options.append(f"--profile={core.profile(profile)}")
+    passed, tally = simulate(job, core.simulator, "fuzz", *options, verdict=" passed, ")
     if passed:
         return tally
     raise Failed(tally)

@@ -32,6 +32,7 @@ class Regress:
 @dataclass(frozen=True)
 class Fuzz:
     seeds: int = 0
+    profile: str = ""
 
 
 @dataclass(frozen=True)

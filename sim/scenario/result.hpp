@@ -74,6 +74,9 @@ std::string to_json(const Scenario& scenario, const Result& result);
 /// What `ubft-sim run` prints.
 std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour);
 
+/// Internal. PASS or FAIL.
+std::string verdict_line(bool passed, bool in_colour);
+
 /// Internal. The first failure field by field, and the next few in a line each.
 std::string describe(const std::vector<Failure>& failures);
 

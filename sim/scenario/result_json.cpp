@@ -1,23 +1,10 @@
+#include "sim/scenario/failures_json.hpp"
 #include "sim/scenario/result.hpp"
 #include "sim/scenario/scenario.hpp"
-#include "sim/trace/json.hpp"
 
 namespace ubft {
 
 std::string to_json(const Scenario& scenario, const Result& result) {
-  Json failures = Json::array();
-  for (const Failure& failure : result.failures) {
-    Json& entry = failures.emplace_back(Json{{"check", failure.check}, {"cycle", failure.cycle}});
-    if (failure.replica) entry["replica"] = *failure.replica;
-    if (!failure.port.empty()) entry["port"] = failure.port;
-    entry["message"] = failure.message;
-    if (!failure.advice.empty()) entry["advice"] = failure.advice;
-    for (const auto& [name, expected, actual] : failure.fields) {
-      entry["fields"].push_back({{"name", name},
-                                 {"expected", expected.empty() ? Json() : Json(expected)},
-                                 {"actual", actual}});
-    }
-  }
   Json waivers = Json::array();
   for (const auto& [waiver, times_broken] : result.waived) {
     waivers.push_back(
@@ -59,7 +46,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
               {"reads", result.network.reads},
               {"bytes", result.network.bytes},
               {"gbit_s", result.network.gbit_s()}}},
-            {"failures", failures},
+            {"failures", json_of(result.failures)},
             {"not_checked", not_checked},
             {"waivers", waivers},
             {"wall_s", result.wall_s},

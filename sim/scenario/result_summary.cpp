@@ -151,12 +151,12 @@ std::string to_summary(const Scenario& scenario, const Result& result, bool in_c
   if (result.ports) text += ports_table(*result.ports);
   if (result.rounds_charted == 0)
     text += "The chart is empty: none of the chosen rounds began.\n\n";
-  text += describe(result.failures);
+  return text + describe(result.failures) + verdict_line(result.passed(), in_colour);
+}
 
-  const auto colour = result.passed() ? fmt::terminal_color::green : fmt::terminal_color::red;
-  return text +
-         fmt::format(in_colour ? fg(colour) : fmt::text_style(), "{}",
-                     result.passed() ? "PASS" : "FAIL") +
+std::string verdict_line(bool passed, bool in_colour) {
+  const auto colour = passed ? fmt::terminal_color::green : fmt::terminal_color::red;
+  return fmt::format(in_colour ? fg(colour) : fmt::text_style(), "{}", passed ? "PASS" : "FAIL") +
          '\n';
 }
 

@@ -27,12 +27,15 @@ void put(Frame& frame, std::size_t bytes, std::uint64_t value) {
   while (bytes-- > 0) frame.push_back(static_cast<std::uint8_t>(value >> 8 * bytes));
 }
 
-void put_network_headers(Frame& frame, int from, int to, std::size_t frame_bytes) {
-  const auto host = [](int node) { return static_cast<std::uint64_t>(node) + 1; };
+std::uint64_t host(int node) { return static_cast<std::uint64_t>(node) + 1; }
+
+void put_ethernet(Frame& frame, int from, int to) {
   put(frame, 6, 0x0200'0000'0000 + host(to));  // locally administered
   put(frame, 6, 0x0200'0000'0000 + host(from));
   put(frame, 2, 0x0800);
+}
 
+void put_network_headers(Frame& frame, int from, int to, std::size_t frame_bytes) {
   put(frame, 2, 0x4500);  // IPv4, with no options
   put(frame, 2, frame_bytes - kIp);
   put(frame, 4, 0x4000);                    // do not fragment
@@ -102,12 +105,20 @@ Capture::Capture(const std::filesystem::path& file, int nodes)
 void Capture::on_departure(const roce::Departure& departure) {
   const auto& [time, from, to, packet, fate] = departure;
   Frame frame;
-  put_network_headers(frame, from, to, packet.wire_bytes() - kUncapturedBytes);
-  put_transport(frame, packet, kFirstQueuePair + queue_pair_number(nodes_, to, from));
-  put_icrc(frame);
+  put_ethernet(frame, from, to);
+  const bool is_whole = packet.opcode == roce::Opcode::kOpaque;
+  if (is_whole) {
+    frame.insert(frame.end(), packet.payload.begin(), packet.payload.end());
+  } else {
+    put_network_headers(frame, from, to, packet.wire_bytes() - kUncapturedBytes);
+    put_transport(frame, packet,
+                  kFirstQueuePair + queue_pair_number(nodes_, to, from, packet.channel));
+    put_icrc(frame);
+  }
   if (fate.flipped_bit) {
     // In the payload or the ICRC, so that the frame still dissects.
-    const std::size_t bit = *fate.flipped_bit % (8 * (packet.payload.size() + kIcrcBytes));
+    const std::size_t bit =
+        *fate.flipped_bit % (8 * ((is_whole ? 0 : packet.payload.size()) + kIcrcBytes));
     frame[frame.size() - 1 - bit / 8] ^= static_cast<std::uint8_t>(1U << bit % 8);
   }
 

@@ -2,6 +2,8 @@ ubft_add_simulator(pinned CORE pinned.toml SOURCES pinned.sv)
 set_target_properties(pinned PROPERTIES EXCLUDE_FROM_ALL ON)
 ubft_test(own_core_tests SOURCES own_core_test.cpp LIBRARIES pinned_core)
 
+ubft_test(own_stack_example SOURCES ../../examples/own-stack/own_stack_test.cpp LIBRARIES ubft_core)
+
 # These build outside projects, which takes minutes.
 foreach(way installed fetched)
   add_test(NAME Examples.${way}

@@ -34,7 +34,7 @@ installed() {
   local scenarios=prefix/share/ubft-sim/scenarios example
   expect 0 PASS prefix/bin/ubft-sim run $scenarios/three_rounds.toml
   cp -r prefix/share/ubft-sim/examples/* .
-  for example in fifo platform own-core accounts; do
+  for example in fifo platform own-core own-stack accounts; do
     make_project $example -DCMAKE_PREFIX_PATH="$work/prefix"
   done
 
@@ -134,6 +134,7 @@ add_test(NAME rounds COMMAND ubft-sim run)
 add_subdirectory(accounts)
 add_subdirectory(fifo)
 add_subdirectory(own-core)
+add_subdirectory(own-stack)
 add_subdirectory(platform)
 END
   make_project project

@@ -158,7 +158,7 @@ TEST_F(Oddities, WithoutKeepAWriteThatEndsABeatEarlyIsNamed) {
 TEST_F(Oddities, ARequestThatStopsHalfWayIsNamed) {
   // Three beats of 8 bytes, where a request takes four.
   replace("whole_meta", "bare_data");
-  EXPECT_EQ(fired(run("arguments.len = 8").failures),
+  EXPECT_EQ(fired(run("arguments.len = 8\nroce.data_queue = 32").failures),
             (Names{"stream.whole_words", "data.has_request"}));
 }
 

@@ -199,7 +199,7 @@ TEST(Profile, TheDefaultIsVitisRoce) {
   EXPECT_EQ(profile.clock.period, 4000);
   EXPECT_EQ(profile.mtu, 1408);
   EXPECT_EQ(profile.memory_latency, 32);
-  EXPECT_EQ(profile.status, StatusBeats::kCompletions);
+  EXPECT_EQ(profile.status, StatusBeats::kStart);
 }
 
 TEST(Profile, AMisspelledNameGetsASuggestion) {

@@ -195,6 +195,7 @@ TEST_F(Recovery, TheHostReconnectsBothEndsWhenTheFaultHeals) {
 
 TEST_F(Recovery, OnVitisOneLostPacketEndsTheConnection) {
   profile = Profile::load("vitis-roce");
+  profile.status = StatusBeats::kCompletions;
   faults.push_back({.probability = 0.2, .from = 0});
   for (int i = 0; i < 50; ++i) write(64);
   settle();

@@ -30,11 +30,28 @@ class RoceFixture : public testing::Test {
   struct Route {
     int from;
     int to;
+    int channel = 0;
   };
+
+  /// The default profile's limits, on a stack that has none of its habits.
+  static Profile conforming() {
+    Profile profile = Profile::load();
+    profile.pipeline = {};
+    profile.rules = {};
+    profile.request_interval = 56 * kNanosecond;
+    profile.fetch_latency = 128 * kNanosecond;
+    profile.request_queue = 16;
+    profile.data_queue = 32;
+    profile.send_queue = 512;
+    profile.max_reads = 256;
+    profile.status = StatusBeats::kCompletions;
+    return profile;
+  }
 
   RoceNetwork& network() {
     if (network_ == nullptr) {
-      network_ = std::make_unique<RoceNetwork>(*context, profile, regions, faults);
+      network_ = std::make_unique<RoceNetwork>(*context, profile, regions, faults,
+                                               usual_queue_pairs(kNodes, 2), Rewiring(), own_stack);
       network_->subscribe([this](const RdmaEvent& event) {
         (event.dropped_because.empty() ? landed : dropped).push_back(event);
       });
@@ -47,8 +64,8 @@ class RoceFixture : public testing::Test {
   void request(Route route, std::uint8_t op, std::uint64_t laddr, std::uint64_t raddr,
                std::size_t len) {
     core(route.from)
-        .requests.push_back({op, queue_pair_number(kNodes, route.from, route.to), laddr, raddr,
-                             static_cast<std::uint32_t>(len)});
+        .requests.push_back({op, queue_pair_number(kNodes, route.from, route.to, route.channel),
+                             laddr, raddr, static_cast<std::uint32_t>(len)});
   }
 
   /// Pads the last beat with bytes that must not land.
@@ -93,8 +110,9 @@ class RoceFixture : public testing::Test {
 
   std::unique_ptr<Context> context = std::make_unique<Context>();
   std::vector<LinkFault> faults;
-  Profile profile = Profile::load();
+  Profile profile = conforming();
   std::vector<std::vector<Region>> regions{kNodes, {kOpen}};
+  StackMaker own_stack;
   std::vector<RdmaEvent> landed;
   std::vector<RdmaEvent> dropped;
 

@@ -22,13 +22,20 @@ function(mutate name file old new)
 endfunction()
 
 # Makes the simulator mutant-<name>, for three replicas, with `old` in rtl/<file> changed to `new`.
-# A second such pair may follow. For a file with block tests, it also makes mutant-<name>-tests.
-function(mutant name file old new)
-  mutate(${name} ${PROJECT_SOURCE_DIR}/rtl/${file} "${old}" "${new}" ${UBFT_RTL_SOURCES})
-  if(ARGC EQUAL 6)
-    cmake_path(GET file FILENAME copy)
-    mutate(${name}/again ${CMAKE_CURRENT_BINARY_DIR}/${name}/${copy} "${ARGV4}" "${ARGV5}" ${sources})
-  endif()
+# More such triples may follow. For a file with block tests, it also makes mutant-<name>-tests.
+function(mutant name file)
+  set(sources ${UBFT_RTL_SOURCES})
+  foreach(first RANGE 1 ${ARGC} 3)
+    if(first EQUAL ARGC)
+      break()
+    endif()
+    math(EXPR old "${first} + 1")
+    math(EXPR new "${first} + 2")
+    cmake_path(GET ARGV${first} FILENAME changed)
+    set(current ${sources})  # which an earlier triple may have replaced
+    list(FILTER current INCLUDE REGEX "/${changed}$")
+    mutate(${name}/${first} ${current} "${ARGV${old}}" "${ARGV${new}}" ${sources})
+  endforeach()
   _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core QUICK_BUILD SOURCES ${sources})
   _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
                SIMULATOR $<TARGET_FILE:mutant-${name}>)

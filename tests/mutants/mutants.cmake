@@ -1,4 +1,4 @@
-# mutant(<name> <file in rtl/> <text that it holds once> <what replaces it>)
+# mutant(<name> <file in rtl/> <text that it holds once> <what replaces it> [<file> ...])
 
 mutant(counters_do_not_wrap ubft_pkg.sv "$signed(b - a) < 0" "a > b")
 mutant(request_fields_swapped ubft_words_pkg.sv
@@ -53,3 +53,18 @@ mutant(wrong_k execution/ubft_executor.sv
 mutant(waits_on_the_wrong_port execution/ubft_executor.sv
   "own_q ? own_ready_i : remote_ready_i" "own_ready_i")
 mutant(duplicate_executed execution/ubft_executor.sv "? Offer : Release" "? Offer : Offer")
+
+# The slow path of release 0.1: each read follows its write at once, on the same queue pair. It is
+# sound on a conforming stack.
+mutant(reads_behind_writes
+  engine/ubft_mailer.sv "node_q, reads)" "node_q)"
+  slow_path/ubft_registers.sv
+  "if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRecord);
+          else go_round" "go_round"
+  slow_path/ubft_registers.sv "Arm: perform(store(marker, Work), ReadReceipts);"
+  "Arm: perform(store(marker, Work), WriteRecord);"
+  slow_path/ubft_registers.sv
+  "go_round(write_line(node, receipt(1'b1), Receipt), PickToWrite, PickToRead);"
+  "perform(write_line(node, receipt(1'b0), Receipt), ReadReceipts);"
+  slow_path/ubft_registers.sv "result_i.ok ? compare(Receipt, Other + 1'b1) : Next" "Next")
+mutant(dead_node_is_read_for_ever slow_path/ubft_silence.sv "silent_o <= 1'b1;" "silent_o <= 1'b0;")

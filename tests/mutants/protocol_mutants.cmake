@@ -3,12 +3,14 @@
 mutant(quorum_one_short ubft_pkg.sv "> replicas / 2;" ">= replicas / 2;")
 mutant(lock_not_obeyed slow_path/ubft_voter.sv
   "if (!result_i.same_hash) perform(Stop, Start);\n        else if (needs" "if (needs")
-mutant(registers_read_before_the_write slow_path/ubft_registers.sv
-  "Write: perform(write_to(node, block() + offset_of(self_i, our_half()), Work), Read);
-        Read: perform(read_registers(node, block()), Mark);"
-  "Write: perform(read_registers(node, block()), Read);
-        Read: perform(write_to(node, block() + offset_of(self_i, our_half()), Work), Mark);"
-  "answered_q[node_q] <= result_i.ok;" "answered_q[node_q] <= 1'b1;")
+mutant(registers_read_before_the_write
+  slow_path/ubft_registers.sv
+  "if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRecord);
+          else go_round" "go_round"
+  slow_path/ubft_registers.sv "Mark: go_round(mark(node, marker), PickToRead, Poll);"
+  "Mark: perform(mark(node, marker), WriteRecord);"
+  slow_path/ubft_registers.sv "Receipt), PickToWrite, PickToRead);" "Receipt), PickToRead, Poll);"
+  slow_path/ubft_registers.sv "Confirm:\n        if (result_i.ok)" "Confirm: if (1'b1)")
 mutant(signature_not_checked engine/ubft_signer_port.sv "if (reply_holds_i) holding_q" "holding_q")
 mutant(signer_counted_twice engine/ubft_signer_port.sv
   "is_quorum(Replicas, holding_q)" "is_quorum(Replicas, holding_q | holding_q << 1 | holding_q >> 1)")

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "sim/core/description.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "tests/support/shell.hpp"
 
 namespace ubft {
@@ -50,6 +51,18 @@ TEST_F(Release010, ItsBundlesScenarioFailsAsItDid) {
   const Outcome outcome = run("ubft-sim run resolved.toml");
   EXPECT_EQ(outcome.code, 1);
   EXPECT_THAT(outcome.out, HasSubstr("there were 2 decisions, not 3"));
+}
+
+// It stored every profile as the default one with each value replaced.
+TEST_F(Release010, ItsStoredProfilesDoNotGainTheRealStacksHabits) {
+  const std::string log = contents("log.jsonl");
+  const std::string settings = json::parse(log.substr(0, log.find('\n')))["settings"];
+  ASSERT_THAT(settings, HasSubstr("profile = \"vitis-roce\""));
+  const Profile profile = Scenario::parse(settings).cluster.profile;
+  EXPECT_EQ(profile.pipeline.depth, 0);
+  EXPECT_TRUE(profile.rules.awaits_acks);
+  EXPECT_EQ(
+      profile.rules.write_shows_within + profile.rules.read_slots + profile.rules.wedging_beats, 0);
 }
 
 TEST_F(Release010, ItsShardsMergeWithEveryRunWhole) {

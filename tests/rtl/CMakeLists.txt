@@ -20,6 +20,8 @@ ubft_block(poller Replicas=3 SweepCycles=20)
 ubft_block(line_reader Replicas=3)
 ubft_block(line_writer Replicas=3)
 ubft_block(links Replicas=3)
+ubft_block(shipper Replicas=3)
+ubft_block(silence Patience=4)
 ubft_block(batcher GapCycles=20)
 # With three replicas there is only one witness, so "all" could not be told from "any".
 ubft_block(request_pool Replicas=5)
@@ -38,7 +40,7 @@ ubft_verilate(layouts TOP ubft_layouts
 
 # Objects, so that each mutant can link them with its own block.
 add_library(rtl_test_code OBJECT common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
-            layouts_test.cpp requests_test.cpp slow_path_test.cpp transport_test.cpp)
+            layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
 ubft_own_code(rtl_test_code)
 target_compile_options(rtl_test_code PRIVATE -O0)
 target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")

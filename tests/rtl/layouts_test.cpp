@@ -82,9 +82,9 @@ TEST_F(RtlLayouts, PromisesAgree) {
 }
 
 TEST_F(RtlLayouts, ACellAgrees) {
-  expect_layout(dut.cell_o,
-                Fields{line::kWillCertify, line::kWillCommit, line::kPromisesView, line::kMail,
-                       line::kPosted, line::kHeard, line::kSlow, line::kProbe});
+  expect_layout(dut.cell_o, Fields{line::kWillCertify, line::kWillCommit, line::kPromisesView,
+                                   line::kMail, line::kPosted, line::kHeard, line::kSlow,
+                                   line::kProbe, line::kShipped, line::kOrdered, line::kSegment});
 }
 
 TEST_F(RtlLayouts, ARecordsHeaderAgrees) {

@@ -55,7 +55,7 @@ inline constexpr Part kMessage = part_between(line::kNumber, line::kKind);
 inline constexpr Part kBody = part_between(line::kSerial, line::kTopic);
 inline constexpr Part kBatch = part_between(line::kSerial, line::kSize);
 inline constexpr Part kPromises = part_between(line::kWillCertify, line::kPromisesView);
-inline constexpr Part kCellBody = part_between(line::kWillCertify, line::kProbe);
+inline constexpr Part kCellBody = part_between(line::kWillCertify, line::kSegment);
 inline constexpr Part kLink = part_between(line::kMail, line::kProbe);
 
 /// Verilator needs the bits past a port's width to be 0.

@@ -1,5 +1,6 @@
 #include <Vinstaller.h>
 #include <Vsequencer.h>
+#include <Vsilence.h>
 
 #include <vector>
 
@@ -8,6 +9,43 @@
 
 namespace ubft {
 namespace {
+
+class RtlSilence : public Bench<Vsilence> {
+ protected:
+  static constexpr int kPatience = 4;
+
+  void SetUp() override {
+    dut.asked_i = dut.answered_i = dut.turn_failed_i = 0;
+    reset();
+  }
+
+  /// Which of that many failed turns ask the node, counting from 1.
+  std::vector<int> asked_in(int turns) {
+    std::vector<int> asked;
+    for (int turn = 1; turn <= turns; ++turn) {
+      if (dut.silent_o == 0 || dut.probe_o != 0) {
+        asked.push_back(turn);
+        pulse(dut.asked_i);
+      }
+      pulse(dut.turn_failed_i);
+    }
+    return asked;
+  }
+};
+
+TEST_F(RtlSilence, ProbesEverMoreRarelyUntilTheNodeAnswers) {
+  const std::vector<int> expected{1, 2, 3, 4, 5, 6, 8, 12, 20, 36};
+  EXPECT_EQ(asked_in(60), expected);
+  pulse(dut.answered_i);
+  EXPECT_EQ(asked_in(60), expected);
+}
+
+TEST_F(RtlSilence, DoesNotProbeWhileTurnsSucceed) {
+  for (int question = 0; question < kPatience; ++question) pulse(dut.asked_i);
+  tick(10);
+  EXPECT_EQ(dut.silent_o, 1);
+  EXPECT_EQ(dut.probe_o, 0);
+}
 
 class RtlSequencer : public Bench<Vsequencer> {
  protected:

@@ -20,7 +20,7 @@ module ubft_layouts
     output logic [63:0] groups_o   [BatchSize],
     output logic [63:0] broadcast_o[5],
     output logic [63:0] promises_o [3],
-    output logic [63:0] cell_o     [8],
+    output logic [63:0] cell_o     [11],
     output logic [63:0] header_o   [9],
 
     output logic [63:0] line_bits_o,
@@ -85,7 +85,10 @@ module ubft_layouts
           64'(whole_cell.link.posted),
           64'(whole_cell.link.heard),
           64'(whole_cell.link.slow),
-          64'(whole_cell.link.probe)
+          64'(whole_cell.link.probe),
+          64'(whole_cell.shipping.shipped),
+          64'(whole_cell.shipping.ordered),
+          64'(whole_cell.shipping.segment)
       };
   assign header_o = '{
           64'(header.hash),

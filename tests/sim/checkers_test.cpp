@@ -132,6 +132,7 @@ const std::vector<Planted<Requests>> kRequestFaults{
   {"AReadIsEmpty", "roce.zero_length", [](Requests& it) { it.post(Meta{Meta::kRead, 2, 0x1'0000, 0x1'0000, 0}); }},
   {"LenIsOdd", "roce.length_multiple", [](Requests& it) { it.write(62); }},
   {"AStreamWriteIsPastTheMtu", "roce.stream_write_length", [](Requests& it) { it.write(1412); }},
+  {"AWriteFromMemoryOfOneFullPacket", "roce.wedging_write", [](Requests& it) { it.post(Requests::with([](Meta& meta) { meta.laddr = 0x1'0000; meta.len = 1348; })); }},
   {"AMemoryWriteIsEightMiB", "roce.memory_write_length", [](Requests& it) { it.post(Meta{Meta::kWrite, 2, 0x100'0000, 0x100'0000, 8 << 20}); }},
   {"AReadIsPastTheLimit", "roce.request_length", [](Requests& it) { it.profile.max_request = 60; it.post(Meta{Meta::kRead, 2, 0x1'0000, 0x1'0000, 64}); }},
 };
@@ -187,7 +188,9 @@ TEST_P(DecisionFault, FiresItsCheckAlone) {
 INSTANTIATE_TEST_SUITE_P(Planted, DecisionFault, testing::ValuesIn(kDecisionFaults), kByName);
 
 TEST(PlantedFaults, CoverEveryCheckOfRequestsAndDecisions) {
-  Names planted;
+  // These are judged in the network, so tests/models/real_stack_test.cpp plants them.
+  Names planted{"roce.read_behind_write", "roce.write_behind_read", "roce.read_during_writes",
+                "roce.lost_reads"};
   for (const auto& fault : kRequestFaults) planted.insert(fault.check);
   for (const auto& fault : kDecisionFaults) planted.insert(fault.check);
   EXPECT_EQ(planted, checks_in({"meta.", "data.", "roce.", "decision.", "consensus."}));

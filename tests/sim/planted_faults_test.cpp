@@ -91,7 +91,7 @@ TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
 
 TEST(PlantedFaults, EveryCheckIsInAGroupWithSuchATest) {
   EXPECT_EQ(checks_in({"axis.", "axi.", "meta.", "data.", "roce.", "decision.", "consensus.",
-                       "progress.", "rtl.", "expect.", "start.", "stream.", "transfer."})
+                       "progress.", "rtl.", "expect.", "start.", "stream.", "transfer.", "stack."})
                 .size(),
             kChecks.size());
 }

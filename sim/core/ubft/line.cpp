@@ -66,7 +66,9 @@ constexpr std::uint64_t place_of(Message message) {
 }  // namespace
 
 std::optional<Message> message_of(std::uint64_t address, Bytes first_line) {
-  if (address < kRegions) return Message::kRegister;
+  if (is_second_half(address)) return {};
+  if (address < kRegions)
+    return kPurpose.get(first_line) == 0 ? std::nullopt : std::optional(Message::kRegister);
   if (address % kRegionBytes / kBlockBytes != 1) {
     const std::uint64_t index = kKind.get(first_line) - 1;
     if (index > static_cast<std::uint64_t>(Message::kPromises)) return {};
@@ -92,7 +94,8 @@ std::vector<Field> fields_of(Message message) {
     case Message::kLocked:
       return {kNumber, kSerial, value(0), group(0), kOrigin, kSize, kView};
     case Message::kPromises:
-      return {kWillCertify, kWillCommit, kPromisesView, kMail, kHeard, kSlow};
+      return {kWillCertify, kWillCommit, kPromisesView, kMail,   kHeard,
+              kSlow,        kShipped,    kOrdered,      kSegment};
     case Message::kBatches:  // bare batches, without a checksum and a number before them
       return {{"serial", 0, 32}, {"value", 32, 32}};
     default:

@@ -37,6 +37,9 @@ inline constexpr Field kPosted{"posted", 160, 16};
 inline constexpr Field kHeard{"heard", 176, 16};
 inline constexpr Field kSlow{"slow", 192, 1};
 inline constexpr Field kProbe{"probe", 193, 1};
+inline constexpr Field kShipped{"shipped", 194, 8};
+inline constexpr Field kOrdered{"ordered", 202, 8};
+inline constexpr Field kSegment{"segment", 210, 9};
 
 // A record's first line. Replica r's signature is in line r + 1.
 inline constexpr Field kHash{"hash", 0, 64, true};  // its first quarter
@@ -97,7 +100,13 @@ constexpr bool is_per_replica(Message message) {
          message == Message::kCited;
 }
 
-/// From the address that it goes to, and its first line.
+/// A long record is sent in two writes.
+constexpr bool is_second_half(std::uint64_t address) {
+  return address % kRecordBytes == kRecordBytes / 2 &&
+         (address < kRegions || address % kRegionBytes / kBlockBytes == 1);
+}
+
+/// From the address that it goes to, and its first line. A receipt is none, nor is a second half.
 std::optional<Message> message_of(std::uint64_t address, Bytes first_line);
 /// Where a record lies in its receiver's memory.
 std::uint64_t mailbox(int sender, Message message, int index = 0);

@@ -10,10 +10,15 @@ namespace {
 using line::Message;
 
 std::optional<Message> record_of(const TrackedRequest& request) {
-  if (request.meta.op != Meta::kWrite || request.to < 0) return {};
+  if (!request.meta.is_stream_write() || request.to < 0) return {};
   const std::optional<Message> message =
       line::message_of(request.meta.raddr, request.first_beat.bytes);
   return message > Message::kPromises ? message : std::nullopt;
+}
+
+/// Nothing else is written from memory.
+bool is_segment(const Meta& request) {
+  return request.op == Meta::kWrite && !request.is_stream_write();
 }
 
 bool is_seal(Bytes claim) { return line::kModelView.get(claim) > line::kRankView.get(claim); }
@@ -134,10 +139,10 @@ std::optional<Diagnostician::Message> SlowPathWatch::part_in(std::uint32_t slot,
   const bool is_of_a_model =
       (address - line::kRegisters) / line::kRegisterBytes / replicas_.size() % 2 == 1;
   if (request.meta.op == Meta::kRead) {
-    if (address >= line::kRegisters)
-      return part("read registers", is_of_a_model ? kReadCommit : kRead);
-    return request.meta.len > line::kBytes ? std::optional(part("read log", kAny)) : std::nullopt;
+    if (request.meta.len < line::kRegisterBytes) return {};  // receipts, or a marker
+    return part("read registers", is_of_a_model ? kReadCommit : kRead);
   }
+  if (is_segment(request.meta)) return part("log segment", kAny);
 
   const std::optional<Message> message = record_of(request);
   const Bytes claim = request.first_beat.bytes;
@@ -157,9 +162,7 @@ std::optional<Diagnostician::Message> SlowPathWatch::part_in(std::uint32_t slot,
 }
 
 std::string_view SlowPathWatch::milestone_of(const TrackedRequest& request) const {
-  const bool is_log = request.meta.op == Meta::kRead && request.to < std::ssize(replicas_) &&
-                      request.meta.len > line::kBytes;
-  if (is_log) return "catch-up";
+  if (is_segment(request.meta)) return "catch-up";
   const std::optional<Message> message = record_of(request);
   const bool has_quorum =
       std::popcount(line::kSigners.get(request.first_beat.bytes)) > std::ssize(replicas_) / 2;

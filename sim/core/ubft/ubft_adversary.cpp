@@ -1,6 +1,7 @@
 #include "sim/core/ubft/ubft_adversary.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ubft {
 namespace {
@@ -39,7 +40,24 @@ UbftAdversary::UbftAdversary(const CoreSetup& setup, const Arsenal& arsenal)
   }
 }
 
+bool UbftAdversary::make_whole(Request& request) {
+  if (line::is_second_half(request.meta.raddr)) {
+    first_half_.data.insert(first_half_.data.end(), request.data.begin(), request.data.end());
+    first_half_.meta.len += request.meta.len;
+    request = std::exchange(first_half_, {});
+    return true;
+  }
+  // With three replicas, a whole record is no longer than a half.
+  const bool is_first_half =
+      request.data.size() == line::kRecordBytes / 2 &&
+      (setup_.replicas > 3 ||
+       line::message_of(request.meta.raddr, request.data) == Message::kBatches);
+  if (is_first_half) first_half_ = request;
+  return !is_first_half;
+}
+
 void UbftAdversary::on_request(Request request) {
+  if (!make_whole(request)) return;
   const int peer = queue_pairs_.peer_of(request.meta.qpn).value_or(0);
   const std::optional<Message> message =
       request.data.empty() ? std::nullopt : line::message_of(request.meta.raddr, request.data);

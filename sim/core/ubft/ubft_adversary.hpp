@@ -22,6 +22,8 @@ class UbftAdversary : public Adversary {
   void on_request(Request request) override;
   void on_cycle() override;
 
+  /// Joins the halves of a long record. False for the first, which it keeps.
+  bool make_whole(Request& request);
   [[nodiscard]] bool is_on(const Misdeed& misdeed) const;
   [[nodiscard]] bool forges_a_view() const;
   void alter(Request& request, line::Message message, int peer, const NodeFault& fault);
@@ -48,6 +50,7 @@ class UbftAdversary : public Adversary {
   std::array<std::deque<Request>, line::kMessageNames.size()> history_;  // as the core sent them
   std::vector<Request> last_cells_;                                      // by peer
   std::multimap<Cycle, int> late_mail_;                                  // when, and for which peer
+  Request first_half_;
   std::uint32_t cell_number_;
   std::uint16_t extra_mail_ = 0;
 };

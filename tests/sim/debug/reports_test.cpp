@@ -114,7 +114,7 @@ TEST(Ports, TheBottleneckIsNamed) {
                   .bottleneck,
               StartsWith("replica 2's remoteUpdate"));
   EXPECT_THAT(ports_of(heavy + "roce.request_interval = '400ns'").bottleneck,
-              HasSubstr("m_axis_tx_meta"));
+              HasSubstr("the RoCE stack stalls it"));
 }
 
 TEST(UsersText, StaysText) {

@@ -15,9 +15,11 @@ TEST(Generator, ItsScenariosUseEveryFaultAndSizeAndComeBackFromTheirFiles) {
   std::set<NodeFault::Kind> node_faults;
   std::set<LinkFault::Kind> link_faults;
   std::set<int> sizes;
+  std::set<std::string> profiles;
   for (std::uint64_t seed = 1; seed <= 120; ++seed) {
     const Scenario scenario = generate_scenario(seed, linked_design().traits());
     EXPECT_EQ(Scenario::parse(scenario.to_brief_toml()).to_toml(), scenario.to_toml()) << seed;
+    profiles.insert(scenario.cluster.profile.name);
     sizes.insert(scenario.cluster.replicas);
     for (const NodeFault& fault : scenario.cluster.node_faults) node_faults.insert(fault.kind);
     for (const LinkFault& fault : scenario.cluster.faults) {
@@ -34,6 +36,16 @@ TEST(Generator, ItsScenariosUseEveryFaultAndSizeAndComeBackFromTheirFiles) {
   EXPECT_EQ(node_faults.size(), NodeFault::kKindNames.size());
   EXPECT_EQ(link_faults.size(), LinkFault::kKindNames.size());
   EXPECT_EQ(sizes.size(), 3);
+  EXPECT_EQ(profiles.size(), Profile::bundled_names().size());
+}
+
+TEST(Generator, KeepsToTheStackThatIsAskedForOrElseToThatOfTheCoresScenario) {
+  const Scenario base = Scenario::parse("profile = 'efa'\nload = [{replica = 0, count = 1}]");
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    EXPECT_EQ(generate_scenario(seed, {}, base).cluster.profile.name, "efa");
+    EXPECT_EQ(generate_scenario(seed, {}, base, Profile::load("hermon")).cluster.profile.name,
+              "hermon");
+  }
 }
 
 TEST(Generator, GivesAnotherCoreOnlyFaultsThatNeedNoKnowledgeOfIt) {

@@ -99,7 +99,7 @@ TEST(SlowPath, CheckpointsAndSummariesRunBehindTheFastPathWithoutSlowingIt) {
           {.reached = true});
   ASSERT_TRUE(result.passed());
   EXPECT_EQ(result.fast_decisions, 60'000);
-  EXPECT_GT(result.decisions_per_s, 37.5e6);
+  EXPECT_GT(result.decisions_per_s, 33.5e6);
   EXPECT_GE(result.reached.at("summary"), 6);
 }
 

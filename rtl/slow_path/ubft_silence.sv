@@ -1,0 +1,36 @@
+// Says when a memory node has left so many questions unanswered that it should get no more.
+//
+// A real stack keeps a slot for every read until it is answered, and hangs when all are taken. So a
+// silent node is only probed after the 1st, 2nd, 4th, 8th... turn that fails for want of answers.
+module ubft_silence
+  import ubft_pkg::*;
+#(
+    parameter int Patience = 64  // questions
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    // Each lasts one cycle.
+    input logic asked_i,
+    input logic answered_i,  // the last question
+    input logic turn_failed_i,
+
+    output logic silent_o,
+    output logic probe_o    // it is due one more question
+);
+  logic [$clog2(Patience)-1:0] unanswered_q;
+  count_t failures_q;  // since it fell silent
+
+  always_ff @(posedge clk_i) begin
+    if (asked_i) begin
+      unanswered_q <= unanswered_q + 1'b1;
+      probe_o      <= 1'b0;
+      if (int'(unanswered_q) == Patience - 1) silent_o <= 1'b1;
+    end
+    if (turn_failed_i && silent_o) begin
+      failures_q <= failures_q + 1;
+      probe_o    <= (failures_q & (failures_q + 1)) == '0;
+    end
+    if (!rst_ni || answered_i) {unanswered_q, failures_q, silent_o, probe_o} <= '0;
+  end
+endmodule
