@@ -42,18 +42,30 @@ Fifo<Packet>& ModelStack::inbox_for(const Packet& packet) {
 Picoseconds ModelStack::run() {
   for (const auto& pair : queue_pairs_) {
     if (pair->reconnect_at > fabric_->now) continue;
-    auto& peer =
-        dynamic_cast<ModelStack&>(*fabric_->stacks[static_cast<std::size_t>(pair->end.peer)]);
+    ModelStack& peer = stack_of(pair->end.peer);
     reconnect(*pair);
     peer.reconnect(peer.queue_pair(node_, pair->end.channel));
   }
   for (const auto& pair : queue_pairs_) receive(*pair);
   start_requests();
-  if (QueuePair* pair = pipeline_ ? next_from_pipeline() : next_by_turns()) {
-    packet_.channel = pair->end.channel;
-    transmit(packet_, pair->end.peer, pair->fates);
-  }
+  if (QueuePair* pair = pipeline_ ? next_from_pipeline() : next_by_turns()) send_packet(*pair);
   return next_event();
+}
+
+ModelStack& ModelStack::stack_of(int node) {
+  return dynamic_cast<ModelStack&>(*fabric_->stacks[static_cast<std::size_t>(node)]);
+}
+
+void ModelStack::send_packet(QueuePair& pair) {
+  const bool is_request = packet_.is_request();
+  const bool is_ack = packet_.is_ack();
+  packet_.channel = pair.end.channel;
+  if (transmit(packet_, pair.end.peer, pair.fates) || is_ack) return;
+  if (is_request) return pair.requester.note_loss();
+  ModelStack& peer = stack_of(pair.end.peer);
+  Requester& requester = peer.queue_pair(node_, pair.end.channel).requester;
+  requester.note_loss();
+  peer.wake(requester.acts_at());
 }
 
 void ModelStack::receive(QueuePair& pair) {

@@ -38,7 +38,9 @@ class ModelStack : public RoceStack {
   Fifo<Packet>& inbox_for(const Packet& packet) override;
   /// Opens it on first use, so that a channel costs nothing while it is idle.
   QueuePair& queue_pair(int peer, int channel);
+  ModelStack& stack_of(int node);
 
+  void send_packet(QueuePair& pair);
   void receive(QueuePair& pair);
   void book_answers(QueuePair& pair, const Responder::Owed& owed);
   void enter_error(QueuePair& pair);

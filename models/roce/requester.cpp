@@ -21,6 +21,7 @@ void Requester::reconnect() {
   inbox_.clear();
   retries_used_ = 0;
   reads_lost_ = 0;
+  has_lost_a_packet_ = false;
   unanswered_psn_ = unsent_psn_ = never_sent_psn_ = unassigned_psn_ = end_.fabric->first_psn();
 }
 
@@ -134,8 +135,14 @@ void Requester::go_back() {
   restart_timer();
 }
 
+void Requester::note_loss() {
+  has_lost_a_packet_ = true;
+  if (timeout_at_ == kNever) restart_timer();
+}
+
 void Requester::restart_timer() {
-  const bool waiting = !error_ && unanswered_psn_ < never_sent_psn_;
+  const bool waiting = !error_ && unanswered_psn_ < never_sent_psn_ &&
+                       (has_lost_a_packet_ || end_.fabric->profile.rules.awaits_acks);
   timeout_at_ = waiting ? end_.fabric->now + end_.fabric->profile.timeout : kNever;
 }
 

@@ -33,6 +33,10 @@ class Requester {
   }
   void act();
 
+  /// One of its requests or of their answers. Until then, a stack that awaits no ACKs never gives
+  /// up.
+  void note_loss();
+
   /// The status with which it failed, if it has.
   [[nodiscard]] std::optional<std::uint8_t> error() const { return error_; }
   /// Completes the first request with `status`, and flushes the rest.
@@ -76,6 +80,7 @@ class Requester {
   unsigned retries_used_ = 0;  // since the last progress
   std::optional<std::uint8_t> error_;
   std::uint64_t reads_lost_ = 0;
+  bool has_lost_a_packet_ = false;
 };
 
 }  // namespace ubft::roce

@@ -137,6 +137,19 @@ TEST_F(RealStack, ALostAckIsHarmless) {
   EXPECT_EQ(network().counters().queue_pair_errors, 0);
 }
 
+TEST_F(RealStack, ItGivesUpOnlyAfterALossAndNeverOnASlowPeer) {
+  profile.timeout = 5 * kMicrosecond;
+  faults.push_back({.kind = LinkFault::Kind::kDelay, .delay = 20 * kMicrosecond});
+  lose({2, 0}, kNever);
+  write(kOut);
+  read(kOutBeside);
+  read({0, 2});
+  settle();
+  EXPECT_EQ(landed.size(), 2);
+  ASSERT_EQ(dropped.size(), 1);
+  EXPECT_EQ(dropped[0].responder, 2);
+}
+
 TEST_F(RealStack, ALostWriteEndsOnlyItsOwnDirectionOfItsOwnQueuePair) {
   lose(kOut, kMicrosecond);
   profile.reconnect_delay = kMillisecond;
