@@ -41,6 +41,7 @@ std::optional<Proposal> KvStore::next_proposal() {
     } else if (client.proposed < load.size() && client.undecided < load.in_flight) {
       const auto value = load.values.empty() ? static_cast<std::uint32_t>(client.random.next())
                                              : load.values[client.proposed];
+      load.effect.note();
       ++client.proposed;
       ++client.undecided;
       return issue({.value = value, .group = load.group}, index);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/base/context.hpp"
+#include "models/base/effect.hpp"
 #include "models/base/fifo.hpp"
 #include "models/words.hpp"
 
@@ -18,6 +19,7 @@ struct Load {
   std::uint64_t in_flight = 1;  // the most that may be undecided at once
   std::uint32_t group = 0;
   Cycle at = 0;
+  Effect effect;
 
   [[nodiscard]] std::uint64_t size() const { return values.empty() ? count : values.size(); }
 };

@@ -12,11 +12,14 @@ bool restarts(const NodeFault& fault) {
   return fault.kind == Kind::kCrash && !fault.on_memory_node && fault.until != kNever;
 }
 
-void halt(FaultPlan& plan, int node, Picoseconds at, Picoseconds until) {
+void halt(FaultPlan& plan, int node, Picoseconds at, Picoseconds until, const Effect& effect = {}) {
   if (at >= until) return;
-  plan.halts.push_back({node, at, until});
-  plan.links.push_back(
-      {.kind = LinkFault::Kind::kPartition, .isolate = 1U << node, .at = at, .until = until});
+  plan.halts.push_back({node, at, until, effect});
+  plan.links.push_back({.kind = LinkFault::Kind::kPartition,
+                        .isolate = 1U << node,
+                        .at = at,
+                        .until = until,
+                        .effect = effect});
 }
 
 /// While `span` lasts, a new node takes the place of `span.node` for `span.peers`.
@@ -28,8 +31,8 @@ void add_copy(FaultPlan& plan, const NodeFault& span, std::uint32_t replicas, in
   halt(plan, copy, 0, span.at);
   halt(plan, copy, span.until, kNever);
   detours.push_back({1U << copy, replicas & ~reached});
-  detours.push_back({1U << span.node, reached, span.at, span.until});
-  detours.push_back({reached, 1U << span.node, span.at, span.until, copy});
+  detours.push_back({1U << span.node, reached, span.at, span.until, {}, span.effect});
+  detours.push_back({reached, 1U << span.node, span.at, span.until, copy, span.effect});
 }
 
 }  // namespace
@@ -55,12 +58,13 @@ FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> o
   for (const NodeFault& fault : faults) {
     const int node = fault.node + (fault.on_memory_node ? replicas : 0);
     if (restarts(fault)) {
-      halt(*this, node, fault.at, kNever);
+      halt(*this, node, fault.at, kNever, fault.effect);
       add_copy(*this, {.node = node, .at = fault.until}, all_replicas, nodes);
     } else if (fault.kind <= Kind::kPause) {
-      halt(*this, node, fault.at, fault.until);
+      halt(*this, node, fault.at, fault.until, fault.effect);
     } else if (fault.kind == Kind::kMute) {
-      rewiring.detours.push_back({1U << node, fault.peers, fault.at, fault.until});
+      rewiring.detours.push_back(
+          {1U << node, fault.peers, fault.at, fault.until, {}, fault.effect});
     } else if (fault.kind == Kind::kTwin) {
       add_copy(*this, fault, all_replicas, nodes);
     } else if (!fault.needs_adversary()) {
@@ -70,7 +74,8 @@ FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> o
            .delay = fault.delay,
            .to = node,
            .at = fault.at,
-           .until = fault.until});
+           .until = fault.until,
+           .effect = fault.effect});
     }
   }
 

@@ -52,6 +52,7 @@ struct NodeFault {
 
   Picoseconds at = 0;
   Picoseconds until = kNever;
+  Effect effect;
 
   [[nodiscard]] bool needs_adversary() const { return kind >= Kind::kDrop; }
   [[nodiscard]] bool holds(Picoseconds time) const { return at <= time && time < until; }
@@ -83,6 +84,7 @@ struct FaultPlan {
     int node = 0;
     Picoseconds at = 0;
     Picoseconds until = kNever;
+    Effect effect;
   };
 
   std::vector<LinkFault> links;

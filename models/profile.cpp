@@ -170,6 +170,10 @@ void Profile::override_with(const TomlTable& table) {
   read_queues(*this, table);
   read_limits(*this, table);
   read_memory(*this, table);
+  // A slower or longer link must not make the stack give up on packets that are on their way.
+  const bool changes_the_link =
+      table.has("link_gbit_s") || table.has("base_latency") || table.has("switch_buffer");
+  if (changes_the_link && !table.has("timeout")) timeout = std::max(timeout, longest_round_trip());
   if (const auto it = table.table("pipeline")) read_pipeline(pipeline, *it, clock);
   if (const auto it = table.table("rules")) read_rules(rules, *it, clock);
 }

@@ -109,6 +109,15 @@ struct Profile {
   /// Internal. A scenario's `profile` and `[roce]`, with every value, so that it needs no file.
   [[nodiscard]] std::string to_toml() const;
 
+  /// Internal.
+  [[nodiscard]] Picoseconds time_on_wire(std::size_t bytes) const {
+    return time_for(bytes, 8 / link_gbit_s);
+  }
+  /// Internal. With the switch full both ways.
+  [[nodiscard]] Picoseconds longest_round_trip() const {
+    return 2 * (base_latency + time_on_wire(switch_buffer + mtu));
+  }
+
   [[nodiscard]] std::optional<Refusal> refusal_of(const Meta& request) const;
 
   /// The longest write that a benchmark sends inline. Throws InputError above the maximum.

@@ -63,6 +63,7 @@ ubft_library(ubft_scenario
   SOURCES scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp
           scenario/run.cpp scenario/scenario.cpp scenario/scenario_faults.cpp
           scenario/scenario_host.cpp scenario/scenario_toml.cpp scenario/final_memory.cpp
+          scenario/warnings.cpp
   PUBLIC ubft_cluster ubft_design
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_bundle(ubft_scenario bundled_scenarios scenario/default.toml)
@@ -111,7 +112,8 @@ set_source_files_properties(
   core/port_binder.cpp bus/design_pins.cpp scenario/scenario_host.cpp cluster/skipped_checks.cpp
   core/ubft/ubft_design.cpp debug/bundle.cpp debug/test_runs.cpp debug/save_file.cpp
   scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/scenario.cpp
-  scenario/scenario_faults.cpp scenario/scenario_toml.cpp cluster/defaults.cpp
+  scenario/scenario_faults.cpp scenario/scenario_toml.cpp scenario/warnings.cpp
+  cluster/defaults.cpp
   sweep/curve.cpp sweep/plot.cpp sweep/rdma_sweep.cpp
   rdma/report.cpp sweep/reference.cpp trace/sequence_chart.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

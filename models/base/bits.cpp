@@ -6,18 +6,27 @@
 #include <charconv>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 
 namespace ubft {
 namespace {
 
-bool has_hex_prefix(std::string_view text) {
-  return text.starts_with("0x") || text.starts_with("0X");
-}
+struct Number {
+  std::string digits;
+  int base;
+};
 
-std::string digits_of(std::string_view text) {
-  std::string digits(text.substr(has_hex_prefix(text) ? 2 : 0));
+/// As C++ or Verilog writes one: 0x1f, 'h1f, 8'd31 or 5'b1_1111.
+Number number_in(std::string_view text, int base) {
+  std::string digits = lower_case(trimmed(text));
   std::erase(digits, '_');
-  return digits;
+  if (digits.starts_with("0x")) return {digits.substr(2), 16};
+  const std::size_t tick = digits.find_first_not_of("0123456789");
+  for (const auto& [mark, its_base] : {std::pair{"'h", 16}, {"'d", 10}, {"'b", 2}}) {
+    if (tick != std::string::npos && digits.compare(tick, 2, mark) == 0)
+      return {std::string(trimmed(std::string_view(digits).substr(tick + 2))), its_base};
+  }
+  return {digits, base};
 }
 
 }  // namespace
@@ -30,9 +39,16 @@ std::string to_hex(Bytes word) {
   return fmt::format("0x{:02x}", fmt::join(word.rbegin(), word.rend(), ""));
 }
 
+bool has_unknown_digits(std::string_view text) {
+  const std::string digits = number_in(text, 16).digits;
+  return digits.find_first_of("xz") != std::string::npos &&
+         digits.find_first_not_of("0123456789abcdefxz") == std::string::npos;
+}
+
 void from_hex(std::string_view text, MutableBytes word) {
-  std::string digits = digits_of(text);
-  if (digits.empty() || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) {
+  auto [digits, base] = number_in(text, 16);
+  if (base != 16 || digits.empty() ||
+      digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
     throw InputError(fmt::format("{} is not a hexadecimal word", quote(text)));
   }
   digits.erase(0, digits.find_first_not_of('0'));
@@ -47,10 +63,10 @@ void from_hex(std::string_view text, MutableBytes word) {
 }
 
 std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max) {
-  const std::string digits = digits_of(text);
+  const auto [digits, base] = number_in(text, 10);
   const char* end = digits.data() + digits.size();
   std::uint64_t value = 0;
-  const auto parsed = std::from_chars(digits.data(), end, value, has_hex_prefix(text) ? 16 : 10);
+  const auto parsed = std::from_chars(digits.data(), end, value, base);
   if (parsed.ec != std::errc{} || parsed.ptr != end || value > max) {
     throw InputError(fmt::format("{} is not a whole number from 0 to {}", quote(text), max));
   }

@@ -126,6 +126,8 @@ std::string to_hex(Bytes word);
 
 /// Fills `word` from hex digits, with or without "0x" and underscores. Throws InputError.
 void from_hex(std::string_view text, MutableBytes word);
+/// Internal. Whether it is such a word but for an x or a z, as a four-state simulator shows.
+bool has_unknown_digits(std::string_view text);
 
 /// A decimal or "0x" number no greater than `max`. Throws InputError.
 std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max);

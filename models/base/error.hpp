@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -37,6 +38,12 @@ enum ExitCode {
 inline ExitCode exit_code_for(const std::exception& error) {
   if (dynamic_cast<const CheckFailed*>(&error) != nullptr) return kCheckFailed;
   return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kEnvironmentFailed;
+}
+
+/// Internal.
+inline const char* cause_of(const std::exception& error) {
+  const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return is_memory ? "the machine has run out of memory" : error.what();
 }
 
 /// A user's text in quotes, cut short and with control characters escaped.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +29,18 @@ std::string extension_of(const std::filesystem::path& file);
 /// Throws InputError if one of a command's files would overwrite another. Ignores empty names.
 void require_different_files(const std::vector<std::filesystem::path>& files);
 
+/// Internal. Throws as OutputFile would, without disturbing a pipe's reader. Ignores an empty name.
+void require_writable(const std::filesystem::path& file);
+
+/// Internal. From now on no OutputFile replaces a file that is read, or that `note_input` names.
+/// Only a program may call this, since a library's user may well mean to.
+void protect_inputs();
+void note_input(const std::filesystem::path& file);
+
+/// Internal. Prints at once. A closed pipe or terminal does not stop the command, which may still
+/// have files to write.
+void say(std::string_view text, std::FILE* stream = stdout);
+
 /// A file compiled into the program, so that it is found from any directory.
 struct BundledFile {
   std::string_view name;  // without folder or extension
@@ -34,7 +48,8 @@ struct BundledFile {
 };
 
 /// Internal. Writes beside its target, and takes the target's place only on commit(), so a failed
-/// run never leaves half a file. Devices and pipes are written directly.
+/// run never leaves half a file. Devices, pipes and files that the shell has opened for this
+/// program are written in place.
 class OutputFile {
  public:
   /// Throws InputError if nothing can be written there.
@@ -46,6 +61,9 @@ class OutputFile {
   /// For a library that opens files itself.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
+  /// For a library that takes an open stream, and closes it.
+  [[nodiscard]] std::FILE* another_stream() const;
+
   [[nodiscard]] bool is_direct() const { return draft_ == target_; }
 
   /// These throw EnvironmentError.
@@ -56,11 +74,9 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
  private:
-  void throw_if_failed() const;
-
   std::filesystem::path target_;
   std::filesystem::path draft_;
-  std::ofstream stream_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
 };
 
 }  // namespace ubft

@@ -1,5 +1,5 @@
-// Internal. Lets Ctrl-C and SIGTERM end a command between two cycles, so that it can close its
-// files.
+// Internal. Lets Ctrl-C, SIGTERM and SIGHUP end a command between two cycles, so that it can close
+// its files.
 #pragma once
 
 #include <csignal>
@@ -7,14 +7,20 @@
 
 namespace ubft {
 
-/// The signal that came, or 0. Signals belong to the process, so this is the one global.
+/// The signal that came, or 0. Signals belong to the process, so these two are global.
 inline volatile std::sig_atomic_t interrupting_signal = 0;
+/// Whether a pipe has closed, as under `| head`. The command goes on, to write its files.
+inline volatile std::sig_atomic_t reader_has_left = 0;
 
 /// Only a program may call this; a library must leave its host's signals alone.
 inline void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int caught) { interrupting_signal = caught; });
   }
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, [](int caught) { interrupting_signal = caught; }) == SIG_IGN)
+    std::signal(SIGHUP, SIG_IGN);
+  std::signal(SIGPIPE, [](int /*caught*/) { reader_has_left = 1; });
 }
 
 inline bool interrupted() { return interrupting_signal != 0; }
@@ -23,5 +29,9 @@ class Interrupted : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 };
+
+inline void throw_if_interrupted() {
+  if (interrupted()) throw Interrupted("interrupted");
+}
 
 }  // namespace ubft

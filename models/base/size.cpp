@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "models/base/error.hpp"
+#include "models/base/text.hpp"
 
 namespace ubft {
 namespace {
@@ -15,6 +16,7 @@ constexpr std::string_view kPrefixes = "KMG";
 }  // namespace
 
 std::uint64_t parse_size(std::string_view text, std::uint64_t max) {
+  text = trimmed(text);
   std::uint64_t amount = 0;
   const char* end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data(), end, amount);

@@ -34,7 +34,7 @@ Picoseconds parse_time(std::string_view text) {
   const char* end = time.data() + time.size();
   double amount = 0;
   const auto parsed = std::from_chars(time.data(), end, amount);
-  const auto* unit = std::ranges::find(kUnits, trimmed({parsed.ptr, end}), &Unit::name);
+  const auto* unit = std::ranges::find(kUnits, lower_case(trimmed({parsed.ptr, end})), &Unit::name);
   if (parsed.ec != std::errc{} || unit == kUnits.end()) {
     throw InputError(fmt::format(
         R"({} is not a time: write a number and ps, ns, us, ms or s, as in "1.5us")", quote(text)));

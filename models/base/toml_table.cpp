@@ -13,7 +13,34 @@ namespace ubft {
 namespace {
 
 // toml++ bounds the nesting of values but not of dotted keys, and recurses through both.
-constexpr std::ptrdiff_t kMostDots = 10'000;
+constexpr std::size_t kMostDots = 32;  // in one key
+
+/// Just past the string whose opening quote is at `at`.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+  const char quote = text[at];
+  const std::string three(3, quote);
+  const std::string_view closer(three.data(), text.substr(at).starts_with(three) ? 3 : 1);
+  for (at += closer.size(); at < text.size() && !text.substr(at).starts_with(closer);)
+    at += quote == '"' && text[at] == '\\' ? 2U : 1U;
+  // A long string may end in quotes of its own.
+  return closer.size() == 1 ? at + 1 : text.find_first_not_of(quote, at);
+}
+
+/// Where the first key with too many dots is, if any. A number or a time has at most one.
+std::optional<std::size_t> find_deep_key(std::string_view text) {
+  std::size_t dots = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const char letter = text[at];
+    if (letter == '.' && ++dots > kMostDots) return at;
+    if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
+    if (letter == '"' || letter == '\'') {
+      at = end_of_string(text, at);
+    } else {
+      at = letter == '#' ? text.find('\n', at) : at + 1;
+    }
+  }
+  return {};
+}
 
 std::string to_text(const toml::source_region& place) {
   return fmt::format("{}:{}", place.path ? *place.path : "", place.begin.line);
@@ -66,9 +93,9 @@ struct TomlTable::Node {
 };
 
 TomlTable TomlTable::parse(std::string_view text, const std::string& file_name) {
-  if (std::ranges::count(text, '.') > kMostDots) {
-    throw InputError(fmt::format("{}: more than {} dots, the limit that bounds how deep keys nest",
-                                 file_name, kMostDots));
+  if (const std::optional<std::size_t> at = find_deep_key(text)) {
+    throw InputError(fmt::format("{}:{}: a key has more than {} dots", file_name,
+                                 std::ranges::count(text.substr(0, *at), '\n') + 1, kMostDots));
   }
   try {
     return TomlTable(

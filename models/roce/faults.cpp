@@ -20,10 +20,12 @@ Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Pico
   Fate fate;
   for (const LinkFault& fault : faults) {
     if (now < fault.at || now >= fault.until || !fault.covers(sender, receiver)) continue;
+    const bool is_certain =
+        fault.kind == LinkFault::Kind::kPartition || fault.kind == LinkFault::Kind::kDelay;
+    if (!is_certain && !random.chance(fault.probability)) continue;
+    fault.effect.note();
     switch (fault.kind) {
       case LinkFault::Kind::kLoss:
-        fate.lost |= random.chance(fault.probability);
-        break;
       case LinkFault::Kind::kPartition:
         fate.lost = true;
         break;
@@ -31,10 +33,10 @@ Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Pico
         fate.delay += fault.delay + random.below(fault.jitter + 1);
         break;
       case LinkFault::Kind::kCorruption:
-        if (random.chance(fault.probability)) fate.flipped_bit = random.next();
+        fate.flipped_bit = random.next();
         break;
       case LinkFault::Kind::kTear:
-        if (random.chance(fault.probability)) fate.tear = fault.delay;
+        fate.tear = fault.delay;
     }
   }
   return fate;

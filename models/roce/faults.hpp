@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/base/effect.hpp"
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
 
@@ -32,6 +33,7 @@ struct LinkFault {
 
   Picoseconds at = 0;
   Picoseconds until = kNever;
+  Effect effect;
 
   [[nodiscard]] bool covers(int sender, int receiver) const;
 };
@@ -43,6 +45,7 @@ struct Detour {
   Picoseconds at = 0;
   Picoseconds until = kNever;
   std::optional<int> to;  // without it they vanish, and no queue pair notices
+  Effect effect;
 };
 
 /// Internal. Extra nodes that each pass for one of the others, and who reaches which.

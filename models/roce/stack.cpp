@@ -37,7 +37,7 @@ void RoceStack::wake(Picoseconds time) {
 bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   const Profile& profile = fabric_->profile;
   const Picoseconds now = fabric_->now;
-  const Picoseconds on_wire = time_for(packet.wire_bytes(), 8 / profile.link_gbit_s);
+  const Picoseconds on_wire = profile.time_on_wire(packet.wire_bytes());
   egress_free_ = now + on_wire;
   packet.sender = node_;
 
@@ -57,7 +57,7 @@ bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   RoceStack& receiver = *fabric_->stacks[static_cast<std::size_t>(to)];
   const Picoseconds start = std::max(receiver.ingress_free_, now);
   receiver.ingress_free_ = start + std::max(on_wire, fabric_->time_to_take_in(packet));
-  const Picoseconds buffered = time_for(profile.switch_buffer, 8 / profile.link_gbit_s);
+  const Picoseconds buffered = profile.time_on_wire(profile.switch_buffer);
   if (receiver.ingress_free_ > egress_free_ + buffered)
     egress_free_ = receiver.ingress_free_ - buffered;
 

@@ -5,7 +5,9 @@
 namespace ubft {
 
 bool Stalls::any_holds(Cycle now, bool saw_valid) {
-  return std::ranges::any_of(rules_, [&](const StallRule& rule) {
+  // A sink learns only now that it held up a word in the last cycle.
+  if (saw_valid && last_held_at_ == now - 1) rules_[last_holder_].effect.note();
+  const auto holder = std::ranges::find_if(rules_, [&](const StallRule& rule) {
     if (now < rule.at || now >= rule.until) return false;
     if (rule.wait_for_valid && !saw_valid) return true;
     if (!rule.pattern.empty() && rule.pattern[(now - rule.at) % rule.pattern.size()] == '1') {
@@ -13,6 +15,11 @@ bool Stalls::any_holds(Cycle now, bool saw_valid) {
     }
     return random_.chance(rule.probability);
   });
+  if (holder == rules_.end()) return false;
+  if (saw_valid) holder->effect.note();
+  last_held_at_ = now;
+  last_holder_ = static_cast<std::size_t>(holder - rules_.begin());
+  return true;
 }
 
 }  // namespace ubft

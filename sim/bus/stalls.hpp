@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/base/context.hpp"
+#include "models/base/effect.hpp"
 
 namespace ubft {
 
@@ -14,6 +15,7 @@ struct StallRule {
   bool wait_for_valid = false;  // a sink is ready only after it has seen valid
   Cycle at = 0;
   Cycle until = kNever;
+  Effect effect;
 };
 
 /// Stalls in every cycle in which any of its rules does.
@@ -33,6 +35,8 @@ class Stalls {
   bool possible_;
   std::vector<StallRule> rules_;
   Random random_;
+  Cycle last_held_at_ = kNever;
+  std::size_t last_holder_ = 0;
 };
 
 }  // namespace ubft

@@ -100,7 +100,7 @@ void ProgressChecker::time_out() {
 
 void ProgressChecker::give_up(std::string_view why) {
   timed_out_ = true;
-  scope_.fail("progress.timeout", "{}", why);
+  scope_.fail("progress.timeout", "{}", why).advise(advice_);
 }
 
 }  // namespace ubft

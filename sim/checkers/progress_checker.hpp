@@ -47,6 +47,8 @@ class ProgressChecker : public Observer {
   }
   /// Times out, for what else a run may wait for.
   void give_up(std::string_view why);
+  /// Internal. Whole lines to add to a timeout.
+  void advise(std::string lines) { advice_ = std::move(lines); }
   /// True even if the check is waived, since the run must end all the same.
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
@@ -63,6 +65,7 @@ class ProgressChecker : public Observer {
   Answers answers_;
   Cycle deadline_ = kNever;
   bool timed_out_ = false;
+  std::string advice_;
   std::uint64_t due_ = 0;
   std::uint64_t decided_ = 0;
   std::vector<std::uint64_t> given_;

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <tuple>
 
 #include "models/base/error.hpp"
+#include "models/base/files.hpp"
 #include "models/base/interrupt.hpp"
 #include "sim/cli/commands.hpp"
 
@@ -290,7 +293,7 @@ ExitCode dispatch(int argc, char** argv) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
   if (code == kBadInput) fmt::print(stderr, "{}", app.help());
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && reader_has_left == 0) {
     throw EnvironmentError("cannot write to standard output");
   }
   return code;
@@ -300,17 +303,24 @@ ExitCode dispatch(int argc, char** argv) {
 
 ExitCode run_command_line(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
+  // The FST writers map files that a disk which fills up leaves short.
+  std::signal(SIGBUS, [](int /*caught*/) {
+    constexpr std::string_view kCause = "error: cannot write a temporary file; is the disk full?\n";
+    std::ignore = write(STDERR_FILENO, kCause.data(), kCause.size());
+    _exit(kEnvironmentFailed);
+  });
+  protect_inputs();
   try {
     return dispatch(argc, argv);
   } catch (const Interrupted& interruption) {
-    fmt::print(stderr, "{}\n", interruption.what());
+    say(fmt::format("{}\n", interruption.what()), stderr);
     // A shell stops its script only if the program dies of the signal.
     std::fflush(stdout);
     std::signal(interrupting_signal, SIG_DFL);
     std::raise(interrupting_signal);
     return kEnvironmentFailed;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    say(fmt::format("error: {}\n", cause_of(error)), stderr);
     return exit_code_for(error);
   }
 }

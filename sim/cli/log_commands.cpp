@@ -28,6 +28,8 @@ TransactionFilter filter_from(const LogArguments& arguments, const LogReader::St
 }
 
 ExitCode print(const LogDiff& diff, bool ignores_timing) {
+  if (diff.report.empty() && diff.equal == 0)
+    throw InputError("there is nothing to compare: neither log has such a transaction");
   if (diff.report.empty()) {
     fmt::print("No difference in {} transactions{}.\n", diff.equal,
                ignores_timing ? ", timing aside" : "");
@@ -97,10 +99,10 @@ ExitCode replay_log(const LogArguments& arguments) {
 
   LogReader before(arguments.log);
   LogReader now(new_log);
-  const ExitCode code =
-      print(LogDiff::of(before, now, {filter, arguments.ignores_timing, {"recorded", "replayed"}}),
-            arguments.ignores_timing);
-  if (result.passed()) return code;
+  const LogDiff diff =
+      LogDiff::of(before, now, {filter, arguments.ignores_timing, {"recorded", "replayed"}});
+  if (result.passed()) return print(diff, arguments.ignores_timing);
+  if (diff.equal > 0 || !diff.report.empty()) print(diff, arguments.ignores_timing);
   fmt::print("\nThe replay fails a check:\n{}", describe(result.failures));
   fmt::print("{}", investigate(scenario, result));
   return kCheckFailed;

@@ -6,8 +6,6 @@
 namespace ubft::cli {
 
 ExitCode run_scripts(const RdmaArguments& arguments) {
-  const bool has_file = extension_of(arguments.profile) == ".toml";
-  require_different_files({arguments.file, has_file ? arguments.profile : "", arguments.json});
   const Profile profile = Profile::load(arguments.profile);
   const std::vector<Script> scripts =
       parse_scripts(read_file(arguments.file, Script::kLargestFile), arguments.file);
@@ -19,13 +17,12 @@ ExitCode run_scripts(const RdmaArguments& arguments) {
   ExitCode code = kPassed;
   for (const Script& script : scripts) {
     if (!results.emplace_back(run_script(script, profile)).failures.empty()) code = kCheckFailed;
-    if (interrupted()) throw Interrupted("interrupted");
   }
   if (json) {
     json->write(to_json(results, profile));
     json->commit();
   }
-  fmt::print("{}", to_summary(results, profile, stdout_has_colour()));
+  say(to_summary(results, profile, stdout_has_colour()));
   return code;
 }
 

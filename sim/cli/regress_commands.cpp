@@ -41,18 +41,13 @@ class Reports {
     for (const std::string& input : inputs)
       require_different_files(
           {input, arguments.curves, arguments.json, arguments.junit, arguments.html});
-    for (const std::string& file : {arguments.json, arguments.junit, arguments.html}) {
-      std::error_code missing;
-      if (!file.empty() && !std::filesystem::is_other(file, missing)) {
-        const OutputFile trial(file);
-      }
-    }
+    for (const std::string& file : {arguments.json, arguments.junit, arguments.html})
+      require_writable(file);
     if (!arguments.curves.empty()) curves_ = svg_of_curves(arguments.curves);
   }
 
   [[nodiscard]] ExitCode finish(const Regression& regression) const {
-    fmt::print("{}", regression.to_summary(stdout_has_colour()));
-    std::fflush(stdout);
+    say(regression.to_summary(stdout_has_colour()));
     if (!arguments_->json.empty()) write_file(arguments_->json, regression.to_json());
     if (!arguments_->junit.empty()) write_file(arguments_->junit, regression.to_junit());
     if (!arguments_->html.empty()) write_file(arguments_->html, regression.to_html(curves_));
@@ -82,8 +77,9 @@ Workers::Seconds seconds_from(std::string_view text) {
 
 void draw_progress(std::size_t done, std::size_t failed, std::size_t all) {
   constexpr std::size_t kWidth = 40;
-  fmt::print(stderr, "\r[{:<{}}] {}/{}, {} failed", std::string(kWidth * done / all, '#'), kWidth,
-             done, all, failed);
+  say(fmt::format("\r[{:<{}}] {}/{}, {} failed", std::string(kWidth * done / all, '#'), kWidth,
+                  done, all, failed),
+      stderr);
 }
 
 ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
@@ -101,7 +97,7 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
 
   catch_interrupts();
   Regression regression = regress(plan, options);
-  if (options.on_progress) fmt::print(stderr, "\r\x1b[K");
+  if (options.on_progress) say("\r\x1b[K", stderr);
   // A disk that the bundles fill must not cost the results.
   std::exception_ptr trouble;
   try {
@@ -150,6 +146,7 @@ ExitCode fuzz(const RegressArguments& arguments) {
 }
 
 ExitCode merge_regressions(const RegressArguments& arguments) {
+  catch_interrupts();
   return Reports(arguments, arguments.paths).finish(Regression::merge(arguments.paths));
 }
 

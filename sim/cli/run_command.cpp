@@ -65,10 +65,7 @@ Recording recording_from(const RunArguments& arguments) {
 
 void require_separate_files(const RunArguments& arguments, const Scenario& scenario) {
   std::vector<std::filesystem::path> files = files_saved_by(scenario);
-  for (const std::filesystem::path& file : files) {
-    std::error_code missing;
-    if (!std::filesystem::is_other(file, missing)) const OutputFile trial(file);
-  }
+  for (const std::filesystem::path& file : files) require_writable(file);
   files.insert(files.end(), {arguments.json, arguments.log, arguments.waves, arguments.pcap,
                              arguments.timeline, arguments.chart, file_to_run(arguments)});
   require_different_files(files);
@@ -77,10 +74,10 @@ void require_separate_files(const RunArguments& arguments, const Scenario& scena
     require_different_files(files);
   }
   const BundleFiles bundle(scenario);
-  files.back() = bundle.scenario_file;  // which may well be the one that is run
-  files.insert(files.end(),
-               {bundle.report, bundle.waves, bundle.view, bundle.transactions, bundle.script});
+  files.pop_back();  // the scenario that is run may well be the bundle's
+  std::ranges::copy(bundle.all(), std::back_inserter(files));
   require_different_files(files);
+  bundle.require_free();
 }
 
 /// For ./dev. The program without a core can say itself that a size is skipped.
@@ -96,7 +93,7 @@ std::string model_for(const RunArguments& arguments, const Scenario& scenario) {
 Window read_window(const std::optional<std::string>& from, const std::optional<std::string>& to,
                    Clock clock) {
   const auto cycle = [&](std::string_view text) {
-    const bool has_unit = text.find_first_not_of("0123456789_") != std::string_view::npos;
+    const bool has_unit = text.find_first_not_of("0123456789_ ") != std::string_view::npos;
     return has_unit ? clock.cycles_in(parse_time(text))
                     : parse_unsigned(text, clock.cycles_in(kLongestTime));
   };
@@ -126,10 +123,9 @@ ExitCode run_scenario(const RunArguments& arguments) {
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
   Result result = run(scenario, recording);
-  fmt::print("{}", to_summary(scenario, result, stdout_has_colour()));
-  std::fflush(stdout);
+  say(to_summary(scenario, result, stdout_has_colour()));
   if (!result.skipped && scenario.cluster.window.from > result.cycles) {
-    fmt::print(stderr, "warning: the run ended in cycle {}, before --from\n", result.cycles);
+    say(fmt::format("warning: the run ended in cycle {}, before --from\n", result.cycles), stderr);
   }
   if (json) {
     json->write(to_json(scenario, result));
@@ -138,7 +134,7 @@ ExitCode run_scenario(const RunArguments& arguments) {
   if (result.skipped) return kSkipped;
   if (result.passed()) return kPassed;
 
-  fmt::print("{}", investigate(scenario, result));
+  say(investigate(scenario, result));
   // The result is safe on disk by now, whatever became of the bundle; this adds what that found.
   if (json && !json->is_direct()) write_file(arguments.json, to_json(scenario, result));
   return kCheckFailed;

@@ -16,9 +16,8 @@ namespace ubft::cli {
 namespace {
 
 void print_line(const std::string& line) {
-  fmt::print("{}\n", line);
-  std::fflush(stdout);
-  if (interrupted()) throw Interrupted("interrupted");
+  say(line + '\n');
+  throw_if_interrupted();
 }
 
 double percent_from(std::string_view text) {
@@ -49,8 +48,10 @@ class Reports {
       against_ = Reference::parse(read_file(arguments.against, Reference::kLargestFile),
                                   arguments.against, columns);
     }
-    if (!arguments.csv.empty() || !arguments.plot.empty())
-      catch_interrupts();  // to remove their drafts
+    if (!arguments.csv.empty() || !arguments.plot.empty()) {
+      catch_interrupts();            // to remove their drafts
+      std::signal(SIGHUP, SIG_IGN);  // half a curve is of no use, so it outlives its terminal
+    }
     if (!arguments.csv.empty()) csv_.emplace(arguments.csv);
     if (!arguments.plot.empty()) plot_.emplace(arguments.plot);
   }
@@ -58,14 +59,13 @@ class Reports {
   /// `fallback` is plotted when there is nothing to compare with.
   ExitCode finish(const Curve& curve, const Plot::Labels& labels,
                   const std::optional<Reference>& fallback) {
-    const ExitCode code = against_ ? print_comparison(curve) : kPassed;
     const std::optional<Reference>& overlay = against_ ? against_ : fallback;
     if (plot_) plot_->draw(labels, curve, overlay ? &*overlay : nullptr);
     if (csv_) {
       csv_->write(curve.to_csv());
       csv_->commit();
     }
-    return code;
+    return against_ ? print_comparison(curve) : kPassed;
   }
 
  private:
@@ -75,18 +75,18 @@ class Reports {
       throw InputError(
           fmt::format("{}: it has no figure at any point of this sweep", against_->name));
     }
-    fmt::print("\nAgainst {}: {} figures, off by at most {:.1f}%{}; the tolerance is {}%\n",
-               against_->name, comparison.figures, comparison.largest_percent,
-               tolerance_.only_worse ? " for the worse" : "", tolerance_.percent);
+    say(fmt::format("\nAgainst {}: {} figures, off by at most {:.1f}%{}; the tolerance is {}%\n",
+                    against_->name, comparison.figures, comparison.largest_percent,
+                    tolerance_.only_worse ? " for the worse" : "", tolerance_.percent));
     if (comparison.rows_not_swept > 0) {
-      fmt::print("Not compared: {} of its rows, which are not in this sweep\n",
-                 comparison.rows_not_swept);
+      say(fmt::format("Not compared: {} of its rows, which are not in this sweep\n",
+                      comparison.rows_not_swept));
     }
     for (const std::string& column : against_->ignored_columns) {
-      fmt::print("Not compared: its column {}\n", quote(column));
+      say(fmt::format("Not compared: its column {}\n", quote(column)));
     }
-    for (const std::string& line : comparison.out_of_tolerance) fmt::print("{}\n", line);
-    fmt::print("{}\n", comparison.out_of_tolerance.empty() ? "PASS" : "FAIL");
+    for (const std::string& line : comparison.out_of_tolerance) say(fmt::format("{}\n", line));
+    say(fmt::format("{}\n", comparison.out_of_tolerance.empty() ? "PASS" : "FAIL"));
     return comparison.out_of_tolerance.empty() ? kPassed : kCheckFailed;
   }
 

@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kLongestLine = 4096;
 
 std::string decoded(const Layout& layout, std::string_view hex) {
+  if (has_unknown_digits(hex)) return "unknown";
   std::vector<std::uint8_t> word(layout.bytes);
   from_hex(hex, word);
   return layout.describe(word);
@@ -70,7 +71,7 @@ ExitCode encode(const std::string& kind, const std::vector<std::string>& assignm
     if (equals == std::string_view::npos) {
       throw InputError(fmt::format("{} is not of the form name=value", quote(assignment)));
     }
-    const Field& field = find_field(layout, assignment.substr(0, equals));
+    const Field& field = find_field(layout, trimmed(assignment.substr(0, equals)));
     if (!given.insert(field.name).second) {
       throw InputError(fmt::format("`{}` is given twice", field.name));
     }

@@ -85,6 +85,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
   for (const CorePins::FurtherClock& clock : pins.further_clocks) ratios.push_back(clock.ratio);
   clocks_.emplace(clock_, kResetCycles, ratios);
   skip_checks(context_, design.traits(), pins, progress_.answers());
+  progress_.advise(timers_below_their_defaults(options_, design.traits()));
   add_checkers();
 }
 
@@ -234,11 +235,12 @@ void Cluster::run_further_clocks(std::span<const Clocks::Edge> edges) {
 void Cluster::follow_halts() {
   next_halt_change_ = kNever;
   std::uint32_t halted = 0;
-  for (const auto& [node, at, until] : plan_.halts) {
+  for (const auto& [node, at, until, effect] : plan_.halts) {
     const Cycle first = clock_.cycles_in(at);
     const Cycle end = until == kNever ? kNever : clock_.cycles_in(until);
     if (now() >= end) continue;
     if (now() >= first) halted |= 1U << node;
+    if (now() >= first && node < options_.replicas) effect.note();  // a memory node has no clock
     next_halt_change_ = std::min(next_halt_change_, now() < first ? first : end);
   }
   running_.clear();

@@ -10,6 +10,8 @@ namespace {
 constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
 constexpr std::size_t kRequestsPerTurn = 24;
 constexpr std::size_t kRegisterBytes = 1024;
+constexpr std::size_t kWritesPerRetry = 400;  // for each replica
+constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
 constexpr int kMostCopies = 7;
 
 /// One way, with every delay that a fault may add.
@@ -21,14 +23,27 @@ Cycle hop_of(const ClusterOptions& options) {
   return options.profile.clock.cycles_in(hop);
 }
 
-/// What a slow stack takes to post a turn's requests behind a full queue, and to bring in three
-/// copies of every replica's register.
+/// What the stack and the link take for one short record and its ACK.
+Picoseconds time_per_write(const Profile& profile) {
+  return profile.request_interval + time_for(256, profile.inline_ns_per_byte) +
+         profile.time_on_wire(440);
+}
+
+/// What a turn's reads may take on a slow stack or link: behind a full request queue and a full
+/// switch, to bring in three copies of every replica's register.
 Cycle turn_at_the_stack(const ClusterOptions& options) {
   const Profile& profile = options.profile;
-  return profile.clock.cycles_in(
-      (profile.request_queue + kRequestsPerTurn) * profile.request_interval +
-      time_for(3 * kRegisterBytes * static_cast<std::size_t>(options.replicas),
-               8 / profile.link_gbit_s));
+  const std::size_t registers = 3 * kRegisterBytes * static_cast<std::size_t>(options.replicas);
+  return profile.clock.cycles_in((profile.request_queue + kRequestsPerTurn) *
+                                     time_per_write(profile) +
+                                 profile.time_on_wire(registers + 2 * profile.switch_buffer));
+}
+
+/// Longer than it takes to send everything again.
+Cycle pause_between_retries(const ClusterOptions& options) {
+  const auto writes = kWritesPerRetry * static_cast<std::size_t>(options.replicas);
+  return options.profile.clock.cycles_in(
+      std::max(kLeastPause, writes * time_per_write(options.profile)));
 }
 
 void fill_in(HostSettings& core, const ClusterOptions& options) {
@@ -40,11 +55,12 @@ void fill_in(HostSettings& core, const ClusterOptions& options) {
   const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
     setting = setting.value_or(std::min<std::uint64_t>(value, UINT32_MAX));
   };
-  fill(core.cool_down, kHopsPerRound * hop + 32 * options.profile.memory_latency + 512 +
-                           turn_at_the_stack(options));
-  fill(core.retry_period, clock.cycles_in(100 * kMicrosecond) + kHopsPerRound * hop);
+  const Cycle turn = turn_at_the_stack(options);
+  fill(core.cool_down,
+       std::max(kHopsPerRound * hop, 2 * hop + turn) + 32 * options.profile.memory_latency + 512);
+  fill(core.retry_period, pause_between_retries(options) + kHopsPerRound * hop);
   fill(core.slow_path_timeout,
-       clock.cycles_in(100 * kMicrosecond) + 4 * signature + 2 * kHopsPerRound * hop);
+       std::max(clock.cycles_in(kLeastPause), 4 * turn) + 4 * signature + 2 * kHopsPerRound * hop);
   fill(core.view_timeout,
        *core.slow_path_timeout + 2 * *core.retry_period + steps * (signature + *core.cool_down));
   fill(core.tail, 128);
@@ -54,7 +70,9 @@ void fill_in(HostSettings& core, const ClusterOptions& options) {
 Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
   const Profile& profile = options.profile;
   const bool has_faults = !options.faults.empty() || !options.node_faults.empty();
-  Picoseconds scheduled = kMillisecond + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
+  const Picoseconds least =
+      std::max(kMillisecond, 4 * profile.clock.time_of(pause_between_retries(options)));
+  Picoseconds scheduled = least + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
   const auto allow_for = [&](const auto& faults) {
     for (const auto& fault : faults)
       scheduled += fault.until != kNever ? fault.until - fault.at : 0;
@@ -126,6 +144,31 @@ std::optional<std::string> too_many_faults(const ClusterOptions& options) {
                        std::popcount(faulty.memory_nodes), kWayOut);
   }
   return {};
+}
+
+std::string timers_below_their_defaults(const ClusterOptions& options, const CoreTraits& core) {
+  ClusterOptions usual = options;
+  usual.core = {};
+  fill_in(usual.core, usual);
+  const Clock clock = options.profile.clock;
+  std::string lines;
+  const auto compare = [&](std::string_view name, Cycle set, Cycle wanted) {
+    if (set >= wanted) return;
+    lines += fmt::format(
+        "`{}` may be too short: it is {:.1f} us, and {:.1f} us would suit this network.\n", name,
+        clock.microseconds(set), clock.microseconds(wanted));
+  };
+  if (core.has("fault_tolerance")) {
+    compare("cool_down", *options.core.cool_down, *usual.core.cool_down);
+    compare("retry_period", *options.core.retry_period, *usual.core.retry_period);
+    compare("view_timeout", *options.core.view_timeout, *usual.core.view_timeout);
+  }
+  if (options.profile.rules.awaits_acks) {
+    compare("roce.timeout", clock.cycles_in(options.profile.timeout),
+            clock.cycles_in(options.profile.longest_round_trip()));
+  }
+  compare("progress_timeout", *options.progress_timeout, progress_timeout_of(options, core));
+  return lines;
 }
 
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core) {

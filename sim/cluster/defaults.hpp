@@ -11,6 +11,9 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
 /// Why the options have too many copies, or more faulty nodes than they say that they mean to.
 std::optional<std::string> too_many_faults(const ClusterOptions& options);
 
+/// A line for each timer that may be why a run hangs. The options have their defaults filled in.
+std::string timers_below_their_defaults(const ClusterOptions& options, const CoreTraits& core);
+
 /// With `first_k`, `progress_timeout` and the host's settings and arguments filled in. Throws
 /// InputError for an argument that the core lacks.
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core);

@@ -132,7 +132,10 @@ class CoreDesign {
   [[nodiscard]] virtual std::string find_data_file(const std::string& name) const { return name; }
 
   /// A beat of `m_axis_tx_data` in words, or nothing if the design does not know it.
-  [[nodiscard]] virtual std::string describe_message(Bytes /*beat*/) const { return {}; }
+  [[nodiscard]] virtual std::string describe_message(
+      Bytes /*beat*/, std::optional<std::uint64_t> /*address*/) const {
+    return {};
+  }
 
   [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const = 0;

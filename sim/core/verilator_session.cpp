@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "models/base/error.hpp"
+#include "models/base/files.hpp"
 
 namespace ubft {
 namespace {
@@ -81,6 +82,7 @@ void rtl_printf(const char* format, ...) {
 
 std::string find_data_file(const std::string& name) {
   std::string path = active_session != nullptr ? active_session->find_data_file(name) : name;
+  note_input(path);
   if (std::filesystem::is_regular_file(path)) return path;
   throw InputError(fmt::format("the RTL reads {}, but there is no file {}", quote(name), path));
 }

@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include "models/base/files.hpp"
 #include "models/base/text.hpp"
+#include "models/base/toml_table.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/debug/investigator.hpp"
 #include "sim/debug/save_file.hpp"
+#include "sim/trace/message_namer.hpp"
 #include "sim/trace/transaction.hpp"
 
 namespace ubft {
@@ -23,15 +26,38 @@ constexpr Cycle kCyclesAfter = 1000;
 // What follows a failure helps too, and GTKWave scrolls only to where a whole page of waves begins.
 constexpr Cycle kAftermath = 100;
 
+/// Letters of any script stay. A name that loses more than its spaces gets a hash, to stay
+/// distinct.
+std::string folder_name_for(const std::string& stem) {
+  constexpr std::size_t kLongest = 100;
+  const auto stays = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter >= 0x80 || letter == '-' || letter == '_';
+  };
+  std::size_t length = std::min(stem.size(), kLongest);
+  while (length > 0 && (stem[length] & 0xc0) == 0x80) --length;  // not within a UTF-8 letter
+  std::string name = stem.substr(0, length);
+  std::ranges::replace(name, ' ', '_');
+  const bool is_whole = length == stem.size() && std::ranges::all_of(name, stays);
+  std::ranges::replace_if(name, std::not_fn(stays), '_');
+  return is_whole ? name : fmt::format("{}-{:06x}", name, Random(0, stem).next() >> 40);
+}
+
 fs::path folder_for(const Scenario& scenario) {
-  if (!scenario.cluster.bundle.empty()) return scenario.cluster.bundle;
   const fs::path file = scenario.name;
-  if (file.filename() == "resolved.toml" && fs::exists(file.parent_path() / "failure.txt"))
-    return fs::absolute(file).parent_path();
-  std::string name = file.stem().string().substr(0, 100);
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
-  return fs::path("waves") / fmt::format("{}-seed{}", name, scenario.cluster.seed);
+  const fs::path home = fs::absolute(file).parent_path();
+  const bool is_rerun = is_bundled_scenario(file);
+  fs::path folder = scenario.cluster.bundle;
+  if (folder.empty()) {
+    folder = is_rerun ? home
+                      : fs::path("waves") / fmt::format("{}-seed{}", folder_name_for(file.stem()),
+                                                        scenario.cluster.seed);
+  }
+  // The file that is being run stays as it is, so one that says something else needs a new place.
+  std::error_code missing;
+  if (is_rerun && fs::equivalent(folder, home, missing) &&
+      read_file(file, TomlTable::kLargestFile) != scenario.to_toml(home))
+    return folder / "rerun";
+  return folder;
 }
 
 /// A timeout fires long after its cause, and expectations are judged after the quiet period.
@@ -46,7 +72,7 @@ class Transcript : public Observer {
  public:
   Transcript(const ClusterOptions& options, const CoreDesign& design, Cycle marked,
              std::string mark)
-      : design_(&design),
+      : message_of_(design),
         clock_(options.profile.clock),
         window_(options.window),
         marked_(marked),
@@ -54,8 +80,8 @@ class Transcript : public Observer {
 
   [[nodiscard]] bool watches(Port port) const override { return port != Port::kMemory; }
   void on_transfer(const Transfer& transfer) override {
-    if (!window_.holds(transfer.cycle)) return;
-    add(Transaction::of(transfer, message_of(transfer, *design_)));
+    const std::string message = message_of_(transfer);
+    if (window_.holds(transfer.cycle)) add(Transaction::of(transfer, message));
   }
   [[nodiscard]] bool watches_network() const override { return true; }
   void on_rdma(const RdmaEvent& event) override {
@@ -75,7 +101,7 @@ class Transcript : public Observer {
     text_ += transaction.to_line();
   }
 
-  const CoreDesign* design_;
+  MessageNamer message_of_;
   Clock clock_;
   Window window_;
   Cycle marked_;
@@ -99,6 +125,8 @@ Scenario self_contained(Scenario scenario, const fs::path& folder) {
       for (int replica = 0; replica < scenario.cluster.replicas; ++replica) {
         if (!block.is_at(replica)) continue;
         make_folder(copy.file_of(replica).parent_path());
+        std::error_code missing;
+        if (fs::equivalent(copy.file_of(replica), block.file_of(replica), missing)) continue;
         write_file(copy.file_of(replica), read_file(block.file_of(replica), MemoryBlock::kLargest));
       }
       block = copy;
@@ -121,7 +149,9 @@ std::string verdict_on(const Result& replayed, const Result& failed) {
 /// Returns the lines that say what to do next.
 std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDesign& design) {
   const BundleFiles files(scenario);
+  files.require_free();
   make_folder(files.folder);
+  write_file(files.mark, "");  // first, so that half a bundle is known as one too
   const Failure& first = failed.failures.front();
   const Cycle shown = cycle_to_show(failed);
   Scenario replay = self_contained(scenario.resolved(design.traits()), files.folder);
@@ -149,7 +179,8 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
                       transcript.pin_groups()};
   write_file(files.view, to_save_file(view, design));
   write_file(files.transactions, transcript.text());
-  write_file(files.scenario_file, replay.to_toml(files.folder));
+  if (std::error_code missing; !fs::equivalent(files.scenario_file, scenario.name, missing))
+    write_file(files.scenario_file, replay.to_toml(files.folder));
   write_file(
       files.script,
       fmt::format("{} run {}\n", shell_word(design.simulator()),
@@ -172,6 +203,31 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
 }  // namespace
 
 BundleFiles::BundleFiles(const Scenario& scenario) : folder(folder_for(scenario)) {}
+
+bool BundleFiles::exists() const {
+  const auto is_there = [](const fs::path& file) {
+    std::error_code missing;
+    return fs::exists(file, missing);
+  };
+  // Release 0.1 left no mark.
+  return is_there(mark) || std::ranges::all_of(all(), is_there);
+}
+
+void BundleFiles::require_free() const {
+  if (exists()) return;
+  std::vector<fs::path> names = all();
+  names.push_back(folder / "memory0");
+  for (const fs::path& name : names) {
+    if (std::error_code missing; !fs::exists(name, missing)) continue;
+    throw InputError(fmt::format(
+        "{}: a bundle would overwrite it; choose another folder with --out", name.string()));
+  }
+}
+
+bool is_bundled_scenario(const fs::path& file) {
+  const BundleFiles bundle(file.parent_path());
+  return file.filename() == bundle.scenario_file.filename() && bundle.exists();
+}
 
 std::string investigate(const Scenario& scenario, Result& failed, const CoreDesign& design) {
   try {

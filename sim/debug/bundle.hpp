@@ -7,8 +7,18 @@ namespace ubft {
 /// Internal. The files in a bundle.
 struct BundleFiles {
   explicit BundleFiles(const Scenario& scenario);
+  explicit BundleFiles(std::filesystem::path in) : folder(std::move(in)) {}
+
+  /// Whether the folder holds a bundle, which the next may replace.
+  [[nodiscard]] bool exists() const;
+  /// Throws InputError if a bundle would replace a file of the user's.
+  void require_free() const;
+  [[nodiscard]] std::vector<std::filesystem::path> all() const {
+    return {report, waves, view, transactions, scenario_file, script};
+  }
 
   std::filesystem::path folder;
+  std::filesystem::path mark = folder / ".bundle";
   std::filesystem::path report = folder / "failure.txt";
   std::filesystem::path waves = folder / "failure.fst";
   std::filesystem::path view = folder / "failure.gtkw";
@@ -16,6 +26,9 @@ struct BundleFiles {
   std::filesystem::path scenario_file = folder / "resolved.toml";
   std::filesystem::path script = folder / "reproduce.sh";
 };
+
+/// Internal. Whether it is the scenario that a bundle holds.
+bool is_bundled_scenario(const std::filesystem::path& file);
 
 /// Internal. Runs a failed scenario again with waves on around its first failure, and leaves a
 /// bundle. Fills in the result's explanation and bundle, and returns what follows the failures on

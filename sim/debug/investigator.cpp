@@ -170,7 +170,8 @@ bool Investigator::is_faulty(int node) const {
 }
 
 std::string Investigator::describe(const TrackedRequest& request) const {
-  const std::string message = design_->describe_message(request.first_beat.bytes);
+  const std::string message =
+      design_->describe_message(request.first_beat.bytes, request.meta.raddr);
   return message.empty() ? request.describe()
                          : fmt::format("{} at {:#x}", message, request.meta.raddr);
 }

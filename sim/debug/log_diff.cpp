@@ -7,6 +7,7 @@
 #include <map>
 
 #include "models/base/context.hpp"
+#include "models/base/error.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft {
@@ -122,6 +123,10 @@ std::string describe(const Pair& pair, const LogDiff::Options& options) {
 
 LogDiff LogDiff::of(LogReader& first, LogReader& second, const Options& options) {
   const bool both_have_memory = first.start().has_memory && second.start().has_memory;
+  if (!both_have_memory && std::ranges::count(options.filter.ports, name_of(Port::kMemory)) > 0) {
+    throw InputError(fmt::format("{}: it was written without --log-memory, so it has no m_axi",
+                                 (first.start().has_memory ? second : first).name()));
+  }
   const auto next_of = [&](LogReader& log) -> std::optional<Transaction> {
     while (std::optional<LogReader::Entry> entry = log.next()) {
       if (entry->transaction.is_event("axi_") && !both_have_memory) continue;

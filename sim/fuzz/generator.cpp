@@ -125,11 +125,17 @@ class Generator {
     return profile;
   }
 
-  /// The stack keeps its rules, limits and rates, but is nearer and quicker to give up.
+  /// The stack keeps its rules and limits, but is nearer and quicker to give up.
   void pick_timing() {
     Profile& profile = cluster().profile;
     profile.base_latency = nanoseconds(100, 900);
     profile.mtu = one_of({std::min(1024U, profile.mtu), profile.mtu});
+    profile.switch_buffer = std::min<std::size_t>(profile.switch_buffer, 2048);
+    if (cluster().replicas > 3) {  // or a run on a slow stack would take minutes
+      profile.request_interval = 0;
+      profile.inline_ns_per_byte = 0;
+      profile.link_gbit_s = std::max(profile.link_gbit_s, 100.0);
+    }
     profile.timeout = 10 * kMicrosecond;
     profile.retries = std::min(profile.retries, one_of({1U, 2U, 7U}));
     profile.memory_latency = one_of({4U, 8U, 32U});
@@ -182,9 +188,12 @@ class Generator {
     cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), between(0, 16), between(1, 16)};
     const auto size = static_cast<std::uint64_t>(cluster().replicas);
     // What is sent again in each period must not fill a stack that takes its time over a request.
+    // Each peer gets several records about each replica, and the longest take two writes.
     const Profile& profile = cluster().profile;
-    const Cycle resending = 40 * profile.clock.cycles_in(profile.request_interval +
-                                                         time_for(256, profile.inline_ns_per_byte));
+    const Cycle resending =
+        std::max<std::uint64_t>(40, 3 * size * size) *
+        profile.clock.cycles_in(profile.request_interval + 2 * profile.pipeline.header_interval +
+                                time_for(256, profile.inline_ns_per_byte));
     cluster().core = {.slow_path_timeout = random_.chance(0.2) ? 0 : between(300, 3000),
                       .retry_period = (between(600, 1500) + resending) * size,
                       .view_timeout = (between(1500, 6000) + 3 * resending) * size,

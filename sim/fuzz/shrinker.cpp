@@ -10,9 +10,16 @@
 namespace ubft {
 namespace {
 
+std::pair<bool, bool> what_was_measured(const Result& result) {
+  return {result.decisions > 0, result.latency_us.has_value()};
+}
+
 class Shrinker {
  public:
-  Shrinker(Shrunk start, const CoreDesign& design) : best_(std::move(start)), design_(&design) {}
+  Shrinker(Scenario start, const Result& failed, const CoreDesign& design)
+      : best_{std::move(start), failed.failures.front(), 1},
+        measured_(what_was_measured(failed)),
+        design_(&design) {}
 
   /// Whether anything went.
   bool pass() {
@@ -20,9 +27,11 @@ class Shrinker {
     thin([](Scenario & it) -> auto& { return it.cluster.node_faults; });
     thin([](Scenario & it) -> auto& { return it.cluster.faults; });
     thin([](Scenario & it) -> auto& { return it.cluster.stalls; });
-    thin([](Scenario & it) -> auto& { return it.loads; });
-    thin([](Scenario & it) -> auto& { return it.proposals; });
-    for (std::size_t load = 0; load < best_.scenario.loads.size(); ++load) shorten(load);
+    if (!counts_decisions() && best_.failure.check != "expect.min_decisions_per_s") {
+      thin([](Scenario & it) -> auto& { return it.loads; });
+      thin([](Scenario & it) -> auto& { return it.proposals; });
+      for (std::size_t load = 0; load < best_.scenario.loads.size(); ++load) shorten(load);
+    }
     attempt([](Scenario& it) {
       it.cluster.profile.torn_probability = it.cluster.profile.memory_error_probability = 0;
     });
@@ -35,6 +44,19 @@ class Shrinker {
   [[nodiscard]] const Shrunk& best() const { return best_; }
 
  private:
+  /// Such a failure is about the whole load, and any smaller one would fail for another reason.
+  [[nodiscard]] bool counts_decisions() const {
+    return best_.failure.check == "expect.decisions" || best_.failure.check == "expect.order";
+  }
+
+  [[nodiscard]] bool is_the_same_failure(const Result& result) const {
+    if (result.failures.empty() || result.failures.front().check != best_.failure.check)
+      return false;
+    if (counts_decisions()) return result.failures.front().message == best_.failure.message;
+    // An expectation also fails when there is nothing left to measure.
+    return !best_.failure.check.starts_with("expect.") || what_was_measured(result) == measured_;
+  }
+
   /// Keeps the change if the check still fails.
   template <typename Change>
   bool attempt(Change change) {
@@ -43,8 +65,7 @@ class Shrinker {
     if (smaller.to_toml() == best_.scenario.to_toml()) return false;
     ++best_.runs;
     const Result result = run(smaller, {}, *design_);
-    if (result.failures.empty() || result.failures.front().check != best_.failure.check)
-      return false;
+    if (!is_the_same_failure(result)) return false;
     best_.scenario = std::move(smaller);
     best_.failure = result.failures.front();
     return true;
@@ -80,6 +101,7 @@ class Shrinker {
   }
 
   Shrunk best_;
+  std::pair<bool, bool> measured_;
   const CoreDesign* design_;
 };
 
@@ -97,7 +119,7 @@ std::optional<Shrunk> shrink(const Scenario& scenario, const CoreDesign& design)
     start.cluster.core = with_defaults(scenario.cluster, design.traits()).core;
   }
   if (!result.failures.front().check.starts_with("expect.")) start.expect = {};
-  Shrinker shrinker({start, result.failures.front(), 1}, design);
+  Shrinker shrinker(start, result, design);
   for (bool shrank = true; shrank;) shrank = shrinker.pass();
   return shrinker.best();
 }

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "models/base/bits.hpp"
+#include "models/base/interrupt.hpp"
 #include "models/roce/network.hpp"
 #include "sim/rdma/script.hpp"
 
@@ -42,6 +43,7 @@ class ScriptRun {
   ScriptResult run(const std::string& name) {
     const Clock clock = network_.profile().clock;
     while (!context_.failed()) {
+      throw_if_interrupted();
       Cycle next = kNever;
       for (int node = 0; node < network_.nodes(); ++node) next = std::min(next, feed(node));
       if (network_.next_event() != kNever)

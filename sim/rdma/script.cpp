@@ -37,6 +37,12 @@ std::vector<std::optional<std::size_t>> locate(const csv::Record& header) {
   return places;
 }
 
+std::string bare(std::string_view name) {
+  std::string letters = lower_case(name.substr(0, name.find_last_not_of('.') + 1));
+  std::erase(letters, ' ');
+  return letters;
+}
+
 Script::Request read_request(const csv::Record& row, char decimal_mark) {
   const auto number = [&](Column column, std::uint64_t most) {
     const std::optional<double> value = csv::to_number(row.cells[column], decimal_mark);
@@ -94,8 +100,13 @@ std::vector<Script> parse_scripts(std::string_view text, const std::string& file
     const Script::Request request = read_request(row, decimal_mark);
     const std::string name = places[kScript] ? row.cells[kScript] : "1";
     if (name.empty()) refuse(row.line, "`script` is empty: give it in every row");
-    Known& script = known.try_emplace(name, Known{scripts.size()}).first->second;
+    Known& script = known.try_emplace(bare(name), Known{scripts.size()}).first->second;
     if (script.index == scripts.size()) scripts.push_back({name});
+    // A slip that split a script in two could make both halves pass.
+    if (name != scripts[script.index].name) {
+      refuse(row.line, fmt::format("is script {} the same as {}? Write them alike, or more unlike",
+                                   quote(name), quote(scripts[script.index].name)));
+    }
     scripts[script.index].requests.push_back(request);
     if ((script.bytes += request.len) > Script::kMostBytes ||
         (bytes_in_file += request.len) > Script::kMostBytesInFile) {

@@ -7,6 +7,7 @@
 
 #include "models/base/files.hpp"
 #include "models/base/toml_table.hpp"
+#include "sim/debug/bundle.hpp"
 
 namespace ubft {
 namespace {
@@ -15,8 +16,7 @@ namespace fs = std::filesystem;
 
 /// Bundles hold scenarios too, and editors and archivers leave hidden files.
 bool is_passed_over(const fs::path& path) {
-  return path.filename().string().starts_with('.') ||
-         (fs::is_directory(path) && fs::exists(path / "failure.txt"));
+  return path.filename().string().starts_with('.') || is_bundled_scenario(path);
 }
 
 /// A folder's TOML files, less those that the others name as their profile.

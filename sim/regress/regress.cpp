@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "models/base/files.hpp"
 #include "models/base/text.hpp"
 #include "sim/debug/bundle.hpp"
 
@@ -52,7 +53,11 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
   std::size_t failed = 0;
   const auto job = [&](std::size_t position) {
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
-    return to_json(scenario, run(scenario, {.reached = static_cast<bool>(plan.save)}, design));
+    const bool is_generated = static_cast<bool>(plan.save);
+    Result result = run(scenario, {.reached = is_generated}, design);
+    // Nobody meant those faults, and `reached` says which of them took effect.
+    if (is_generated) result.warnings.clear();
+    return to_json(scenario, result);
   };
   options.workers.run(share, job, [&](std::size_t position, const Outcome& outcome) {
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
@@ -100,8 +105,9 @@ void add_bundles(Regression& regression, const Plan& plan, Workers workers,
       const std::string_view cause = outcome.kind == Outcome::Kind::kAnswered
                                          ? trimmed(std::string_view(outcome.text).substr(1))
                                          : "Its replay crashed, or ran out of time.";
-      fmt::print(stderr, "warning: {} with seed {}: {}\n", printable(chosen[index]->scenario),
-                 chosen[index]->seed, cause);
+      say(fmt::format("warning: {} with seed {}: {}\n", printable(chosen[index]->scenario),
+                      chosen[index]->seed, cause),
+          stderr);
     }
     return true;
   });

@@ -60,6 +60,14 @@ std::map<std::string, std::uint64_t> Regression::reached() const {
   return counts;
 }
 
+std::map<std::string, std::uint64_t> Regression::warnings() const {
+  std::map<std::string, std::uint64_t> counts;
+  for (const RunRecord& run : runs) {
+    for (const std::string& warning : run.warnings) ++counts[run.scenario + ": " + warning];
+  }
+  return counts;
+}
+
 std::vector<Regression::Group> Regression::by_check() const {
   std::vector<Group> groups;
   std::map<std::string_view, std::size_t> places;

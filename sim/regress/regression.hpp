@@ -34,6 +34,7 @@ struct RunRecord {
   double wall_s = 0;
   std::size_t place_in_plan = 0;  // known only to the process that ran it
   std::map<std::string, std::uint64_t> reached;
+  std::vector<std::string> warnings;
 
   /// Takes what `run --json` writes. A failed run is given the line that reproduces it.
   static RunRecord of(std::string_view result_json, const std::function<std::string()>& reproduce);
@@ -88,6 +89,8 @@ struct Regression {
   [[nodiscard]] std::string tally() const;
   /// How many runs reached each thing that any did.
   [[nodiscard]] std::map<std::string, std::uint64_t> reached() const;
+  /// Each different one, after its scenario's name, and how many runs gave it.
+  [[nodiscard]] std::map<std::string, std::uint64_t> warnings() const;
   /// The failed runs, by their first check.
   [[nodiscard]] std::vector<Group> by_check() const;
   [[nodiscard]] std::vector<Group> by_scenario() const;

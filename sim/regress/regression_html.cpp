@@ -84,13 +84,13 @@ std::string scenarios_of(const Regression& regression) {
   return html + "</table>\n";
 }
 
-std::string reach_of(const Regression& regression) {
+std::string counts_of(std::string_view title, const std::map<std::string, std::uint64_t>& counts) {
   std::string rows;
-  for (const auto& [name, count] : regression.reached())
+  for (const auto& [name, count] : counts)
     rows += fmt::format("<tr><td>{}<td>{}\n", xml_text(name), count);
   return rows.empty()
              ? rows
-             : "<h2>What the seeds reached</h2>\n<table><tr><th><th>runs\n" + rows + "</table>\n";
+             : fmt::format("<h2>{}</h2>\n<table><tr><th><th>runs\n{}</table>\n", title, rows);
 }
 
 std::string runs_of(const Regression& regression) {
@@ -117,8 +117,9 @@ std::string Regression::to_html(std::string_view curves) const {
       "{0}<h1>Regression: <span class={1}>{1}</span></h1>\n<p>{2}. <small>RTL {3}, ubft-sim "
       "{4}</small>\n{5}{6}{7}{8}{9}</html>\n",
       kHead, result(), tally(), xml_text(rtl_hash), UBFT_VERSION, failures_of(*this),
-      scenarios_of(*this) + reach_of(*this), curves.empty() ? "" : "<h2>Curves over load</h2>\n",
-      curves, runs_of(*this));
+      counts_of("Warnings", warnings()) + scenarios_of(*this) +
+          counts_of("What the seeds reached", reached()),
+      curves.empty() ? "" : "<h2>Curves over load</h2>\n", curves, runs_of(*this));
 }
 
 }  // namespace ubft

@@ -44,6 +44,7 @@ RunRecord record_of(const Json& run) {
   if (const Json& p50 = run.at("latency_us").at("p50"); !p50.is_null())
     record.latency_p50_us = p50.get<double>();
   if (run.contains("reached")) run["reached"].get_to(record.reached);
+  if (run.contains("warnings")) run["warnings"].get_to(record.warnings);
   if (record.result == "skip") record.message = run.at("skipped_because");
   if (record.result == "fail") {
     const Json& first = run.at("failures").at(0);

@@ -17,10 +17,14 @@ std::string Regression::to_junit() const {
       const std::string more =
           bundle != nullptr ? fmt::format("bundle: {}\n{}", bundle->folder, bundle->explanation)
                             : "";
-      inside = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", xml_text(run.check),
-                           xml_text(run.message),
-                           xml_text(fmt::format("reproduce: {}\n{}", run.reproduce, more)));
+      inside = fmt::format(
+          R"(<failure type="{}" message="{}">{}</failure>)", xml_text(run.check),
+          xml_text(run.message),
+          xml_text(fmt::format("{}\nreproduce: {}\n{}", run.message, run.reproduce, more)));
     }
+    std::string warnings;
+    for (const std::string& warning : run.warnings) warnings += "warning: " + warning + '\n';
+    if (!warnings.empty()) inside += fmt::format("<system-out>{}</system-out>", xml_text(warnings));
     cases += fmt::format(
         "<testcase classname=\"{0}\" name=\"{0} seed {1}\" time=\"{2:.3f}\">{3}</testcase>\n",
         xml_text(run.scenario), run.seed, run.wall_s, inside);

@@ -20,6 +20,10 @@ std::string Regression::to_summary(bool in_colour) const {
   for (const auto& [name, count] : reached())
     text += fmt::format("{:>7}  {}\n", count, printable(name));
 
+  if (!warnings().empty()) text += fmt::format("\n{:>7}  warning\n", "runs");
+  for (const auto& [warning, count] : warnings())
+    text += fmt::format("{:>7}  {}\n", count, printable(warning));
+
   for (const auto& [check, failed] : by_check()) {
     text += fmt::format("\n{}: {} run{}\n", printable(check), failed.size(),
                         failed.size() == 1 ? "" : "s");

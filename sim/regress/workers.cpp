@@ -28,7 +28,8 @@ constexpr int kPollMilliseconds = 50;
 
 [[noreturn]] void work(const std::function<std::string()>& job, int answer) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // a terminal sends it to all, but the parent decides
+  // A terminal sends these to all, but the parent decides.
+  for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
   dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);  // the RTL may print
 
@@ -40,6 +41,8 @@ constexpr int kPollMilliseconds = 50;
     text = error.what(), code = kBadInput;
   } catch (const EnvironmentError& error) {
     text = error.what(), code = kEnvironmentFailed;
+  } catch (const std::bad_alloc& error) {
+    text = cause_of(error), code = kEnvironmentFailed;
   } catch (const std::exception& error) {
     text = error.what(), code = kCheckFailed;
   }

@@ -113,6 +113,11 @@ void expect_memory(Cluster& cluster, const MemoryBlock& block) {
       continue;
     }
     const Buffer wanted = block.contents_at(replica);
+    if (wanted.empty()) {
+      Scope(cluster.context(), {}, replica)
+          .fail("expect.memory", "there is nothing to compare: {} is empty",
+                printable(block.file_of(replica).filename().string()));
+    }
     compare(cluster, view_of(cluster, block, replica, wanted.size()), wanted,
             block.file.empty() ? "in `words`"
                                : "in " + printable(block.file_of(replica).filename().string()));

@@ -61,7 +61,7 @@ void Recorders::finish(Result& result, std::string_view verdict) {
   const auto note_faults = [&]<typename Fault>(const std::vector<Fault>& faults) {
     for (const Fault& fault : faults) {
       note(fmt::format("fault: {}", Fault::kKindNames.at(static_cast<std::size_t>(fault.kind))),
-           fault.at < clock_.time_of(result.cycles) ? 1 : 0);
+           fault.effect.was_seen() ? 1 : 0);
     }
   };
   note_faults(options_->faults);

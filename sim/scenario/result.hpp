@@ -63,6 +63,9 @@ struct Result {
   std::string explanation;
   std::filesystem::path bundle;
 
+  /// What a run that passed has not shown, such as a fault that never took effect.
+  std::vector<std::string> warnings;
+
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };
 

@@ -47,6 +47,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
               {"bytes", result.network.bytes},
               {"gbit_s", result.network.gbit_s()}}},
             {"failures", json_of(result.failures)},
+            {"warnings", result.warnings},
             {"not_checked", not_checked},
             {"waivers", waivers},
             {"wall_s", result.wall_s},

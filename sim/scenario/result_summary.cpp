@@ -151,6 +151,7 @@ std::string to_summary(const Scenario& scenario, const Result& result, bool in_c
   if (result.ports) text += ports_table(*result.ports);
   if (result.rounds_charted == 0)
     text += "The chart is empty: none of the chosen rounds began.\n\n";
+  for (const std::string& warning : result.warnings) text += "warning: " + warning + '\n';
   return text + describe(result.failures) + verdict_line(result.passed(), in_colour);
 }
 

@@ -7,6 +7,7 @@
 #include "sim/cluster/cluster.hpp"
 #include "sim/scenario/final_memory.hpp"
 #include "sim/scenario/recorders.hpp"
+#include "sim/scenario/warnings.hpp"
 
 namespace ubft {
 namespace {
@@ -154,11 +155,17 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
     scope.fail("expect.max_latency_p99", "p99 is {} us, over {} us", clock.microseconds(*p99),
                clock.microseconds(*expect.max_latency_p99));
   }
-  if (expect.min_decisions_per_s && result.decisions_per_s < *expect.min_decisions_per_s) {
+  const auto has_decisions = [&](Check check) {
+    if (result.decisions == 0) scope.fail(check, "there was no decision to measure");
+    return result.decisions > 0;
+  };
+  if (expect.min_decisions_per_s && has_decisions("expect.min_decisions_per_s") &&
+      result.decisions_per_s < *expect.min_decisions_per_s) {
     scope.fail("expect.min_decisions_per_s", "{:.0f} decisions/s, under {:.0f}",
                result.decisions_per_s, *expect.min_decisions_per_s);
   }
-  if (expect.max_slow_decisions && result.slow_decisions > *expect.max_slow_decisions) {
+  if (expect.max_slow_decisions && has_decisions("expect.max_slow_decisions") &&
+      result.slow_decisions > *expect.max_slow_decisions) {
     scope.fail("expect.max_slow_decisions", "the slow path made {} decisions, over {}",
                result.slow_decisions, *expect.max_slow_decisions);
   }
@@ -169,7 +176,8 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
 
 Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {
   const auto started = std::chrono::steady_clock::now();
-  const Scenario whole = scenario.resolved(design.traits());
+  Scenario whole = scenario.resolved(design.traits());
+  watch_effects(whole);
   const ClusterOptions& options = whole.cluster;
   if (const auto reason = reason_to_skip(whole, design.traits())) {
     return {.seed = options.seed, .rtl_hash = design.rtl_hash(), .skipped = reason};
@@ -199,6 +207,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
   if (cluster.failures().empty())
     check_expectations(cluster, whole.expect, result, options.profile.clock);
   result.failures = cluster.failures();
+  if (result.passed()) result.warnings = warnings_for(whole, cluster, result);
 
   for (const Waiver& waiver : cluster.options().waivers) {
     result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});

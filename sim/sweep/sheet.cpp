@@ -18,6 +18,10 @@ void refuse(std::size_t line, std::string_view cause) {
 bool same_heading(std::string_view one, std::string_view other) {
   const auto letters = [](std::string_view text) {
     std::string kept = lower_case(text);
+    for (const std::string_view micro : {"\u00b5", "\u03bc"}) {
+      if (const std::size_t at = kept.find(micro); at != std::string::npos)
+        kept[at] = 'u';  // its second byte goes with the punctuation
+    }
     std::erase_if(kept, [](unsigned char letter) { return std::isalnum(letter) == 0; });
     return kept;
   };

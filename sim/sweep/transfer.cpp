@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "models/base/error.hpp"
+#include "models/base/interrupt.hpp"
 
 namespace ubft {
 namespace {
@@ -44,6 +45,7 @@ class Transfers {
     fill_source();
     watch();
     for (feed(); network_->next_event() < job_.compare_at; feed()) {
+      throw_if_interrupted();
       network_->advance_to(network_->next_event());
     }
     if (!all_landed() || !buffers_match()) return {};
@@ -70,6 +72,7 @@ class Transfers {
     Random random = scope_->random("data");
     std::vector<std::uint8_t> block;
     for (std::uint64_t done = 0; done < buffers_ * job_.bytes; done += block.size()) {
+      throw_if_interrupted();
       block.resize(std::min(kBlockBytes, buffers_ * job_.bytes - done));
       random.fill(block);
       memory(source()).write(base(source()) + done, block);
@@ -130,6 +133,7 @@ class Transfers {
     std::vector<std::uint8_t> local;
     std::vector<std::uint8_t> remote;
     for (std::uint64_t done = 0; done < buffers_ * job_.bytes; done += local.size()) {
+      throw_if_interrupted();
       local.resize(std::min(kBlockBytes, buffers_ * job_.bytes - done));
       remote.resize(local.size());
       memory(0).read(base(0) + done, local);

@@ -97,7 +97,7 @@ Capture::Capture(const std::filesystem::path& file, int nodes)
       handle_(pcap_open_dead_with_tstamp_precision(DLT_EN10MB, kLongestFrame,
                                                    PCAP_TSTAMP_PRECISION_NANO),
               pcap_close) {
-  pcap_dumper* dumper = pcap_dump_open(handle_.get(), file_.draft().c_str());
+  pcap_dumper* dumper = pcap_dump_fopen(handle_.get(), file_.another_stream());
   if (dumper == nullptr) throw EnvironmentError(pcap_geterr(handle_.get()));
   dumper_.reset(dumper, pcap_dump_close);
 }

@@ -39,7 +39,7 @@ Json fields_of(const AxiBurst& burst) {
 
 Log::Log(const std::filesystem::path& file, const ClusterOptions& options, const CoreDesign& design,
          bool with_memory, const std::string& settings)
-    : file_(file), design_(&design), clock_(options.profile.clock), with_memory_(with_memory) {
+    : file_(file), message_of_(design), clock_(options.profile.clock), with_memory_(with_memory) {
   file_.write(to_line({{"format", kFormat},
                        {"event", "start"},
                        {"version", UBFT_VERSION},
@@ -67,12 +67,13 @@ void Log::on_transfer(const Transfer& transfer) {
   }
   if (transfer.slow) line["slow"] = true;
   if (transfer.waited > 0) line["waited"] = transfer.waited;
+  const std::string message = message_of_(transfer);
   if (role.layout != nullptr) {
     for (const Field& field : role.layout->fields) {
       const std::uint64_t value = field.get(transfer.data);
       line[std::string(field.name)] = field.shown_in_hex ? Json(hex(value)) : Json(value);
     }
-  } else if (const std::string message = message_of(transfer, *design_); !message.empty()) {
+  } else if (!message.empty()) {
     line["message"] = message;
   }
   file_.write(to_line(line));

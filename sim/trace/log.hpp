@@ -3,7 +3,7 @@
 #include "models/base/files.hpp"
 #include "models/roce/fabric.hpp"
 #include "sim/checkers/observer.hpp"
-#include "sim/core/design.hpp"
+#include "sim/trace/message_namer.hpp"
 
 namespace ubft {
 
@@ -32,7 +32,7 @@ class Log : public Observer {
 
  private:
   OutputFile file_;
-  const CoreDesign* design_;
+  MessageNamer message_of_;
   Clock clock_;
   bool with_memory_;
 };

@@ -22,6 +22,7 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
     : RequestTracker(options.replicas, design.traits(), options.profile.clock),
       file_(file),
       design_(&design),
+      message_of_(design),
       clock_(options.profile.clock),
       window_(options.window) {
   file_.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
@@ -47,11 +48,11 @@ void Timeline::on_ports(int replica, const CorePins& pins) {
 
 void Timeline::on_transfer(const Transfer& transfer) {
   RequestTracker::on_transfer(transfer);
+  const std::string message = message_of_(transfer);
   if (!window_.holds(transfer.cycle)) return;
-  const std::string message = message_of(transfer, *design_);
   const Transaction transaction = Transaction::of(transfer, message);
   write_slice({transfer.cycle, transfer.replica, track_of(transfer.port)},
-              message.empty() ? transaction.name : message.substr(0, message.find(' ')),
+              message.empty() ? transaction.name : message.substr(0, message.find_first_of(" :")),
               transaction.text);
 }
 
@@ -72,9 +73,10 @@ void Timeline::on_ended(const TrackedRequest& request) {
               ? Place{request.ended, request.from, landing_track(request.to)}
               : Place{request.ended, request.to, landing_track(request.from)};
   }
-  const std::string message = design_->describe_message(request.first_beat.bytes);
+  const std::string message =
+      design_->describe_message(request.first_beat.bytes, request.meta.raddr);
   const std::string word = message.empty() ? request.describe() : message;
-  write_slice(end, word.substr(0, word.find(' ')),
+  write_slice(end, word.substr(0, word.find_first_of(" :")),
               request.landed() ? word : fmt::format("{}: {}", word, request.dropped_because));
   if (!window_.holds(request.posted)) return;
   const std::string arrow = fmt::format(R"("cat":"rdma","name":"request","id":{})", ++arrows_);

@@ -3,6 +3,7 @@
 #include "models/base/files.hpp"
 #include "sim/checkers/request_tracker.hpp"
 #include "sim/cluster/options.hpp"
+#include "sim/trace/message_namer.hpp"
 
 namespace ubft {
 
@@ -33,6 +34,7 @@ class Timeline : public RequestTracker {
 
   OutputFile file_;
   const CoreDesign* design_;
+  MessageNamer message_of_;
   Clock clock_;
   Window window_;
   std::uint64_t arrows_ = 0;

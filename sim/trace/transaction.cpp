@@ -35,10 +35,6 @@ bool keeps_all(std::size_t bytes, Bytes keep) {
 
 }  // namespace
 
-std::string message_of(const Transfer& transfer, const CoreDesign& design) {
-  return transfer.port == Port::kTxData ? design.describe_message(transfer.data) : "";
-}
-
 Transaction Transaction::of(const Transfer& transfer, const std::string& message) {
   const bool has_no_role = transfer.port == Port::kOther;
   Transaction it{transfer.cycle, transfer.replica,

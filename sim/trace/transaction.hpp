@@ -11,9 +11,6 @@ namespace ubft {
 
 class CoreDesign;
 
-/// Internal. What the design calls a beat of `m_axis_tx_data`; otherwise empty.
-std::string message_of(const Transfer& transfer, const CoreDesign& design);
-
 /// Internal. A handshake or another event, decoded.
 struct Transaction {
   Cycle cycle = 0;

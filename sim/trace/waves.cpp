@@ -1,7 +1,9 @@
 #include "sim/trace/waves.hpp"
 
 #include <Vubft_ports.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <verilated_fst_c.h>
 
 #include "models/base/error.hpp"
@@ -26,6 +28,21 @@ void copy_what_fits(MutableBytes to, Bytes from) {
 const fs::path& with_known_format(const fs::path& file) {
   if (extension_of(file) == ".fst" || extension_of(file) == ".vcd") return file;
   throw InputError(fmt::format("{}: a waveform's name must end in .fst or .vcd", file.string()));
+}
+
+/// The FST writers check neither their buffer nor the temporary files that they map, and would die
+/// of a signal without them.
+void require_room_for(const fs::path& waves) {
+  constexpr off_t kMappedBytes = 256 << 10;
+  constexpr std::size_t kBufferBytes = 160 << 20;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> trial(std::tmpfile(), std::fclose);
+  if (!trial || posix_fallocate(fileno(trial.get()), 0, kMappedBytes) != 0)
+    throw EnvironmentError(waves.string() +
+                           ": cannot write its temporary files; is the disk full?");
+  void* buffer =
+      mmap(nullptr, kBufferBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (buffer == MAP_FAILED) throw std::bad_alloc();
+  munmap(buffer, kBufferBytes);
 }
 
 /// The FST writers ignore failed writes. A file is a chain of blocks, each a type and a big-endian
@@ -94,6 +111,7 @@ void Waves::add(Core& core, int node, VerilatedContext& context) {
 }
 
 void Waves::open() {
+  require_room_for(name_);
   // Newer Verilators take every model at the first of these calls, so all must exist by now.
   for (const auto& probe : probes_) {
     probe->core->trace(*tracer_);

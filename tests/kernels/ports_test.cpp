@@ -76,7 +76,8 @@ TEST_F(Oddities, ASecondClockAndResetFollowTheFirstAndOthersKeepTheirRatio) {
     ASSERT_EQ(first_failure(run("quiet_period = 0", {.observers = {&report}})), "");
     EXPECT_EQ(report.counts[Report::kSecondClock], 1000);
     // The report is taken one cycle of the first clock after it reads 1,000.
-    EXPECT_NEAR(report.counts[Report::kFastClock], cycles, 1 + cycles / 1000) << ratio;
+    const auto slack = 1 + cycles / 1000;
+    EXPECT_NEAR(report.counts[Report::kFastClock], cycles, slack) << ratio;
   }
 }
 

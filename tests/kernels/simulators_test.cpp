@@ -72,7 +72,7 @@ TEST_F(Kernel, ASaveNeverReplacesAnInput) {
   create("profile.toml", "mtu = 1024");
   create("run.toml", R"(profile = "profile.toml"
       save = [{replica = 0, address = "balances", size = 4, file = "profile.toml"}])");
-  EXPECT_THAT(run("accounts-sim run run.toml").err, HasSubstr("named twice"));
+  EXPECT_THAT(run("accounts-sim run run.toml").err, HasSubstr("cannot also be an output"));
 }
 
 TEST_F(Kernel, ALogTravelsWithTheFilesThatItLoadedAndNeverReplacesThem) {

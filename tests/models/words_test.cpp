@@ -240,7 +240,7 @@ TEST(Number, IsDecimalOrHexUpToItsLimit) {
 }
 
 TEST(Number, IsRefusedWhenMalformedOrTooLarge) {
-  for (const char* text : {"", "0x", "-1", "1.5", "ff", "7 ", "256", "18446744073709551616"}) {
+  for (const char* text : {"", "0x", "-1", "1.5", "ff", "7 7", "256", "18446744073709551616"}) {
     EXPECT_TRUE(refuses([&] { parse_unsigned(text, 255); }, "number from 0 to 255")) << text;
   }
 }

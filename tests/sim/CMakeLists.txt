@@ -3,6 +3,7 @@ add_subdirectory(debug)
 add_subdirectory(faults)
 add_subdirectory(regress)
 add_subdirectory(sweep)
+add_subdirectory(verdicts)
 
 ubft_test(sim_tests
   SOURCES capture_test.cpp checkers_test.cpp cli_test.cpp fast_path_test.cpp

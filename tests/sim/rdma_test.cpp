@@ -102,7 +102,9 @@ TEST_F(Rdma, PrintsVerdictsAndRefusals) {
            R"((echo cycle,from,to,op,len; yes 0,0,1,read,4 | head -100001) >t.csv; ubft-sim rdma t.csv)",
            "echo time,from,to >t.csv; ubft-sim rdma t.csv",
            "cut -d, -f1-6 s.csv >t.csv; ubft-sim rdma t.csv",
-           "sed '3s/close//' s.csv >t.csv; ubft-sim rdma t.csv", "ubft-sim rdma s.csv --json s.csv",
+           "sed '3s/close//' s.csv >t.csv; ubft-sim rdma t.csv",
+           "sed '3s/close/Close/' s.csv >t.csv; ubft-sim rdma t.csv",
+           "ubft-sim rdma s.csv --json s.csv",
            "echo mtu = 256 >p.toml; ubft-sim rdma s.csv --profile p.toml --json p.toml"}));
 }
 

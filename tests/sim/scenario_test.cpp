@@ -149,8 +149,10 @@ TEST_F(ScenarioFile, InputPastALimitIsRefused) {
   };
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {repeated(" ", TomlTable::kLargestFile + 1), "larger than the limit"},
-           {repeated("a.", 500'000) + "a = 1", "more than 10000 dots"},
-           {repeated("a.", 10'000) + "a = 1", "unknown key"},
+           {repeated("a.", 500'000) + "a = 1", "more than 32 dots"},
+           {repeated("\"=,\\\"#\".", 500'000) + "a = 1", "more than 32 dots"},
+           {"a = " + repeated("{" + repeated("a.", 32) + "a = ", 255) + "1" + repeated("}", 255),
+            "unknown key"},
            {"a = " + repeated("[", 500'000), "nested"},
            {repeated("[[load]]\n", 257), "more than 256 [[load]]"}}) {
     const std::filesystem::path file = create("big.toml", text);

@@ -144,4 +144,16 @@ std::string describe(Bytes line) {
   return {};
 }
 
+std::string describe(Bytes line, std::uint64_t address) {
+  // A line that a bug sends to the wrong place is still worth reading.
+  const std::optional<Message> message = message_of(address, line);
+  if (!message) return is_second_half(address) ? "" : describe(line);
+  if (*message <= Message::kPromises) return describe(line);
+  // The rest of a record is signatures, which could pass for anything.
+  std::string text = address % kRecordBytes == 0 ? describe(line) : "";
+  const std::string_view name = message == Message::kAsk ? "SIGNED" : name_of(*message);
+  if (text.empty() || text.starts_with(name) || message == Message::kModel) return text;
+  return fmt::format("{}: {}", name, text);
+}
+
 }  // namespace ubft::line

@@ -123,5 +123,7 @@ std::uint32_t checksum_of(Bytes line);
 
 /// Such as "LOCK 0 PREPARE view=0 origin=0 serial=0 values=[7] groups=[0]"; empty if it is none.
 std::string describe(Bytes line);
+/// The same, where one claim is put to several uses: "NEW_VIEW: CERTIFY view=0 ...".
+std::string describe(Bytes line, std::uint64_t address);
 
 }  // namespace ubft::line

@@ -74,6 +74,7 @@ void UbftAdversary::on_request(Request request) {
                          has_bit(fault.peers, peer) &&
                          misdeed.message.value_or(*message) == *message;
     if (!applies || !random_.chance(fault.probability)) continue;
+    fault.effect.note();
     dropped |= fault.kind == Kind::kDrop;
     if (fault.kind == Kind::kHold) delay += arsenal_.clock.cycles_in(fault.delay);
     if (fault.kind == Kind::kReplay) replay(request, *message);
@@ -97,6 +98,7 @@ void UbftAdversary::on_cycle() {
     const bool is_due = (fault.kind == Kind::kFlood && has_room(now)) ||
                         (fault.kind >= Kind::kForge && now % kMischiefCycles == 0);
     if (!is_due || !is_on(misdeed) || !random_.chance(fault.probability)) continue;
+    if (fault.kind != Kind::kCensor) fault.effect.note();
     if (fault.kind == Kind::kScribble) scribble();
     for (int peer = 0; peer < setup_.replicas; ++peer) {
       if (peer == setup_.replica || !has_bit(fault.peers, peer)) continue;
@@ -115,8 +117,10 @@ void UbftAdversary::on_landed(const RdmaEvent& write) {
       const bool is_its_request =
           offset / line::kBlockBytes == line::kRequestBlocks + static_cast<std::uint64_t>(origin) ||
           offset == line::mailbox(0, Message::kSignedRequest, origin) % line::kRegionBytes;
-      if (is_its_request && is_on(misdeed) && has_bit(misdeed.fault.peers, origin))
+      if (is_its_request && is_on(misdeed) && has_bit(misdeed.fault.peers, origin)) {
+        misdeed.fault.effect.note();
         arsenal_.memory->write(write.raddr, Payload().bytes);
+      }
     }
   }
 }

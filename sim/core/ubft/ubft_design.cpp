@@ -16,7 +16,9 @@ std::unique_ptr<Adversary> UbftDesign::adversary(const CoreSetup& setup,
   return std::make_unique<UbftAdversary>(setup, arsenal);
 }
 
-std::string UbftDesign::describe_message(Bytes beat) const { return line::describe(beat); }
+std::string UbftDesign::describe_message(Bytes beat, std::optional<std::uint64_t> address) const {
+  return address ? line::describe(beat, *address) : line::describe(beat);
+}
 
 std::unique_ptr<Diagnostician> UbftDesign::diagnostician(const CoreSetup& setup) const {
   return std::make_unique<UbftDiagnostician>(setup.replicas, setup.first_k);

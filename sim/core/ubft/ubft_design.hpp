@@ -10,7 +10,8 @@ class UbftDesign : public DescribedDesign {
   UbftDesign(std::string_view text, const std::filesystem::path& file,
              std::vector<ModelMaker> makers, std::filesystem::path simulator = "ubft-sim");
 
-  [[nodiscard]] std::string describe_message(Bytes beat) const override;
+  [[nodiscard]] std::string describe_message(Bytes beat,
+                                             std::optional<std::uint64_t> address) const override;
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
   [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
                                                      const Arsenal& arsenal) const override;

@@ -71,8 +71,8 @@ using Fuzz = Shell;
 
 TEST_F(Fuzz, FindsAMutantAndItsFailureShrinksToAFewLines) {
   const std::string search =
-      "mutant-quorum_one_short fuzz --seeds 1..40 --replicas 3 --jobs 1 --fail-fast --out found | "
-      "sed 's|: [^ ]*/mutant-|: mutant-|'";
+      "mutant-quorum_one_short fuzz --seeds 1..40 --replicas 3 --profile generic-100g --jobs 1 "
+      "--fail-fast --out found | sed 's|: [^ ]*/mutant-|: mutant-|'";
   const std::string shrink =
       "mutant-quorum_one_short shrink found/fuzz-*.toml --out small.toml | grep -v reproduce";
   expect_golden("fuzz.txt", transcript({search, shrink, "cat small.toml",

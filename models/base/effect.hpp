@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+namespace ubft {
+
+/// Internal. Whether a fault, a stall or a load has done anything. Its copies share the answer.
+class Effect {
+ public:
+  /// Until this is called, nothing is recorded.
+  void watch() { seen_ = std::make_shared<bool>(false); }
+
+  void note() const {
+    if (seen_) *seen_ = true;
+  }
+  [[nodiscard]] bool was_seen() const { return seen_ && *seen_; }
+
+ private:
+  std::shared_ptr<bool> seen_;
+};
+
+}  // namespace ubft
