@@ -1,9 +1,9 @@
 #include "models/memory.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <stdexcept>
+
+#include "models/base/format.hpp"
 
 namespace ubft {
 

@@ -1,11 +1,10 @@
 #include "models/profile.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/size.hpp"
 #include "models/base/toml_table.hpp"
 

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <array>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/toml_table.hpp"
 #include "models/profile.hpp"
 

@@ -1,9 +1,9 @@
 #include "models/signer.hpp"
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/random.hpp"
 
 namespace ubft {

@@ -1,6 +1,7 @@
 #include "models/words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 #include <utility>

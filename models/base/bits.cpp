@@ -1,6 +1,7 @@
 #include "models/base/bits.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <array>
 #include <optional>
 #include <string>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "models/base/checks.hpp"
+#include "models/base/format.hpp"
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
 

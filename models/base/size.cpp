@@ -1,11 +1,10 @@
 #include "models/base/size.hpp"
 
-#include <fmt/core.h>
-
 #include <cctype>
 #include <charconv>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft {

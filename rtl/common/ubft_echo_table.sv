@@ -69,9 +69,13 @@ module ubft_echo_table
   logic [Width-1:0] entries_q[Shelves*Depth];
   logic [Width-1:0] original_q, echo_q;
 
+  // Verilator 5.032 takes no function call on the left of `<=`.
+  row_t store_row;
+  assign store_row = row(store_shelf_i, store_number_i);
+
   always_ff @(posedge clk_i) begin
     if (store_i) begin
-      if (may_store()) entries_q[row(store_shelf_i, store_number_i)] <= store_entry_i;
+      if (may_store()) entries_q[store_row] <= store_entry_i;
     end
     if (echo_i) begin
       original_q <= entries_q[row(shelf_t'(echo_series_i), echo_number_i)];

@@ -1,6 +1,5 @@
 // Measures what the framework costs beside the RTL, and beside cocotb. docs/performance.md gives
 // the method.
-#include <fmt/core.h>
 #include <sys/resource.h>
 #include <verilated_config.h>
 
@@ -8,6 +7,7 @@
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/scratch_folder.hpp"
 #include "sim/bench/cocotb.hpp"
 #include "sim/bench/fifo_traffic.hpp"

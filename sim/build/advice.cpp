@@ -1,7 +1,6 @@
 #include "sim/build/advice.hpp"
 
-#include <fmt/core.h>
-
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
 

@@ -1,11 +1,10 @@
 #include "sim/build/file_list.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
 

@@ -1,11 +1,11 @@
 #include "sim/build/library_code.hpp"
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include <array>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

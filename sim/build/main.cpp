@@ -3,8 +3,7 @@
 //   ubft-verilate build REQUEST FOLDER               writes a library's C++
 //   ubft-verilate lint REQUEST FOLDER [OPTION...]    lints each size
 //   ubft-verilate describe REQUEST FOLDER            prints what sim/gate/core.py reads
-#include <fmt/core.h>
-
+#include "models/base/format.hpp"
 #include "sim/build/library_code.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/core/port_binder.hpp"

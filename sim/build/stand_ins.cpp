@@ -1,8 +1,7 @@
 #include "sim/build/stand_ins.hpp"
 
-#include <fmt/core.h>
-
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

@@ -1,6 +1,7 @@
 #include "sim/bus/pin_finder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "sim/checkers/progress_checker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

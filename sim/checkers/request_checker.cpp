@@ -1,6 +1,7 @@
 #include "sim/checkers/request_checker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace ubft {
 namespace {

@@ -1,9 +1,8 @@
 #include "sim/checkers/request_tracker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "models/base/format.hpp"
 #include "models/roce/fabric.hpp"
 #include "sim/core/design.hpp"
 

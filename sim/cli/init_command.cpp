@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "models/base/format.hpp"
 #include "sim/cli/commands.hpp"
 
 namespace ubft::cli {

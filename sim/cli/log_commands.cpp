@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 #include "models/base/scratch_folder.hpp"
 #include "sim/cli/commands.hpp"

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 
+#include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 #include "models/base/scratch_folder.hpp"
 #include "sim/cli/commands.hpp"

@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 #include "models/base/text.hpp"
 #include "sim/cli/commands.hpp"

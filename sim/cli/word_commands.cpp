@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -7,6 +5,7 @@
 #include <set>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/words.hpp"
 #include "sim/cli/commands.hpp"

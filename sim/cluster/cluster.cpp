@@ -1,6 +1,7 @@
 #include "sim/cluster/cluster.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <verilated.h>
 
 #include <algorithm>

@@ -1,11 +1,10 @@
 #include "sim/cluster/memory_block.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "sim/cluster/options.hpp"
 
 namespace ubft {

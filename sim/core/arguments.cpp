@@ -1,9 +1,8 @@
 #include "sim/core/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
+#include "models/base/format.hpp"
 #include "models/base/toml_table.hpp"
 
 namespace ubft {

@@ -1,10 +1,9 @@
 #include "sim/core/port_binder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft {

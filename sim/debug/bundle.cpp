@@ -1,12 +1,11 @@
 #include "sim/debug/bundle.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <functional>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/cluster/cluster.hpp"

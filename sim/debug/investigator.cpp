@@ -1,6 +1,7 @@
 #include "sim/debug/investigator.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

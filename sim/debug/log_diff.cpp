@@ -1,13 +1,12 @@
 #include "sim/debug/log_diff.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <map>
 
 #include "models/base/context.hpp"
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft {

@@ -1,10 +1,9 @@
 #include "sim/debug/save_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
 
 namespace ubft {

@@ -1,6 +1,7 @@
 #include "sim/fuzz/generator.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

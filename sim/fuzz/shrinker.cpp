@@ -1,10 +1,9 @@
 #include "sim/fuzz/shrinker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "sim/cluster/defaults.hpp"
 
 namespace ubft {

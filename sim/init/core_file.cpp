@@ -1,8 +1,7 @@
 // Writes core.toml.
-#include <fmt/core.h>
-
 #include <bit>
 
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/build/strings.hpp"

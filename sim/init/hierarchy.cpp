@@ -1,12 +1,11 @@
 #include "sim/init/hierarchy.hpp"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <tuple>
 
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/init/names.hpp"
 

@@ -1,8 +1,7 @@
 #include "sim/init/init.hpp"
 
-#include <fmt/core.h>
-
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/scratch_folder.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/core/port_binder.hpp"

@@ -1,11 +1,10 @@
 // The XML with which Vitis describes a kernel's arguments.
-#include <fmt/core.h>
-
 #include <pugixml.hpp>
 
 #include "models/base/bits.hpp"
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/init/registers.hpp"

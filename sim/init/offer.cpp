@@ -1,9 +1,8 @@
 #include "sim/init/offer.hpp"
 
-#include <fmt/core.h>
-
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/build/strings.hpp"
 

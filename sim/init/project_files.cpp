@@ -1,9 +1,8 @@
 #include "sim/init/project_files.hpp"
 
-#include <fmt/core.h>
-
 #include <functional>
 
+#include "models/base/format.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

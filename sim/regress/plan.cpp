@@ -1,11 +1,11 @@
 #include "sim/regress/plan.hpp"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <set>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/debug/bundle.hpp"
 

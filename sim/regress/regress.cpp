@@ -1,10 +1,9 @@
 #include "sim/regress/regress.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/debug/bundle.hpp"
 

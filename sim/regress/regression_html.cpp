@@ -1,7 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/regress/regression.hpp"
 

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include "models/base/context.hpp"
 #include "models/base/error.hpp"
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/regress/plan.hpp"
 #include "sim/regress/regression.hpp"

@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "sim/regress/regression.hpp"
 

@@ -1,7 +1,6 @@
 #include "sim/regress/workers.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -16,6 +15,7 @@
 #include <vector>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 
 namespace ubft {

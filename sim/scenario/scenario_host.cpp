@@ -1,10 +1,9 @@
 #include "sim/scenario/scenario_host.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "models/base/files.hpp"
+#include "models/base/format.hpp"
 #include "models/base/size.hpp"
 #include "sim/scenario/scenario_faults.hpp"
 

@@ -1,10 +1,10 @@
 #include "sim/sweep/curve.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
+
+#include "models/base/format.hpp"
 
 namespace ubft {
 namespace {

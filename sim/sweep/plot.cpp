@@ -1,6 +1,7 @@
 #include "sim/sweep/plot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

@@ -1,12 +1,11 @@
 #include "sim/sweep/sheet.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft::csv {

@@ -1,10 +1,10 @@
 #include "sim/trace/capture.hpp"
 
-#include <fmt/core.h>
 #include <pcap/pcap.h>
 #include <zlib.h>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/roce/topology.hpp"
 
 namespace ubft {

@@ -1,8 +1,8 @@
 #include "sim/trace/digest.hpp"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
+#include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
 
 namespace ubft {

@@ -1,7 +1,6 @@
 #include "sim/trace/log.hpp"
 
-#include <fmt/core.h>
-
+#include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
 #include "sim/cluster/options.hpp"
 #include "sim/trace/json.hpp"

@@ -1,11 +1,10 @@
 #include "sim/trace/log_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/base/toml_table.hpp"
 #include "sim/bus/pin_finder.hpp"

@@ -1,6 +1,6 @@
 #include "sim/trace/port_activity.hpp"
 
-#include <fmt/core.h>
+#include "models/base/format.hpp"
 
 namespace ubft {
 namespace {

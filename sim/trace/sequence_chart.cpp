@@ -1,9 +1,8 @@
 #include "sim/trace/sequence_chart.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 
 namespace ubft {

@@ -1,9 +1,8 @@
 #include "sim/trace/transaction.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/roce/fabric.hpp"
 #include "sim/bus/sidebands.hpp"

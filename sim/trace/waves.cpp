@@ -2,11 +2,11 @@
 
 #include <Vubft_ports.h>
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/mman.h>
 #include <verilated_fst_c.h>
 
 #include "models/base/error.hpp"
+#include "models/base/format.hpp"
 #include "sim/core/model.hpp"
 #include "sim/trace/channels.hpp"
 #include "sim/trace/program.hpp"

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "models/base/format.hpp"
 #include "sim/build/rtl.hpp"
 #include "sim/build/strings.hpp"
 #include "tests/support/golden.hpp"

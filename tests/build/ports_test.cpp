@@ -1,10 +1,10 @@
 // Ports by name, on both engines.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
 #include "Vodd_ports_native.h"
+#include "models/base/format.hpp"
 #include "sim/core/model.hpp"
 #include "sim/core/verilator_session.hpp"
 

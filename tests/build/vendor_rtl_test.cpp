@@ -1,7 +1,7 @@
 // RTL with a vendor's habits is verilated, or gets a message that says what to do.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "models/base/format.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/build/verilator.hpp"
 #include "tests/support/golden.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
 
+#include "models/base/format.hpp"
 #include "tests/support/user_input.hpp"
 
 namespace ubft {

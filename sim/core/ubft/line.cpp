@@ -1,6 +1,7 @@
 #include "sim/core/ubft/line.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <algorithm>

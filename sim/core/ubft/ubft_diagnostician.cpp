@@ -1,6 +1,7 @@
 #include "sim/core/ubft/ubft_diagnostician.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,5 +1,6 @@
 // Replicas that lie.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/core/ubft/line.hpp"
 #include "tests/sim/faults/quick.hpp"

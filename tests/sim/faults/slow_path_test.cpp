@@ -1,5 +1,6 @@
 // Replicas and memory nodes that fail, or stay away, but do not lie.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
