@@ -5,6 +5,7 @@ channels:
 dependencies:
   - actionlint=1.7
   - cocotb=2.0.1
+  - fmt=12.2
   - make
   - mypy=1.20.0
   - python=3.13

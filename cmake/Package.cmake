@@ -35,8 +35,12 @@ install(FILES cmake/Arguments.cmake cmake/Dependencies.cmake cmake/Simulator.cma
 
 install(DIRECTORY sim/gate DESTINATION ${package_dir} FILES_MATCHING PATTERN *.py
         REGEX "/(checkout|checkout_gate.py|mutants.py|__pycache__)$" EXCLUDE)
-install(DIRECTORY models sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim
-        FILES_MATCHING PATTERN *.hpp PATTERN bench EXCLUDE PATTERN gate EXCLUDE PATTERN profiles EXCLUDE)
+file(STRINGS cmake/headers.txt headers REGEX "^[a-z]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/headers.txt)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ubft-sim/${folder})
+endforeach()
 install(DIRECTORY examples models/profiles tests/scenarios DESTINATION ${data_dir}
         PATTERN build EXCLUDE)
 install(DIRECTORY rtl DESTINATION ${data_dir} PATTERN CMakeLists.txt EXCLUDE)
@@ -51,6 +55,6 @@ set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "cmake, g++, make, pkg-config, verilator, libfmt-dev, liblz4-dev, libpcap-dev, libpugixml-dev, libsodium-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
+    "cmake, g++, make, pkg-config, verilator, libcsv-dev, libfmt-dev, liblz4-dev, libpcap-dev, libpugixml-dev, libsodium-dev, libsystemc-dev, libtomlplusplus-dev, libxxhash-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, gtkwave, libgmock-dev, python3")
 include(CPack)

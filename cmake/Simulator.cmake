@@ -60,12 +60,11 @@ function(_ubft_describe_gate name)
   file(GENERATE OUTPUT ${name}.gate CONTENT "${lines}\n")
 endfunction()
 
-# Internal. A library that defines linked_design().
+# Internal. A library that defines linked_design(), with a LINKER from sim/link/link.hpp.
 function(_ubft_design name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;CLASS;HEADER;SIMULATOR" "MODELS")
-  if(NOT arg_CLASS)
-    set(arg_CLASS DesignHandle)
-    set(arg_HEADER sim/core/design_handle.hpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;LINKER;SIMULATOR" "MODELS")
+  if(NOT arg_LINKER)
+    set(arg_LINKER link_described_core)
   endif()
   file(READ ${arg_CORE} text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_CORE})
@@ -79,7 +78,10 @@ function(_ubft_design name)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/design.cpp.in ${name}.cpp @ONLY)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_compile_definitions(${name} PRIVATE "UBFT_SIMULATOR=\"${arg_SIMULATOR}\"")
-  target_link_libraries(${name} PUBLIC ${arg_MODELS} ubft::debug)
+  target_link_libraries(${name} PUBLIC ${arg_MODELS} ubft::scenario)
+  # The libraries after this one call linked_design() too, even if the program does not.
+  target_link_options(${name} INTERFACE LINKER:--undefined=_ZN4ubft13linked_designEv)
+  target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
 # Internal. The command line, on one such library.

@@ -14,6 +14,45 @@ function(ubft_own_code target)
   if(UBFT_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   endif()
+endfunction()
+
+# Compiles the files as one, with these options. Most of a file's time would go to the standard
+# library's headers and templates, and that is now paid once. Names must differ between the files.
+function(ubft_compile_together target unit options)
+  set(text "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    string(APPEND text "#include \"${file}\"\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_${unit}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "@text@" @ONLY)
+  target_sources(${target} PRIVATE ${source})
+  # GCC takes an included file for a header, where an unnamed namespace would be a mistake.
+  list(APPEND options $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+
+# ubft_sources(<target> [HOT <file>...] [COLD <file>...])
+#
+# HOT files are optimised. COLD ones run once or so, and compile in a third of the time without.
+function(ubft_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;COLD")
+  ubft_own_code(${target})
+  if(NOT arg_HOT AND NOT arg_COLD)
+    return()
+  endif()
+  if(arg_HOT)
+    ubft_compile_together(${target} hot "" ${arg_HOT})
+  endif()
+  if(arg_COLD)
+    ubft_compile_together(${target} cold -O0 ${arg_COLD})
+  endif()
+
+  # Never built. It gives clang-tidy and editors a command for each file alone.
+  add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${arg_HOT} ${arg_COLD})
+  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES)
+    set_property(TARGET ${target}_files PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
+  endforeach()
   set_property(GLOBAL APPEND PROPERTY UBFT_OWN_TARGETS ${target})
 endfunction()
 
@@ -30,34 +69,17 @@ function(ubft_export target)
   set_property(GLOBAL APPEND PROPERTY UBFT_EXPORTED_TARGETS ${target})
 endfunction()
 
-# ubft_library(<name> SOURCES ... [PUBLIC <library>...] [PRIVATE <library>...])
+# ubft_library(<name> [HOT ...] [COLD ...] [PUBLIC <library>...] [PRIVATE <library>...])
 function(ubft_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;COLD;PUBLIC;PRIVATE")
+  add_library(${name} STATIC)
+  ubft_sources(${name} HOT ${arg_HOT} COLD ${arg_COLD})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  ubft_own_code(${name})
   ubft_export(${name})
 endfunction()
 
-# For many small files that run once, where reading the standard headers takes most of the
-# compiler's time. clang-tidy needs a command for each file, so it gets a target of its own.
-function(ubft_compile_as_one target)
-  target_compile_options(${target} PRIVATE -O0)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-
-  get_target_property(sources ${target} SOURCES)
-  add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${sources})
-  foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
-    get_target_property(value ${target} ${property})
-    set_property(TARGET ${target}_files PROPERTY ${property} ${value})
-  endforeach()
-  get_property(linted GLOBAL PROPERTY UBFT_OWN_TARGETS)
-  list(TRANSFORM linted REPLACE "^${target}$" ${target}_files)
-  set_property(GLOBAL PROPERTY UBFT_OWN_TARGETS ${linted})
-endfunction()
-
-# Compiles text files into a target, as `std::span<const BundledFile> ubft::<function>()`.
-function(ubft_bundle target function)
+# Writes <function>.cpp, which holds text files as `std::span<const BundledFile> ubft::<function>()`.
+function(ubft_bundle function)
   set(entries "")
   foreach(file IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH file)
@@ -68,5 +90,5 @@ function(ubft_bundle target function)
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bundle.cpp.in ${source} @ONLY)
-  target_sources(${target} PRIVATE ${source})
+  set(${function} ${source} PARENT_SCOPE)
 endfunction()

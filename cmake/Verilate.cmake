@@ -40,10 +40,12 @@ function(_ubft_common_options)
 endfunction()
 
 # Internal. sim/build/request.hpp explains the arguments. CLASS replaces <name> in V<name>.
-# QUICK_BUILD saves a third of the compiler's time, for a model that is a little slower.
+# SPEED trades a model's speed for the compiler's time: `medium` saves a third of that time, for a
+# model that is a little slower, and `low` two thirds, for one that crawls.
+# CODE_ONLY makes no library, and sets `folder` to where fast.cpp and slow.cpp will be.
 function(_ubft_verilate name)
   _ubft_rtl_keywords()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "QUICK_BUILD" "TOP;CLASS;CORE;ENGINE;REPLICAS"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CODE_ONLY" "TOP;CLASS;CORE;ENGINE;REPLICAS;SPEED"
                         "OPTIONS;${rtl_keywords}")
   if(NOT arg_CLASS)
     set(arg_CLASS ${name})
@@ -55,7 +57,7 @@ function(_ubft_verilate name)
   elseif(arg_ENGINE STREQUAL SystemC)
     # So that each port's type shows its width.
     list(PREPEND arg_OPTIONS --sc --pins-bv 2 --trace-fst --trace-structs)
-    set(arg_QUICK_BUILD TRUE)  # most of a run's time goes to SystemC itself
+    set(arg_SPEED medium)  # most of a run's time goes to SystemC itself
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.verilated)
   set(request ${CMAKE_CURRENT_BINARY_DIR}/${name}.request)
@@ -73,11 +75,20 @@ function(_ubft_verilate name)
     DEPFILE ${folder}/sources.d
     COMMENT "Verilating ${name}"
     VERBATIM)
+  if(arg_CODE_ONLY)
+    set(folder ${folder} PARENT_SCOPE)
+    return()
+  endif()
 
   add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)
-  # Whatever the build type: nobody steps through this code, and unoptimised it crawls.
-  set_source_files_properties(${folder}/fast.cpp PROPERTIES
-                              COMPILE_OPTIONS $<IF:$<BOOL:${arg_QUICK_BUILD}>,-O1,-O2>)
+  # Whatever the build type, since nobody steps through this code.
+  set(level -O2)
+  if(arg_SPEED STREQUAL medium)
+    set(level -O1)
+  elseif(arg_SPEED STREQUAL low)
+    set(level -O0)
+  endif()
+  set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS ${level})
   set_source_files_properties(${folder}/slow.cpp PROPERTIES COMPILE_OPTIONS -O0)
   target_compile_options(${name} PRIVATE -w)
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)

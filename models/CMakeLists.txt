@@ -1,20 +1,20 @@
-ubft_library(ubft_base
-  SOURCES base/bits.cpp base/context.cpp base/error.cpp base/files.cpp base/random.cpp
-          base/size.cpp base/text.cpp base/time.cpp base/toml_table.cpp
-  PUBLIC fmt::fmt
-  PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_xxhash
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# These run once, and optimising their libraries' templates takes long.
-set_source_files_properties(base/text.cpp base/toml_table.cpp profile_toml.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+file(GLOB profiles CONFIGURE_DEPENDS profiles/*.toml)
+ubft_bundle(bundled_profiles ${profiles})
 
 ubft_library(ubft_models
-  SOURCES adversary.cpp kvstore.cpp memory.cpp node_faults.cpp profile.cpp profile_toml.cpp
-          signer.cpp words.cpp roce/fabric.cpp roce/faults.cpp roce/hazards.cpp roce/landings.cpp
-          roce/late_writes.cpp roce/model_stack.cpp roce/network.cpp roce/pipeline.cpp
-          roce/plugged_stack.cpp roce/requester.cpp roce/responder.cpp roce/stack.cpp
-  PUBLIC ubft_base
-  PRIVATE PkgConfig::ubft_sodium)
+  HOT base/bits.cpp base/context.cpp base/random.cpp words.cpp
+      host/kvstore.cpp host/memory.cpp host/signer.cpp
+      faults/effects.cpp faults/fate.cpp
+      roce/fabric.cpp roce/hazards.cpp roce/landings.cpp roce/late_writes.cpp roce/model_stack.cpp
+      roce/network.cpp roce/pipeline.cpp roce/plugged_stack.cpp roce/profile.cpp roce/requester.cpp
+      roce/responder.cpp roce/stack.cpp
+  COLD base/error.cpp base/size.cpp base/time.cpp
+       io/escape.cpp io/files.cpp io/program.cpp io/toml_table.cpp
+       faults/plan.cpp roce/profile_toml.cpp ${bundled_profiles}
+  PUBLIC fmt::fmt
+  PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_sodium PkgConfig::ubft_xxhash)
 
-file(GLOB profiles CONFIGURE_DEPENDS profiles/*.toml)
-ubft_bundle(ubft_models bundled_profiles ${profiles})
+ubft_library(ubft_csv
+  HOT io/csv.cpp io/sheet.cpp
+  PUBLIC ubft_models
+  PRIVATE ubft_libcsv)

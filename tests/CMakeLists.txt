@@ -9,10 +9,8 @@ add_custom_target(sanitized_tests)
 # The sanitizers' build has three replicas only, so it leaves out tests named with "LargerCluster".
 function(ubft_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "UNSANITIZED" "" "SOURCES;LIBRARIES")
-  add_executable(${name} ${arg_SOURCES})
-  ubft_own_code(${name})
-  # The libraries do the work; optimising the tests would only slow their build.
-  target_compile_options(${name} PRIVATE -O0)
+  add_executable(${name})
+  ubft_sources(${name} COLD ${arg_SOURCES})  # the libraries do the work
   target_compile_definitions(${name} PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -32,17 +30,21 @@ function(ubft_test_runs_simulator name)
   add_dependencies(${name} ubft-sim)
 endfunction()
 
+# The tests run these for a few thousand cycles, so they are not worth optimising.
+set(UBFT_BRIEF_MUTANTS swapped_field dropped_valid wrong_len lost_vote wrong_k)
+
 add_subdirectory(build)
 add_subdirectory(cores)
 add_subdirectory(gate)
 add_subdirectory(init)
 add_subdirectory(kernels)
 add_subdirectory(models)
-
 add_subdirectory(rtl)
 add_subdirectory(mutants)
 add_subdirectory(release)
 add_subdirectory(sim)
+
+add_test(NAME Layers COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)
 foreach(scenario IN LISTS scenarios)

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/bus/stream.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/verilator_session.hpp"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <deque>
 
-#include "models/own_stack.hpp"
+#include "models/roce/own_stack.hpp"
 
 class PlainStack : public ubft::Stack {
  public:

@@ -27,6 +27,16 @@ class Random {
     return static_cast<std::uint64_t>(__uint128_t{next()} * bound >> 64);
   }
 
+  /// Both ends are included.
+  std::uint64_t between(std::uint64_t low, std::uint64_t high) {
+    return low + below(high - low + 1);
+  }
+
+  template <typename Value>
+  Value one_of(std::initializer_list<Value> values) {
+    return values.begin()[below(values.size())];
+  }
+
   /// Draws nothing at probability 0, so an unused fault costs nothing.
   bool chance(double probability) {
     return probability > 0 && static_cast<double>(next() >> 11) * 0x1p-53 < probability;

@@ -26,13 +26,4 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
-/// For XML or HTML, in an element or a quoted attribute. Bytes that XML forbids become U+FFFD.
-std::string xml_text(std::string_view text);
-
-/// One word to a POSIX shell, whatever it holds.
-std::string shell_word(std::string_view text);
-
-/// With control characters replaced, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
-
 }  // namespace ubft

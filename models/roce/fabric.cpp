@@ -63,7 +63,7 @@ Picoseconds Fabric::time_to_take_in(const Packet& packet) const {
 }
 
 Picoseconds Fabric::reconnection_of(int one, int other, Picoseconds lately) const {
-  const Picoseconds healed = healed_at(faults, one, other, now, lately);
+  const Picoseconds healed = faults::healed_at(faults, one, other, now, lately);
   return healed == kNever ? kNever : std::max(healed, now) + profile.reconnect_delay;
 }
 

@@ -6,46 +6,14 @@
 #include <vector>
 
 #include "models/base/context.hpp"
-#include "models/memory.hpp"
-#include "models/profile.hpp"
-#include "models/roce/faults.hpp"
+#include "models/faults/fate.hpp"
+#include "models/host/memory.hpp"
+#include "models/roce/events.hpp"
 #include "models/roce/packet.hpp"
+#include "models/roce/profile.hpp"
+#include "models/roce/stack.hpp"
 
 namespace ubft {
-
-class RoceStack;
-
-/// The end of one RDMA request: its last byte landed, or it was dropped.
-struct RdmaEvent {
-  Picoseconds time = 0;
-  int requester = 0;
-  int responder = 0;  // -1 if the request named none
-  std::uint8_t op = 0;
-  std::uint64_t raddr = 0;
-  std::uint32_t len = 0;
-  std::string_view dropped_because;  // empty if it landed
-};
-
-struct NetworkCounters {
-  std::uint64_t packets = 0;
-  std::uint64_t lost = 0;  // or corrupted
-  std::uint64_t retransmitted = 0;
-  std::uint64_t queue_pair_errors = 0;  // each end counts
-
-  // Of the requests that landed.
-  std::uint64_t writes = 0;
-  std::uint64_t reads = 0;
-  std::uint64_t bytes = 0;
-  Picoseconds first_request = kNever;
-  Picoseconds last_landing = 0;
-
-  /// Over all links, in simulated time from the first request to the last landing.
-  [[nodiscard]] double gbit_s() const {
-    if (bytes == 0) return 0;
-    return 8.0 * static_cast<double>(bytes * kNanosecond) /
-           static_cast<double>(last_landing - first_request);
-  }
-};
 
 namespace roce {
 
@@ -55,22 +23,7 @@ struct Departure {
   int from;
   int to;
   const Packet& packet;
-  Fate fate;
-};
-
-/// Internal. A request, numbered in the order in which its node took it.
-struct Request {
-  Meta meta;
-  std::uint32_t number = 0;
-  Picoseconds posted_at = 0;
-
-  [[nodiscard]] bool fetches() const { return meta.op == Meta::kWrite && !meta.is_stream_write(); }
-  [[nodiscard]] std::uint64_t beats_to_send() const {
-    return meta.op == Meta::kWrite ? beats_for(meta.len) : 0;
-  }
-  [[nodiscard]] Status completion(std::uint8_t status) const {
-    return {Status::kCompletion, status, meta.op, meta.qpn, meta.len, number};
-  }
+  faults::Fate fate;
 };
 
 /// Internal. Beside the statuses of a completion: the stack saw nothing wrong.

@@ -5,7 +5,7 @@
 #include "models/base/fifo.hpp"
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
-#include "models/memory.hpp"
+#include "models/host/memory.hpp"
 
 namespace ubft::roce {
 

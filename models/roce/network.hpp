@@ -3,10 +3,17 @@
 #include <memory>
 #include <vector>
 
-#include "models/own_stack.hpp"
+#include "models/base/context.hpp"
+#include "models/faults/link_fault.hpp"
+#include "models/roce/events.hpp"
+#include "models/roce/own_stack.hpp"
+#include "models/roce/profile.hpp"
 #include "models/roce/stack.hpp"
 
 namespace ubft {
+namespace roce {
+struct Departure;
+}  // namespace roce
 
 /// RoCE stacks on one switch, each with a full-duplex link and a queue pair to every other.
 /// It moves from event to event, so idle time costs nothing.
@@ -18,35 +25,25 @@ class RoceNetwork {
               Rewiring rewiring = {}, const StackMaker& own_stack = {});
   RoceNetwork(const RoceNetwork&) = delete;
   RoceNetwork& operator=(const RoceNetwork&) = delete;
+  ~RoceNetwork();
 
   [[nodiscard]] int nodes() const { return static_cast<int>(stacks_.size()); }
   [[nodiscard]] RoceStack& stack(int node) { return *stacks_[static_cast<std::size_t>(node)]; }
-  [[nodiscard]] const Profile& profile() const { return fabric_.profile; }
+  [[nodiscard]] const Profile& profile() const;
 
-  [[nodiscard]] Picoseconds now() const { return fabric_.now; }
+  [[nodiscard]] Picoseconds now() const;
   /// kNever when nothing will happen without a new request.
-  [[nodiscard]] Picoseconds next_event() const { return fabric_.next_event; }
+  [[nodiscard]] Picoseconds next_event() const;
+  void advance_to(Picoseconds time);
 
-  void advance_to(Picoseconds time) {
-    while (fabric_.next_event <= time) run_next_events();
-    fabric_.now = time;
-  }
-
-  void subscribe(std::function<void(const RdmaEvent&)> listener) {
-    fabric_.listeners.push_back(std::move(listener));
-  }
-
+  void subscribe(std::function<void(const RdmaEvent&)> listener);
   /// Internal. Shows every packet as it is sent.
-  void tap(std::function<void(const roce::Departure&)> listener) {
-    fabric_.tap = std::move(listener);
-  }
+  void tap(std::function<void(const roce::Departure&)> listener);
 
-  [[nodiscard]] const NetworkCounters& counters() const { return fabric_.counters; }
+  [[nodiscard]] const NetworkCounters& counters() const;
 
  private:
-  void run_next_events();
-
-  roce::Fabric fabric_;
+  std::unique_ptr<roce::Fabric> fabric_;
   std::vector<std::unique_ptr<RoceStack>> stacks_;
 };
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "models/base/fifo.hpp"
-#include "models/profile.hpp"
+#include "models/roce/profile.hpp"
 
 namespace ubft::roce {
 

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "models/own_stack.hpp"
 #include "models/roce/landings.hpp"
+#include "models/roce/own_stack.hpp"
 #include "models/roce/stack.hpp"
 
 namespace ubft::roce {

@@ -1,5 +1,7 @@
 #include "models/roce/stack.hpp"
 
+#include "models/roce/fabric.hpp"
+
 namespace ubft {
 
 RoceStack::RoceStack(roce::Fabric& fabric, int node, Memory memory,
@@ -8,7 +10,8 @@ RoceStack::RoceStack(roce::Fabric& fabric, int node, Memory memory,
       node_(node),
       numbers_(fabric.nodes, fabric.identity_of(node), queue_pairs),
       memory_(std::move(memory)),
-      request_room_(fabric.profile.request_queue) {}
+      request_room_(fabric.profile.request_queue),
+      data_room_(fabric.profile.data_queue) {}
 
 void RoceStack::post(const Meta& request) {
   Picoseconds& first = fabric_->counters.first_request;
@@ -41,9 +44,9 @@ bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   egress_free_ = now + on_wire;
   packet.sender = node_;
 
-  const roce::Fate fate = fabric_->faults.empty()
-                              ? roce::Fate()
-                              : roce::draw_fate(fabric_->faults, node_, to, now, fates);
+  const faults::Fate fate = fabric_->faults.empty()
+                                ? faults::Fate()
+                                : faults::draw_fate(fabric_->faults, node_, to, now, fates);
   if (fabric_->tap) fabric_->tap({now, node_, to, packet, fate});
   ++fabric_->counters.packets;
   if (!fate.arrives()) {

@@ -1,10 +1,34 @@
 #pragma once
 
 #include "models/base/fifo.hpp"
-#include "models/roce/fabric.hpp"
+#include "models/base/random.hpp"
+#include "models/base/time.hpp"
+#include "models/host/memory.hpp"
 #include "models/roce/topology.hpp"
+#include "models/words.hpp"
 
 namespace ubft {
+namespace roce {
+
+struct Fabric;
+struct Packet;
+
+/// Internal. A request, numbered in the order in which its node took it.
+struct Request {
+  Meta meta;
+  std::uint32_t number = 0;
+  Picoseconds posted_at = 0;
+
+  [[nodiscard]] bool fetches() const { return meta.op == Meta::kWrite && !meta.is_stream_write(); }
+  [[nodiscard]] std::uint64_t beats_to_send() const {
+    return meta.op == Meta::kWrite ? beats_for(meta.len) : 0;
+  }
+  [[nodiscard]] Status completion(std::uint8_t status) const {
+    return {Status::kCompletion, status, meta.op, meta.qpn, meta.len, number};
+  }
+};
+
+}  // namespace roce
 
 /// One node's RoCE stack, as its core sees it: three finite queues. Behind them is our model of a
 /// stack, or the user's own.
@@ -22,7 +46,7 @@ class RoceStack {
   [[nodiscard]] bool takes_request() const { return requests_.size() < request_room_; }
   void post(const Meta& request);
 
-  [[nodiscard]] bool takes_data() const { return data_.size() < fabric_->profile.data_queue; }
+  [[nodiscard]] bool takes_data() const { return data_.size() < data_room_; }
   void post(const Payload& beat);
 
   /// A full status queue holds up requests.
@@ -56,6 +80,7 @@ class RoceStack {
   Fifo<Payload> data_;
   Fifo<Status> statuses_;
   std::size_t request_room_;
+  std::size_t data_room_;
   Picoseconds next_start_ = 0;  // of a request
   Picoseconds egress_free_ = 0;
 

@@ -69,7 +69,7 @@ module ubft_echo_table
   logic [Width-1:0] entries_q[Shelves*Depth];
   logic [Width-1:0] original_q, echo_q;
 
-  // Verilator 5.032 takes no function call on the left of `<=`.
+  // A wire, since Verilator 5.032 takes no function call on the left of `<=`.
   row_t store_row;
   assign store_row = row(store_shelf_i, store_number_i);
 

@@ -6,13 +6,10 @@ ubft_verilate(ubft_bench_fifo TOP axis_fifo SOURCES ${fifo_source})
 _ubft_design(ubft_bench_core CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml
              MODELS ubft_native_3 ubft_systemc_3)
 
-add_executable(ubft-bench
-  cocotb.cpp fifo_traffic.cpp floor.cpp main.cpp measure.cpp pin_lists.cpp)
-ubft_own_code(ubft-bench)
-# Nothing in these is timed.
-set_source_files_properties(cocotb.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+add_executable(ubft-bench)
+ubft_sources(ubft-bench HOT fifo_traffic.cpp floor.cpp measure.cpp pin_lists.cpp COLD cocotb.cpp main.cpp)
 target_link_libraries(ubft-bench PRIVATE
-  ubft_bench_core ubft_bench_fifo ubft_regress
+  ubft_bench_core ubft_bench_fifo ubft_tools
   CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::ubft_xxhash)
 
 set(python "")
@@ -20,7 +17,7 @@ if(UBFT_COCOTB_PREFIX)
   set(python ${UBFT_COCOTB_PREFIX}/bin/python)
   add_subdirectory(peer)
 endif()
-set_property(SOURCE cocotb.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(ubft-bench PRIVATE
   UBFT_PEER_PYTHON="${python}"
   UBFT_PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peer/run.py"
   UBFT_PEER_MODELS="${CMAKE_CURRENT_BINARY_DIR}/peer")

@@ -1,7 +1,7 @@
 #include "sim/bench/cocotb.hpp"
 
-#include "models/base/files.hpp"
-#include "sim/trace/program.hpp"
+#include "models/io/files.hpp"
+#include "models/io/program.hpp"
 
 namespace ubft::bench {
 namespace {

@@ -3,9 +3,9 @@
 #include <Vubft_bench_fifo.h>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/bus/stream.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/verilator_session.hpp"
 
 namespace ubft::bench {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <stdexcept>
 
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/bench/pin_lists.hpp"
-#include "sim/core/intercepted_design.hpp"
+#include "sim/kernel/intercepted_design.hpp"
 #include "sim/scenario/run.hpp"
 
 namespace ubft::bench {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "sim/core/design.hpp"
+#include "sim/kernel/design.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace ubft::bench {

@@ -6,16 +6,16 @@
 #include <CLI/CLI.hpp>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/scratch_folder.hpp"
+#include "models/io/files.hpp"
+#include "models/io/json.hpp"
+#include "models/io/scratch_folder.hpp"
 #include "sim/bench/cocotb.hpp"
 #include "sim/bench/fifo_traffic.hpp"
 #include "sim/bench/floor.hpp"
 #include "sim/bench/measure.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/regress/regress.hpp"
-#include "sim/trace/json.hpp"
 
 namespace ubft::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/design.hpp"
+#include "sim/kernel/design.hpp"
 
 namespace ubft::bench {
 

@@ -1,15 +1,13 @@
 set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp verilator.cpp)
-ubft_library(ubft_build SOURCES ${shared} PUBLIC ubft_base)
-ubft_compile_as_one(ubft_build)
+ubft_library(ubft_build COLD ${shared} PUBLIC ubft_models)
 
 set(own library_code.cpp main.cpp request.cpp)
-add_executable(ubft_verilate ${own})
-target_link_libraries(ubft_verilate PRIVATE ubft_build ubft_design PkgConfig::ubft_sodium)
+add_executable(ubft_verilate)
+ubft_sources(ubft_verilate COLD ${own})
+target_link_libraries(ubft_verilate PRIVATE ubft_build ubft_description PkgConfig::ubft_sodium)
 set_target_properties(ubft_verilate PROPERTIES
   OUTPUT_NAME ubft-verilate RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-ubft_own_code(ubft_verilate)
 ubft_export(ubft_verilate)
-ubft_compile_as_one(ubft_verilate)
 
 # The program is linked again whenever a library changes. Only these change what it writes.
 set(generator ${shared} ${own})

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {
@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestFile = 1 << 30;
 
-constexpr std::string_view kPrelude = R"(#include "sim/core/verilator_hooks.hpp"
+constexpr std::string_view kPrelude = R"(#include "sim/kernel/verilator_hooks.hpp"
 #include <verilated.h>
 #define VL_READMEM_N(hex, bits, depth, lsb, name, ...) \
   VL_READMEM_N(hex, bits, depth, lsb, ::ubft::find_data_file(name), __VA_ARGS__)
@@ -79,8 +79,8 @@ std::string makers(const Request& request, const std::map<int, VerilatedClass>& 
   return fmt::format(
       "#include \"{}\"\nnamespace ubft {{\n{}void add_{}(std::vector<ModelMaker>& makers) "
       "{{\n{}}}\n}}  // namespace ubft\n",
-      is_native ? "sim/core/native_model.hpp" : "sim/systemc/systemc_model.hpp", code, request.name,
-      additions);
+      is_native ? "sim/kernel/native_model.hpp" : "sim/systemc/systemc_model.hpp", code,
+      request.name, additions);
 }
 
 std::string for_make(const fs::path& file) {

@@ -6,7 +6,7 @@
 #include "models/base/format.hpp"
 #include "sim/build/library_code.hpp"
 #include "sim/build/strings.hpp"
-#include "sim/core/port_binder.hpp"
+#include "sim/kernel/port_binder.hpp"
 
 namespace ubft {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/build/request.hpp"
 
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

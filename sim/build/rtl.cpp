@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/file_list.hpp"
 #include "sim/build/strings.hpp"
 

@@ -1,7 +1,7 @@
 #include "sim/build/stand_ins.hpp"
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

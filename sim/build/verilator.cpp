@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/advice.hpp"
 #include "sim/build/stand_ins.hpp"
 #include "sim/build/strings.hpp"

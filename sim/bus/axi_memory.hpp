@@ -1,11 +1,15 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
-#include "sim/bus/axi_read_port.hpp"
-#include "sim/bus/axi_write_port.hpp"
+#include "models/host/memory.hpp"
+#include "sim/bus/axi.hpp"
+#include "sim/bus/axi_options.hpp"
+#include "sim/bus/pins.hpp"
 
 namespace ubft {
+
+class AxiPort;
 
 /// An AXI4 slave in front of a Memory, driven like the stream transactors.
 ///
@@ -19,33 +23,21 @@ namespace ubft {
 class AxiMemory {
  public:
   AxiMemory(const AxiPins& pins, Memory& memory, const Scope& scope,
-            const AxiMemoryOptions& options = {}) {
-    if (pins.ar.valid != nullptr) reads_.emplace(pins, memory, scope, options);
-    if (pins.aw.valid != nullptr) writes_.emplace(pins, memory, scope, options);
-  }
+            const AxiMemoryOptions& options = {});
+  AxiMemory(const AxiMemory& other);
+  AxiMemory(AxiMemory&& other) noexcept;
+  AxiMemory& operator=(AxiMemory other) noexcept;
+  ~AxiMemory();
 
-  void drive() {
-    if (reads_) reads_->drive();
-    if (writes_) writes_->drive();
-  }
-
-  [[gnu::always_inline]] AxiTransfers sample() {
-    AxiTransfers moved;
-    if (reads_) reads_->sample(moved);
-    if (writes_) writes_->sample(moved);
-    return moved;
-  }
+  void drive();
+  AxiTransfers sample();
 
   /// Call in place of drive() and sample() in each cycle of a reset, once the design has settled.
   /// Whatever was under way is forgotten; what has reached memory stays there.
-  void sample_in_reset() {
-    if (reads_) reads_->sample_in_reset();
-    if (writes_) writes_->sample_in_reset();
-  }
+  void sample_in_reset();
 
  private:
-  std::optional<AxiReadPort> reads_;
-  std::optional<AxiWritePort> writes_;
+  std::unique_ptr<AxiPort> port_;
 };
 
 }  // namespace ubft

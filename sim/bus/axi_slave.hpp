@@ -1,20 +1,12 @@
 #pragma once
 
-#include "models/memory.hpp"
+#include "models/host/memory.hpp"
 #include "sim/bus/axi.hpp"
-#include "sim/bus/axi_habits.hpp"
+#include "sim/bus/axi_options.hpp"
 #include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
 
 namespace ubft {
-
-struct AxiMemoryOptions {
-  Cycle latency = 32;            // from AR to the first R, and from the last W to B
-  double error_probability = 0;  // that a burst gets SLVERR
-  std::size_t outstanding = 64;  // bursts, in each direction
-  std::vector<StallRule> stalls;
-  AxiHabits habits;
-};
 
 /// Internal. Sets a pin that the master may lack.
 inline void drive_optional(std::uint8_t* pin, std::uint64_t value) {

@@ -4,7 +4,7 @@
 
 #include "models/base/context.hpp"
 #include "models/base/fifo.hpp"
-#include "models/profile.hpp"
+#include "models/roce/profile.hpp"
 #include "models/roce/topology.hpp"
 #include "sim/checkers/observer.hpp"
 

@@ -1,4 +1,5 @@
-// The parts that a core's ports can play.
+// The parts that a core's ports can play. A new stream takes an enumerator before kOther and a row
+// here, and its model is joined to it in sim/cluster/node.cpp.
 #pragma once
 
 #include <array>
@@ -36,6 +37,10 @@ struct Role {
   std::size_t word = 0;
   std::size_t one_beat = 0;
   std::size_t in_parts = 0;
+
+  /// A core has the port unless its description says otherwise. But if the role has a group, it has
+  /// the port only if `[ports]` gives that group a prefix, which replaces the group in `name`.
+  std::string_view group;
 };
 
 // clang-format off
@@ -48,8 +53,8 @@ inline constexpr auto kRoles = std::to_array<Role>({
   {"m_axis_tx_data",   "RoCE stack", true,  nullptr,            true,  64, 64, 64},
   {"s_axis_tx_status", "RoCE stack", false, &Status::kLayout,   false, 64, 64, 64},
   {"m_axi",            "memory"},
-  {"signer_request",   "signer",     true,  nullptr,            false, 64, 64, 64},
-  {"signer_reply",     "signer",     false, nullptr,            false, 64, 64, 64},
+  {"signer_request",   "signer",     true,  nullptr,            false, 64, 64, 64, "signer"},
+  {"signer_reply",     "signer",     false, nullptr,            false, 64, 64, 64, "signer"},
   {"other",            "drain",      true,  nullptr,            true},
 });
 // clang-format on

@@ -1,18 +1,32 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <memory>
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
-#include "models/base/scratch_folder.hpp"
+#include "models/io/files.hpp"
+#include "models/io/scratch_folder.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/options.hpp"
 #include "sim/debug/bundle.hpp"
-#include "sim/debug/log_diff.hpp"
-#include "sim/scenario/scenario_host.hpp"
+#include "sim/record/log_diff.hpp"
+#include "sim/scenario/scenario_files.hpp"
 
 namespace ubft::cli {
 namespace {
+
+/// Of `log`, `diff` and `replay`.
+struct LogArguments {
+  std::string log;
+  std::string other;  // the second of a diff, or where a replay writes its own
+  std::vector<std::string> replicas;
+  std::vector<std::string> ports;
+  std::optional<std::string> from, to;
+  bool as_json = false;
+  bool ignores_timing = false;
+  std::string out;
+};
 
 TransactionFilter filter_from(const LogArguments& arguments, const LogReader::Start& log) {
   TransactionFilter filter{.ports = arguments.ports,
@@ -37,8 +51,6 @@ ExitCode print(const LogDiff& diff, bool ignores_timing) {
   fmt::print("{}", diff.report);
   return diff.report.empty() ? kPassed : kCheckFailed;
 }
-
-}  // namespace
 
 ExitCode print_log(const LogArguments& arguments) {
   LogReader log(arguments.log);
@@ -106,6 +118,49 @@ ExitCode replay_log(const LogArguments& arguments) {
   fmt::print("\nThe replay fails a check:\n{}", describe(result.failures));
   fmt::print("{}", investigate(scenario, result));
   return kCheckFailed;
+}
+
+/// What all three commands take, and then `own`.
+std::vector<Option> log_options(LogArguments& it, std::initializer_list<Option> own) {
+  std::vector<Option> options{
+      required({"LOG", &it.log, "", "What `run --log` wrote"}),
+      {"--replica", &it.replicas, "N,...", "Only these replicas"},
+      {"--port", &it.ports, "P,...", "Only these ports, rdma_landed or rdma_dropped"},
+      from_option(it.from, "looking"),
+      to_option(it.to)};
+  options.insert(options.end(), own);
+  return options;
+}
+
+Option ignore_timing_option(LogArguments& it) {
+  return {"--ignore-timing", &it.ignores_timing, "",
+          "Compare each port's words, and not their cycles"};
+}
+
+}  // namespace
+
+Command log_command() {
+  const auto it = std::make_shared<LogArguments>();
+  return {"log", "Print a log's transactions, decoded",
+          log_options(*it, {{"--json", &it->as_json, "", "Print its lines as they are"}}),
+          [it] { return print_log(*it); }};
+}
+
+Command diff_command() {
+  const auto it = std::make_shared<LogArguments>();
+  return {
+      "diff", "Find the first difference between two logs",
+      log_options(*it, {required({"OTHER", &it->other, "", "Another"}), ignore_timing_option(*it)}),
+      [it] { return diff_logs(*it); }};
+}
+
+Command replay_command() {
+  const auto it = std::make_shared<LogArguments>();
+  return {"replay", "Run a log's proposals again, and find the first difference",
+          log_options(*it, {{"--log", &it->other, "FILE", "Keep the new log"},
+                            bundle_option(it->out),
+                            ignore_timing_option(*it)}),
+          [it] { return replay_log(*it); }};
 }
 
 }  // namespace ubft::cli

@@ -1,9 +1,19 @@
-#include "models/base/files.hpp"
+#include <memory>
+
 #include "models/base/interrupt.hpp"
+#include "models/io/files.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/options.hpp"
 #include "sim/rdma/script.hpp"
 
 namespace ubft::cli {
+namespace {
+
+struct RdmaArguments {
+  std::string file;
+  std::string profile = "vitis-roce";
+  std::string json;
+};
 
 ExitCode run_scripts(const RdmaArguments& arguments) {
   const Profile profile = Profile::load(arguments.profile);
@@ -24,6 +34,20 @@ ExitCode run_scripts(const RdmaArguments& arguments) {
   }
   say(to_summary(results, profile, stdout_has_colour()));
   return code;
+}
+
+}  // namespace
+
+Command rdma_command() {
+  const auto it = std::make_shared<RdmaArguments>();
+  return {"rdma",
+          "Say whether scripts of requests are safe",
+          {
+              required({"FILE", &it->file, "", "A CSV with cycle, from, to, op, source and len"}),
+              profile_option(it->profile),
+              {"--json", &it->json, "FILE", "Write each script's result"},
+          },
+          [it] { return run_scripts(*it); }};
 }
 
 }  // namespace ubft::cli

@@ -3,20 +3,33 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
-#include "models/base/scratch_folder.hpp"
+#include "models/io/csv.hpp"
+#include "models/io/scratch_folder.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/options.hpp"
 #include "sim/fuzz/generator.hpp"
 #include "sim/regress/regress.hpp"
-#include "sim/scenario/scenario_host.hpp"
-#include "sim/sweep/csv.hpp"
+#include "sim/scenario/scenario_files.hpp"
 #include "sim/sweep/plot.hpp"
 #include "sim/sweep/sweeps.hpp"
 
 namespace ubft::cli {
 namespace {
+
+/// Of `regress`, `fuzz` and `merge`.
+struct RegressArguments {
+  std::vector<std::string> paths;
+  std::optional<std::string> seeds, jobs, shard, time_limit, replicas, profile;
+  std::string filter;
+  bool fail_fast = false;
+  bool save_all = false;
+  std::string out = "waves";
+  std::string json, junit, html, curves;
+};
 
 constexpr std::uint64_t kMostJobs = 512;
 
@@ -34,9 +47,9 @@ std::string svg_of_curves(const std::string& csv) {
 }
 
 /// Checks its files before a regression, and writes them after it.
-class Reports {
+class RegressReports {
  public:
-  Reports(const RegressArguments& arguments, const std::vector<std::string>& inputs)
+  RegressReports(const RegressArguments& arguments, const std::vector<std::string>& inputs)
       : arguments_(&arguments) {
     for (const std::string& input : inputs)
       require_different_files(
@@ -93,7 +106,7 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
   workers.time_limit =
       read_option("--time-limit", arguments.time_limit, seconds_from).value_or(workers.time_limit);
   if (isatty(STDERR_FILENO) != 0) options.on_progress = draw_progress;
-  const Reports reports(arguments, inputs);
+  const RegressReports reports(arguments, inputs);
 
   catch_interrupts();
   Regression regression = regress(plan, options);
@@ -110,8 +123,6 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
   if (interrupted()) throw Interrupted("interrupted; the reports hold the runs that had ended");
   return code;
 }
-
-}  // namespace
 
 ExitCode run_regression(const RegressArguments& arguments) {
   const std::uint64_t seeds = read_count("--seeds", arguments.seeds, Plan::kMostRuns).value_or(1);
@@ -147,7 +158,60 @@ ExitCode fuzz(const RegressArguments& arguments) {
 
 ExitCode merge_regressions(const RegressArguments& arguments) {
   catch_interrupts();
-  return Reports(arguments, arguments.paths).finish(Regression::merge(arguments.paths));
+  return RegressReports(arguments, arguments.paths).finish(Regression::merge(arguments.paths));
+}
+
+/// After `options`, those that say which reports to write.
+std::vector<Option> with_report_options(RegressArguments& it, std::vector<Option> options) {
+  options.insert(options.end(), {{"--json", &it.json, "FILE", "Write every run's result"},
+                                 {"--junit", &it.junit, "FILE", "Write JUnit XML"},
+                                 {"--html", &it.html, "FILE", "Write one self-contained page"},
+                                 needing("--html", {"--curves", &it.curves, "FILE",
+                                                    "Draw a consensus sweep's CSV on that page"})});
+  return options;
+}
+
+std::vector<Option> with_worker_options(RegressArguments& it, std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {{"--jobs", &it.jobs, "N", "Runs at once (default: one per processor)"},
+       {"--shard", &it.shard, "I/N", "Run only this part; I counts from 1"},
+       {"--time-limit", &it.time_limit, "SECONDS", "Wall time for each run (default: 600)"},
+       {"--fail-fast", &it.fail_fast, "", "Stop at the first failure"},
+       {"--out", &it.out, "DIR", "Where bundles go (default: waves)"}});
+  return with_report_options(it, std::move(options));
+}
+
+}  // namespace
+
+Command regress_command() {
+  const auto it = std::make_shared<RegressArguments>();
+  return {"regress", "Run many scenarios and seeds",
+          with_worker_options(
+              *it, {required({"PATH", &it->paths, "", "Scenarios, or folders of them"}),
+                    {"--seeds", &it->seeds, "N", "Seeds for each, from its own on (default: 1)"},
+                    {"--filter", &it->filter, "TEXT", "Only scenarios whose path holds this"}}),
+          [it] { return run_regression(*it); }};
+}
+
+Command fuzz_command() {
+  const auto it = std::make_shared<RegressArguments>();
+  return {
+      "fuzz", "Run the scenario that each seed generates",
+      with_worker_options(*it, {required({"--seeds", &it->seeds, "A..B", "The first and the last"}),
+                                {"--replicas", &it->replicas, "N", "Only clusters of this size"},
+                                {"--profile", &it->profile, "P", "Only this stack"},
+                                {"--save-all", &it->save_all, "",
+                                 "Write every scenario to --out, and not only those that fail"}}),
+      [it] { return fuzz(*it); }};
+}
+
+Command merge_command() {
+  const auto it = std::make_shared<RegressArguments>();
+  return {"merge", "Join the results of a regression's shards",
+          with_report_options(
+              *it, {required({"FILE", &it->paths, "", "What each shard's --json wrote"})}),
+          [it] { return merge_regressions(*it); }};
 }
 
 }  // namespace ubft::cli

@@ -1,18 +1,36 @@
-#include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
+#include <memory>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/interrupt.hpp"
+#include "models/io/files.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/options.hpp"
 #include "sim/debug/bundle.hpp"
-#include "sim/regress/regression.hpp"
-#include "sim/scenario/scenario_host.hpp"
+#include "sim/scenario/scenario_files.hpp"
 
 namespace ubft::cli {
 namespace {
+
+struct RunArguments {
+  std::optional<std::string> scenario;
+  std::optional<std::string> seed;
+  std::string json;
+  std::string log;
+  bool log_memory = false;
+  std::string waves;
+  std::optional<std::string> from, to;
+  std::string pcap;
+  std::string timeline;
+  std::string chart;
+  std::optional<std::string> rounds;
+  bool ports = false;
+  std::string out;
+  std::optional<std::string> power_up;
+  std::string engine = "native";
+  bool print_model = false;
+};
 
 constexpr std::uint32_t kMostRoundsCharted = 16;
 
@@ -88,27 +106,6 @@ std::string model_for(const RunArguments& arguments, const Scenario& scenario) {
   return fmt::format("{}_{}", arguments.engine, size);
 }
 
-}  // namespace
-
-Window read_window(const std::optional<std::string>& from, const std::optional<std::string>& to,
-                   Clock clock) {
-  const auto cycle = [&](std::string_view text) {
-    const bool has_unit = text.find_first_not_of("0123456789_ ") != std::string_view::npos;
-    return has_unit ? clock.cycles_in(parse_time(text))
-                    : parse_unsigned(text, clock.cycles_in(kLongestTime));
-  };
-  const Window window{read_option("--from", from, cycle).value_or(0),
-                      read_option("--to", to, cycle).value_or(kNever)};
-  if (window.to < window.from)
-    throw InputError(
-        fmt::format("--to is cycle {}, which is before --from, cycle {}", window.to, window.from));
-  return window;
-}
-
-bool stdout_has_colour() {
-  return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
-}
-
 ExitCode run_scenario(const RunArguments& arguments) {
   const Scenario scenario = scenario_from(arguments);
   const Recording recording = recording_from(arguments);
@@ -140,11 +137,36 @@ ExitCode run_scenario(const RunArguments& arguments) {
   return kCheckFailed;
 }
 
-ExitCode list_checks() {
-  std::vector<CheckInfo> checks(kChecks.begin(), kChecks.end());
-  checks.insert(checks.end(), {kWorkerSurvives, kWorkerTimeLimit});
-  for (const CheckInfo& check : checks) fmt::print("{:<28} {}\n", check.name, check.meaning);
-  return kPassed;
+}  // namespace
+
+Command run_scenario_command() {
+  const auto it = std::make_shared<RunArguments>();
+  return {
+      "run",
+      "Run one scenario",
+      {
+          {"FILE", &it->scenario, "",
+           "A scenario in TOML; without one, the core's own or a bundled one"},
+          {"--seed", &it->seed, "N", "Replace the scenario's seed"},
+          {"--json", &it->json, "FILE", "Write the result"},
+          {"--log", &it->log, "FILE", "Write every stream handshake as JSON Lines"},
+          needing("--log", {"--log-memory", &it->log_memory, "", "Log m_axi too"}),
+          {"--waves", &it->waves, "FILE", "Write every replica's signals, as .fst or .vcd"},
+          {"--timeline", &it->timeline, "FILE", "Write a trace for Perfetto, as JSON"},
+          from_option(it->from, "waves and the timeline"),
+          to_option(it->to),
+          {"--chart", &it->chart, "FILE", "Draw a round as a sequence chart, as .svg"},
+          needing("--chart", {"--rounds", &it->rounds, "A..B",
+                              "The k of each round to draw (default: the first)"}),
+          {"--ports", &it->ports, "", "Say where each port's cycles went, and name the bottleneck"},
+          bundle_option(it->out),
+          {"--pcap", &it->pcap, "FILE", "Write the traffic as RoCEv2 frames"},
+          {"--power-up", &it->power_up, "zero|one|random",
+           "Replace the scenario's state before reset"},
+          {"--engine", &it->engine, "native|systemc", "What runs the core (default: native)"},
+          {"--print-model", &it->print_model},  // tells ./dev which core to build
+      },
+      [it] { return run_scenario(*it); }};
 }
 
 }  // namespace ubft::cli

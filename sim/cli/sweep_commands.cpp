@@ -3,17 +3,38 @@
 #include <algorithm>
 #include <bit>
 #include <cstdio>
+#include <memory>
 
 #include "models/base/interrupt.hpp"
 #include "models/base/size.hpp"
+#include "models/io/csv.hpp"
 #include "sim/cli/commands.hpp"
-#include "sim/core/design.hpp"
-#include "sim/sweep/csv.hpp"
+#include "sim/cli/options.hpp"
+#include "sim/kernel/design.hpp"
 #include "sim/sweep/plot.hpp"
 #include "sim/sweep/sweeps.hpp"
 
 namespace ubft::cli {
 namespace {
+
+struct SweepArguments {
+  std::string profile = "vitis-roce";
+  std::string csv;
+  std::string plot;
+  std::string against;
+  std::optional<std::string> tolerance;
+  bool only_worse = false;
+};
+
+struct RdmaSweepArguments : SweepArguments {
+  std::string op = "write";
+  std::optional<std::string> min_size, max_size, count, mtu, inline_limit;
+  bool split = false;
+};
+
+struct ConsensusSweepArguments : SweepArguments {
+  std::optional<std::string> replicas, max_in_flight;
+};
 
 void print_line(const std::string& line) {
   say(line + '\n');
@@ -36,9 +57,9 @@ int size_from(std::string_view text) {
 }
 
 /// Checks its files before a sweep, and writes and compares after it.
-class Reports {
+class SweepReports {
  public:
-  Reports(const SweepArguments& arguments, const std::vector<Curve::Column>& columns)
+  SweepReports(const SweepArguments& arguments, const std::vector<Curve::Column>& columns)
       : tolerance_{.only_worse = arguments.only_worse} {
     require_different_files({arguments.csv, arguments.plot, arguments.against});
     if (const auto percent = read_option("--tolerance", arguments.tolerance, percent_from)) {
@@ -96,8 +117,6 @@ class Reports {
   std::optional<Plot> plot_;
 };
 
-}  // namespace
-
 ExitCode sweep_rdma(const RdmaSweepArguments& arguments) {
   const auto size = [](std::string_view text) { return parse_size(text, RdmaSweep::kLargestSize); };
   RdmaSweep sweep{.profile = Profile::load(arguments.profile),
@@ -114,7 +133,7 @@ ExitCode sweep_rdma(const RdmaSweepArguments& arguments) {
     }
     sweep.profile.mtu = static_cast<std::uint32_t>(*mtu);
   }
-  Reports reports(arguments, sweep.columns());
+  SweepReports reports(arguments, sweep.columns());
   return reports.finish(
       sweep.run(print_line),
       {fmt::format("RDMA {} on {} (simulated time)", arguments.op, sweep.profile.name), "bytes",
@@ -129,7 +148,7 @@ ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
   if (arguments.replicas) sweep.sizes = {size_from(*arguments.replicas)};
   sweep.max_in_flight = read_count("--max-in-flight", arguments.max_in_flight, sweep.max_in_flight)
                             .value_or(sweep.max_in_flight);
-  Reports reports(arguments, ConsensusSweep::columns());
+  SweepReports reports(arguments, ConsensusSweep::columns());
   return reports.finish(sweep.run(print_line),
                         ConsensusSweep::labels("Consensus on " + sweep.profile.name), {});
 }
@@ -137,11 +156,56 @@ ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
 ExitCode sweep_failover(const ConsensusSweepArguments& arguments) {
   const FailoverSweep sweep{Profile::load(arguments.profile),
                             size_from(arguments.replicas.value_or("3"))};
-  Reports reports(arguments, FailoverSweep::columns());
+  SweepReports reports(arguments, FailoverSweep::columns());
   return reports.finish(sweep.run(print_line),
                         {fmt::format("A leader's crash on {} (simulated time)", sweep.profile.name),
                          "time (us)", "decisions per second", "longest latency (us)", true},
                         {});
+}
+
+/// After `options`, those that every sweep takes.
+std::vector<Option> with_sweep_options(SweepArguments& it, std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {profile_option(it.profile),
+       {"--csv", &it.csv, "FILE", "Write the curve"},
+       {"--plot", &it.plot, "FILE", "Draw it, as .svg or .png"},
+       {"--against", &it.against, "FILE", "Compare with a CSV"},
+       needing("--against",
+               {"--tolerance", &it.tolerance, "PCT", "How far a figure may be off (default: 10)"}),
+       needing("--against", {"--only-worse", &it.only_worse, "", "Let any better figure pass"})});
+  return options;
+}
+
+}  // namespace
+
+Command rdma_sweep_command() {
+  const auto it = std::make_shared<RdmaSweepArguments>();
+  return {"rdma", "The RoCE model, over doubling sizes",
+          with_sweep_options(
+              *it, {{"--op", &it->op, "write|read", "Default: write"},
+                    {"--min-size", &it->min_size, "S", "Such as 64 (the default) or 4KiB"},
+                    {"--max-size", &it->max_size, "S", "Default: 64MiB, or the profile's limit"},
+                    {"--count", &it->count, "N", "Transfers per size"},
+                    {"--mtu", &it->mtu, "N", "Replace the profile's MTU"},
+                    {"--inline", &it->inline_limit, "N", "Send writes up to this size inline"},
+                    {"--split", &it->split, "", "Cut a transfer over the limit into requests"}}),
+          [it] { return sweep_rdma(*it); }, "sweep"};
+}
+
+Command consensus_sweep_command() {
+  const auto it = std::make_shared<ConsensusSweepArguments>();
+  return {"consensus", "The core, over load and cluster size",
+          with_sweep_options(*it, {{"--replicas", &it->replicas, "N", "Only this size"},
+                                   {"--max-in-flight", &it->max_in_flight, "N", "Default: 4096"}}),
+          [it] { return sweep_consensus(*it); }, "sweep"};
+}
+
+Command failover_sweep_command() {
+  const auto it = std::make_shared<ConsensusSweepArguments>();
+  return {"failover", "The core, over time, as its leader crashes",
+          with_sweep_options(*it, {{"--replicas", &it->replicas, "N", "Default: 3"}}),
+          [it] { return sweep_failover(*it); }, "sweep"};
 }
 
 }  // namespace ubft::cli

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdio>
 #include <iostream>
+#include <memory>
 #include <set>
 
 #include "models/base/error.hpp"
@@ -52,8 +53,6 @@ const Field& find_field(const Layout& layout, std::string_view name) {
   throw InputError(unknown_name("field", name, names));
 }
 
-}  // namespace
-
 ExitCode decode(const std::string& kind, const std::vector<std::string>& words) {
   const Layout& layout = find_layout(kind);
   for (const std::string& word : words) fmt::print("{}\n", decoded(layout, word));
@@ -82,6 +81,28 @@ ExitCode encode(const std::string& kind, const std::vector<std::string>& assignm
   }
   fmt::print("{}\n", to_hex(word));
   return kPassed;
+}
+
+Command word_command(const char* name, const char* help, const char* operand,
+                     const char* operand_help, decltype(&decode) action) {
+  const auto it = std::make_shared<std::pair<std::string, std::vector<std::string>>>();
+  return {name,
+          help,
+          {required({"KIND", &it->first, "", "meta, input, decision or status"}),
+           {operand, &it->second, "", operand_help}},
+          [it, action] { return action(it->first, it->second); }};
+}
+
+}  // namespace
+
+Command decode_command() {
+  return word_command("decode", "Print the fields of words", "HEX",
+                      "Without any, reads a word per line from standard input", decode);
+}
+
+Command encode_command() {
+  return word_command("encode", "Print a word from its fields", "FIELDS",
+                      "Each as name=value; the rest are 0", encode);
 }
 
 }  // namespace ubft::cli

@@ -6,20 +6,21 @@
 
 namespace ubft {
 
+/// Internal.
+struct ClockEdge {
+  Picoseconds time = 0;
+  std::uint32_t levels = 0;  // from then on: bit 0 for the first clock, then one for each other
+};
+
 /// Internal. When a core's clocks change. The first one's rising edges count the cycles.
 class Clocks {
  public:
-  struct Edge {
-    Picoseconds time = 0;
-    std::uint32_t levels = 0;  // from then on: bit 0 for the first clock, then one for each other
-  };
-
   /// The further clocks run with the first until cycle `from`, so that even a slow one sees a
   /// reset.
   Clocks(Clock first, Cycle from, const std::vector<double>& ratios);
 
   /// At least two, in order. The last is the rising edge that ends the cycle.
-  const std::vector<Edge>& edges_in(Cycle cycle) {
+  const std::vector<ClockEdge>& edges_in(Cycle cycle) {
     const Picoseconds end = first_.time_of(cycle + 1);
     if (own_pace_.empty() || cycle < from_) {
       edges_.front() = {end - first_.period / 2, 0};
@@ -47,7 +48,7 @@ class Clocks {
   std::vector<OwnPace> own_pace_;
   std::uint32_t with_first_ = ~0U;
   std::uint32_t levels_ = ~0U;
-  std::vector<Edge> edges_ = std::vector<Edge>(2);
+  std::vector<ClockEdge> edges_ = std::vector<ClockEdge>(2);
 };
 
 }  // namespace ubft

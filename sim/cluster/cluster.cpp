@@ -9,8 +9,14 @@
 #include <utility>
 
 #include "models/base/error.hpp"
+#include "models/faults/plan.hpp"
+#include "sim/checkers/consensus_checker.hpp"
+#include "sim/cluster/clocks.hpp"
+#include "sim/cluster/defaults.hpp"
+#include "sim/cluster/node.hpp"
 #include "sim/cluster/skipped_checks.hpp"
-#include "sim/trace/waves.hpp"
+#include "sim/record/digest.hpp"
+#include "sim/record/waves.hpp"
 
 namespace ubft {
 namespace {
@@ -53,6 +59,10 @@ ClusterOptions resolved(const ClusterOptions& given, const CoreTraits& core) {
 
 }  // namespace
 
+std::string (*Cluster::explain_failure)(Cluster&) = [](Cluster& failed) {
+  return describe(failed.failures().front());
+};
+
 Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design)
     : Cluster(options, design, kHeldInReset) {
   reset();
@@ -64,13 +74,15 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
-      plan_(options.node_faults, options.faults, options.replicas, nodes_of(options, design)),
+      plan_(std::make_unique<FaultPlan>(options.node_faults, options.faults, options.replicas,
+                                        nodes_of(options, design))),
       network_(context_, profile_for(options, design.traits()), regions_of(options_, design),
-               plan_.links, design.traits().queue_pairs_among(options.replicas), plan_.rewiring,
+               plan_->links, design.traits().queue_pairs_among(options.replicas), plan_->rewiring,
                options.stack),
       progress_(context_, options.replicas, *options_.progress_timeout,
                 answers_of(design.traits(), options_)),
-      statistics_(options.replicas) {
+      statistics_(options.replicas),
+      digest_(std::make_unique<Digest>()) {
   for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
   if (!options.waves.empty())
     waves_ = std::make_unique<Waves>(options.waves, options.window, clock_);
@@ -84,7 +96,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
   const CorePins& pins = replicas_.front()->pins_;
   std::vector<double> ratios;
   for (const CorePins::FurtherClock& clock : pins.further_clocks) ratios.push_back(clock.ratio);
-  clocks_.emplace(clock_, kResetCycles, ratios);
+  clocks_ = std::make_unique<Clocks>(clock_, kResetCycles, ratios);
   skip_checks(context_, design.traits(), pins, progress_.answers());
   progress_.advise(timers_below_their_defaults(options_, design.traits()));
   add_checkers();
@@ -105,7 +117,7 @@ void Cluster::add_checkers() {
     request_checkers_.push_back(std::make_unique<RequestChecker>(
         context_, id, network_.profile(), memories, design_->traits().queue_pairs_among(replicas)));
     if (has_bit(faulty.replicas, id)) continue;
-    Feed& feed = replica(id).feed_;
+    Feed& feed = replicas_[static_cast<std::size_t>(id)]->feed_;
     feed.subscribe(*request_checkers_.back());
     feed.subscribe(statistics_);
     if (progress_.answers() != Answers::kProposer) continue;
@@ -117,7 +129,7 @@ void Cluster::add_checkers() {
   }
   if (progress_.answers() == Answers::kEveryReplica) subscribe(add_consensus_checker());
   subscribe(progress_);
-  subscribe(digest_);
+  subscribe(*digest_);
   for (int id = 0; id < replicas; ++id) {
     if (has_bit(faulty.replicas, id)) excuse(id, has_bit(faulty.liars, id));
   }
@@ -126,9 +138,9 @@ void Cluster::add_checkers() {
 void Cluster::add_replica(int node) {
   const int copy = node - nodes_of(options_, *design_);
   CoreSetup setup =
-      setup_of(options_, copy < 0 ? node : plan_.rewiring.copies[static_cast<std::size_t>(copy)]);
+      setup_of(options_, copy < 0 ? node : plan_->rewiring.copies[static_cast<std::size_t>(copy)]);
   setup.node = node;
-  Replica& added = *replicas_.emplace_back(std::make_unique<Replica>(
+  Node& added = *replicas_.emplace_back(std::make_unique<Node>(
       context_, options_, *design_, setup, design_->instantiate(session_.context(), setup),
       network_.stack(node), progress_));
   running_.push_back(&added);
@@ -149,13 +161,17 @@ void Cluster::excuse(int replica, bool lies) {
 
 Cluster::~Cluster() { session_.activate(); }
 
+Replica& Cluster::replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
+std::string Cluster::digest() { return digest_->hex(); }
+std::uint64_t Cluster::handshakes() const { return digest_->handshakes(); }
+
 void Cluster::add(const Load& load) {
   if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input` for a load");
   for (const auto& replica : replicas_) {
     if (replica->id_ == load.replica) {
-      replica->kvstore_.add(load);
+      replica->kvstore().add(load);
     } else if (replica->identity_ == load.replica) {
-      replica->kvstore_.add({load.replica, {}, load.size(), load.in_flight, load.group, load.at});
+      replica->kvstore().add({load.replica, {}, load.size(), load.in_flight, load.group, load.at});
     }
   }
 }
@@ -197,7 +213,7 @@ void Cluster::reset() {
   }
   while (now() < kResetCycles) {
     for (const auto& replica : replicas_) replica->settle_sample_in_reset(session_);
-    const std::vector<Clocks::Edge>& edges = clocks_->edges_in(now());
+    const std::vector<ClockEdge>& edges = clocks_->edges_in(now());
     end_cycle(edges.front(), edges.back());
   }
   for (const auto& replica : replicas_) replica->set_reset(false);
@@ -208,12 +224,12 @@ void Cluster::step() {
   if (now() >= next_halt_change_) [[unlikely]]
     follow_halts();
   // Inputs change at the last edge of any clock before the first one rises.
-  const std::span<const Clocks::Edge> edges = clocks_->edges_in(now());
-  const Clocks::Edge& settled = edges[edges.size() - 2];
+  const std::span<const ClockEdge> edges = clocks_->edges_in(now());
+  const ClockEdge& settled = edges[edges.size() - 2];
   if (edges.size() > 2) [[unlikely]]
     run_further_clocks(edges.first(edges.size() - 2));
   // Replicas meet only in the network, so each can be finished while it is in the cache.
-  for (Replica* replica : running_) {
+  for (Node* replica : running_) {
     replica->drive_settle_sample(settled.levels, session_);
     if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
       replica->scope_.fail(
@@ -226,9 +242,32 @@ void Cluster::step() {
   end_cycle(settled, edges.back());
 }
 
-void Cluster::run_further_clocks(std::span<const Clocks::Edge> edges) {
+void Cluster::run_for(Cycle cycles) {
+  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
+  throw_if_stopped();
+}
+
+void Cluster::run_until_decided(std::uint64_t decisions) {
+  if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input`");
+  while (progress_.decided() < decisions && !stopped()) {
+    if (settled()) {
+      throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
+                                    decisions, progress_.decided()));
+    }
+    step();
+  }
+  throw_if_stopped();
+}
+
+void Cluster::throw_if_stopped() {
+  if (!stopped()) return;
+  finish(0);
+  throw CheckFailed(context_.failed() ? explain_failure(*this) : "progress timed out");
+}
+
+void Cluster::run_further_clocks(std::span<const ClockEdge> edges) {
   for (const auto& [time, levels] : edges) {
-    for (Replica* replica : running_) replica->set_clocks(levels, session_);
+    for (Node* replica : running_) replica->set_clocks(levels, session_);
     if (waves_) waves_->dump(time);
   }
 }
@@ -236,7 +275,7 @@ void Cluster::run_further_clocks(std::span<const Clocks::Edge> edges) {
 void Cluster::follow_halts() {
   next_halt_change_ = kNever;
   std::uint32_t halted = 0;
-  for (const auto& [node, at, until, effect] : plan_.halts) {
+  for (const auto& [node, at, until, effect] : plan_->halts) {
     const Cycle first = clock_.cycles_in(at);
     const Cycle end = until == kNever ? kNever : clock_.cycles_in(until);
     if (now() >= end) continue;
@@ -250,17 +289,17 @@ void Cluster::follow_halts() {
   }
 }
 
-inline void Cluster::end_cycle(const Clocks::Edge& settled, const Clocks::Edge& rising) {
+inline void Cluster::end_cycle(const ClockEdge& settled, const ClockEdge& rising) {
   if (waves_) waves_->dump(settled.time);
   session_.context().time(rising.time);
-  for (Replica* replica : running_) replica->set_clocks(rising.levels, session_);
+  for (Node* replica : running_) replica->set_clocks(rising.levels, session_);
   if (waves_) waves_->dump(rising.time);
   context_.next_cycle();
   network_.advance_to(rising.time);
 }
 
 bool Cluster::done() const {
-  const auto is_done = [&](const std::unique_ptr<Replica>& replica) {
+  const auto is_done = [&](const std::unique_ptr<Node>& replica) {
     // A kernel may say that it is done while its last words wait in a queue at its pins.
     return !is_correct(replica->id_) || (replica->is_done() && !replica->offers_a_beat());
   };
@@ -304,7 +343,7 @@ void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
   const auto ending = done() ? kDone : is_cut_off ? kCutOff : kSettled;
   for (const auto& checker : consensus_checkers_) checker->finish(ending);
   for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
-    Replica& replica = *replicas_[id];
+    Node& replica = *replicas_[id];
     if (std::ranges::count(running_, &replica) == 0) continue;
     replica.judge_leftovers(patience);
     request_checkers_[id]->check_leftovers(patience, replica.waiting_on_pins());
@@ -337,7 +376,7 @@ Cycle Cluster::progress_stopped_at() const {
 std::uint64_t Cluster::proposals_left() const {
   std::uint64_t left = 0;
   for (const auto& replica : replicas_) {
-    if (is_correct(replica->id_)) left += replica->kvstore_.proposals_left();
+    if (is_correct(replica->id_)) left += replica->kvstore().proposals_left();
   }
   return left;
 }

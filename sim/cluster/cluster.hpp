@@ -5,17 +5,20 @@
 
 #include "models/base/error.hpp"
 #include "models/roce/network.hpp"
-#include "sim/checkers/consensus_checker.hpp"
-#include "sim/checkers/request_checker.hpp"
-#include "sim/cluster/clocks.hpp"
-#include "sim/cluster/defaults.hpp"
+#include "sim/checkers/progress_checker.hpp"
 #include "sim/cluster/replica.hpp"
-#include "sim/trace/digest.hpp"
-#include "sim/trace/statistics.hpp"
+#include "sim/record/statistics.hpp"
 
 namespace ubft {
 
+class Clocks;
+class ConsensusChecker;
+class Digest;
+class Node;
+class RequestChecker;
 class Waves;
+struct ClockEdge;
+struct FaultPlan;
 
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {
@@ -33,7 +36,7 @@ class Cluster {
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();
 
-  [[nodiscard]] Replica& replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
+  [[nodiscard]] Replica& replica(int id);
   /// Gives the load to its replica, and one with other seeded values to each copy of that replica.
   void add(const Load& load);
   /// Internal. Has each host start its kernel again whenever it is done.
@@ -55,8 +58,7 @@ class Cluster {
   /// One cycle: drive, settle, sample, clock edge, advance the models.
   void step();
 
-  /// These two throw CheckFailed at the first failure, after leaving a bundle for it. A bundle
-  /// holds a scenario, so they are defined in a higher layer, sim/debug.
+  /// These two throw CheckFailed at the first failure, after leaving a bundle for it.
   void run_for(Cycle cycles);
   /// Until every correct replica has given out `decisions` in all.
   void run_until_decided(std::uint64_t decisions);
@@ -85,16 +87,20 @@ class Cluster {
   [[nodiscard]] const std::vector<Failure>& failures() const { return context_.failures(); }
   [[nodiscard]] const ProgressChecker& progress() const { return progress_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
-  [[nodiscard]] std::string digest() { return digest_.hex(); }
-  [[nodiscard]] std::uint64_t handshakes() const { return digest_.handshakes(); }
+  [[nodiscard]] std::string digest();
+  [[nodiscard]] std::uint64_t handshakes() const;
+
+  /// Internal. Words a failed cluster's CheckFailed. A bundle holds a scenario, which is a higher
+  /// layer's business, so sim/link sets this to the function that leaves one.
+  static std::string (*explain_failure)(Cluster& failed);
 
  private:
   void add_replica(int node);
   void add_checkers();
   void excuse(int replica, bool lies);
   void follow_halts();
-  void run_further_clocks(std::span<const Clocks::Edge> edges);
-  void end_cycle(const Clocks::Edge& settled, const Clocks::Edge& rising);
+  void run_further_clocks(std::span<const ClockEdge> edges);
+  void end_cycle(const ClockEdge& settled, const ClockEdge& rising);
   [[nodiscard]] std::uint64_t proposals_left() const;
   void throw_if_stopped();
 
@@ -103,20 +109,20 @@ class Cluster {
   Clock clock_;
   Context context_;
   VerilatorSession session_;
-  FaultPlan plan_;
+  std::unique_ptr<FaultPlan> plan_;
   RoceNetwork network_;
   ProgressChecker progress_;
   /// One for the cluster, or one for each replica if it gives out only its own proposals.
   std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
   Statistics statistics_;
-  Digest digest_;
+  std::unique_ptr<Digest> digest_;
   std::vector<Observer*> network_observers_;
-  std::vector<std::unique_ptr<Replica>> replicas_;  // and then their copies
-  std::vector<Replica*> running_;
+  std::vector<std::unique_ptr<Node>> replicas_;  // and then their copies
+  std::vector<Node*> running_;
   Cycle next_halt_change_ = 0;
   Cycle network_busy_at_ = 0;
-  std::optional<Clocks> clocks_;
+  std::unique_ptr<Clocks> clocks_;
   std::unique_ptr<Waves> waves_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/base/context.hpp"
-#include "sim/core/core_pins.hpp"
+#include "sim/kernel/core_pins.hpp"
 
 namespace ubft {
 

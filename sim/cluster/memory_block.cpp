@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
+#include "models/io/files.hpp"
 #include "sim/cluster/options.hpp"
 
 namespace ubft {

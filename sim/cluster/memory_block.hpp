@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/memory.hpp"
+#include "models/host/memory.hpp"
 
 namespace ubft {
 

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "models/own_stack.hpp"
-#include "models/profile.hpp"
-#include "models/roce/faults.hpp"
-#include "models/signer.hpp"
-#include "sim/bus/axi_habits.hpp"
+#include "models/faults/link_fault.hpp"
+#include "models/host/signer.hpp"
+#include "models/roce/own_stack.hpp"
+#include "models/roce/profile.hpp"
+#include "sim/bus/axi_options.hpp"
 #include "sim/bus/stalls.hpp"
 #include "sim/checkers/observer.hpp"
 #include "sim/cluster/memory_block.hpp"
-#include "sim/core/design.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/design.hpp"
+#include "sim/kernel/verilator_session.hpp"
 
 namespace ubft {
 

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <memory>
-#include <variant>
 #include <vector>
 
-#include "models/adversary.hpp"
-#include "models/kvstore.hpp"
-#include "models/roce/stack.hpp"
+#include "models/host/kvstore.hpp"
+#include "models/host/memory.hpp"
 #include "sim/bus/axi_memory.hpp"
-#include "sim/checkers/progress_checker.hpp"
-#include "sim/checkers/request_checker.hpp"
-#include "sim/cluster/host.hpp"
+#include "sim/bus/stream.hpp"
 #include "sim/cluster/options.hpp"
-#include "sim/cluster/word_ports.hpp"
-#include "sim/core/design.hpp"
 
 namespace ubft {
 
@@ -25,13 +18,12 @@ struct CoreStatus {
   bool left_behind = false;
 };
 
-/// One core, with a transactor on each port that joins it to its kvstore, RoCE stack and memory.
+/// One core of a cluster, with its kvstore and its memory.
 class Replica {
  public:
-  /// Internal. The options have their defaults filled in.
-  Replica(Context& context, const ClusterOptions& options, const CoreDesign& design,
-          const CoreSetup& setup, std::unique_ptr<Core> core, RoceStack& stack,
-          ProgressChecker& progress);
+  Replica(const Replica&) = delete;
+  Replica& operator=(const Replica&) = delete;
+  virtual ~Replica() = default;
 
   void propose(std::uint32_t value, std::uint32_t group = 0) { kvstore_.propose({value, group}); }
 
@@ -39,94 +31,19 @@ class Replica {
   [[nodiscard]] const std::vector<Decision>& remote_updates() const { return remote_updates_; }
 
   [[nodiscard]] KvStore& kvstore() { return kvstore_; }
-  [[nodiscard]] Memory& memory() { return stack_->memory(); }
-  [[nodiscard]] CoreStatus status() const;
+  [[nodiscard]] Memory& memory() { return *memory_; }
+  [[nodiscard]] virtual CoreStatus status() const = 0;
   /// Whether the core has said that it has finished, in the way that its description gives.
-  [[nodiscard]] bool is_done() const { return host_.done_at() != kNever; }
+  [[nodiscard]] virtual bool is_done() const = 0;
 
  private:
-  friend class Cluster;
+  friend class Node;
 
-  using Transactor = std::variant<Inlet, Outlet, AxiMemory>;
-  using PortSet = std::uint64_t;  // a bit for each of `ports_`
+  Replica(const Scope& kvstore, std::uint32_t first_k, Memory& memory)
+      : kvstore_(kvstore, first_k), memory_(&memory) {}
 
-  struct Alarm {
-    const Wire* valid;
-    PortSet port;
-  };
-
-  void attach(const CorePort& port, Context& context, const ClusterOptions& options);
-  [[nodiscard]] PortSet port_with(Port role) const {
-    return by_role_[static_cast<std::size_t>(role)];
-  }
-  /// Null if the core lacks it.
-  template <typename Stream>
-  [[nodiscard]] Stream* find(Port role);
-  [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
-  /// On a stream that has a role.
-  [[nodiscard]] bool offers_a_beat() const;
-  void judge_leftovers(Cycle patience);
-
-  void set_reset(bool active) const;
-  void settle_sample_in_reset(VerilatorSession& session);
-  void drive_settle_sample(std::uint32_t clock_levels, VerilatorSession& session);
-
-  /// A bit for each clock, as Clocks::Edge has them.
-  void set_clocks(std::uint32_t levels, VerilatorSession& session) {
-    *pins_.clk = levels & 1;
-    for (const CorePins::FurtherClock& clock : pins_.further_clocks)
-      *clock.pin = (levels >>= 1) & 1;
-    core_->eval();
-    session.report_to(scope_);
-  }
-
-  void drive();
-  void sample();
-  /// These return whether the port may rest.
-  bool sample(Inlet& port);
-  bool sample(Outlet& port);
-  bool sample(AxiMemory& port);
-
-  // What each role's model does.
-  void fill_inlets();
-  /// Wakes the inlet with that role, and returns it if it can take a word.
-  Inlet* idle_inlet(Port role);
-  [[nodiscard]] PortSet full_outlets() const;
-  void take(const Outlet& port, const Beat<AnyWord>& word);
-  void take_decision(Transfer transfer);
-  void take_request(const Meta& request);
-
-  void publish(const Transfer& transfer);
-
-  int id_;        // its node
-  int identity_;  // another, if it is a copy
-  bool keep_history_;
-  bool has_k_;
-  bool has_one_port_for_all_;  // for its own decisions and those of others
-  Scope scope_;
-  std::unique_ptr<Core> core_;
-  CorePins pins_;
-  RoceStack* stack_;
-  ProgressChecker* progress_;
   KvStore kvstore_;
-  Host host_;
-  std::optional<Signer> signer_;
-  std::unique_ptr<Adversary> adversary_;
-  std::vector<Transactor> ports_;  // one for each of `pins_.ports`
-  std::array<PortSet, kRoles.size()> by_role_{};
-  // Most streams are idle in most cycles, so only those that are awake are driven and sampled.
-  PortSet awake_ = 0;
-  PortSet full_ = 0;
-  std::vector<Alarm> alarms_;
-  Feed feed_;
-
-  Cycle proposal_ready_at_ = 0;
-  Cycle last_handshake_ = 0;    // on a stream, but for status, which only trails a request
-  Cycle last_write_ = 0;        // to memory
-  std::uint32_t next_arrival_;  // the `k` of the next decision, going by their order of arrival
-  std::vector<std::uint8_t> numbered_;
-  Fifo<std::uint32_t> own_values_;  // undecided; kept only where the port does not show whose it is
-
+  Memory* memory_;
   std::vector<Decision> outputs_;
   std::vector<Decision> remote_updates_;
 };

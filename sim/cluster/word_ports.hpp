@@ -6,7 +6,7 @@
 
 #include "sim/bus/stream.hpp"
 #include "sim/cluster/packer.hpp"
-#include "sim/core/core_pins.hpp"
+#include "sim/kernel/core_pins.hpp"
 
 namespace ubft {
 

@@ -4,15 +4,15 @@
 #include <cctype>
 #include <functional>
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/text.hpp"
-#include "models/base/toml_table.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
+#include "models/io/toml_table.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/debug/investigator.hpp"
 #include "sim/debug/save_file.hpp"
-#include "sim/trace/message_namer.hpp"
-#include "sim/trace/transaction.hpp"
+#include "sim/record/message_namer.hpp"
+#include "sim/record/transaction.hpp"
 
 namespace ubft {
 namespace {

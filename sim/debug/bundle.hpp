@@ -4,6 +4,8 @@
 
 namespace ubft {
 
+class Cluster;
+
 /// Internal. The files in a bundle.
 struct BundleFiles {
   explicit BundleFiles(const Scenario& scenario);
@@ -35,6 +37,9 @@ bool is_bundled_scenario(const std::filesystem::path& file);
 /// the terminal. Throws EnvironmentError on a full disk.
 std::string investigate(const Scenario& scenario, Result& failed,
                         const CoreDesign& design = linked_design());
+
+/// Internal. The same for a test that drives a cluster itself. Returns the whole report.
+std::string leave_bundle(Cluster& cluster);
 
 /// Internal. The command that runs `file` on this core, from the working directory.
 std::string run_command(const std::filesystem::path& file, const CoreDesign& design);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/faults/plan.hpp"
+
 namespace ubft {
 namespace {
 

@@ -2,9 +2,10 @@
 
 #include <set>
 
-#include "sim/core/diagnostician.hpp"
+#include "models/faults/plan.hpp"
+#include "sim/kernel/diagnostician.hpp"
+#include "sim/report/port_activity.hpp"
 #include "sim/scenario/result.hpp"
-#include "sim/trace/port_activity.hpp"
 
 namespace ubft {
 

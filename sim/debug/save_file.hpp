@@ -4,7 +4,7 @@
 #include <string>
 
 #include "models/base/time.hpp"
-#include "sim/core/design.hpp"
+#include "sim/kernel/design.hpp"
 
 namespace ubft {
 

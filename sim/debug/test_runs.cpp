@@ -27,35 +27,16 @@ Scenario scenario_of(Cluster& cluster) {
 
 }  // namespace
 
-void Cluster::run_for(Cycle cycles) {
-  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
-  throw_if_stopped();
-}
-
-void Cluster::run_until_decided(std::uint64_t decisions) {
-  if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input`");
-  while (progress_.decided() < decisions && !stopped()) {
-    if (settled()) {
-      throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
-                                    decisions, progress_.decided()));
-    }
-    step();
-  }
-  throw_if_stopped();
-}
-
-void Cluster::throw_if_stopped() {
-  if (!stopped()) return;
-  finish(0);
-  if (!context_.failed()) throw CheckFailed("progress timed out");
-  Result failed{.cycles = now(),
-                .digest = digest(),
-                .failures = failures(),
-                .progress_stopped_at = progress_stopped_at(),
-                .hung = progress_.timed_out()};
-  const std::string report =
-      options_.keep_history ? investigate(scenario_of(*this), failed, *design_) : "";
-  throw CheckFailed('\n' + describe(failed.failures) + report);
+std::string leave_bundle(Cluster& cluster) {
+  Result failed{.cycles = cluster.now(),
+                .digest = cluster.digest(),
+                .failures = cluster.failures(),
+                .progress_stopped_at = cluster.progress_stopped_at(),
+                .hung = cluster.progress().timed_out()};
+  const std::string report = cluster.options().keep_history
+                                 ? investigate(scenario_of(cluster), failed, cluster.design())
+                                 : "";
+  return '\n' + describe(failed.failures) + report;
 }
 
 Result run_to_pass(const Scenario& scenario, const CoreDesign& design) {

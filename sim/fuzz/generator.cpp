@@ -6,8 +6,9 @@
 #include <algorithm>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
-#include "sim/core/ubft/line.hpp"
+#include "models/faults/plan.hpp"
+#include "models/io/files.hpp"
+#include "sim/cluster/timers.hpp"
 
 namespace ubft {
 namespace {
@@ -37,6 +38,10 @@ bool keeps_its_size(const Scenario& base) {
          (proposers > 1 && proposers != kEveryReplica);
 }
 
+bool takes_peers(const faults::NodeRow& row) {
+  return std::ranges::any_of(faults::kPeerKeys, [&](auto key) { return row.keys.takes(key); });
+}
+
 class Generator {
  public:
   Generator(std::uint64_t seed, const CoreTraits& core, const std::optional<Scenario>& base,
@@ -60,7 +65,7 @@ class Generator {
       add_passing_fault();
     if (core.memory_nodes > 0) pick_memory_faults();
     pick_loads();
-    for (std::uint64_t left = random_.chance(0.4) ? between(1, 2) : 0; left > 0; --left)
+    for (std::uint64_t left = random_.chance(0.4) ? random_.between(1, 2) : 0; left > 0; --left)
       add_stall();
     if (!has("fault_tolerance") && !(cluster().faults.empty() && cluster().node_faults.empty())) {
       cluster().progress_timeout = cluster().profile.clock.cycles_in(3 * kStormEnds);
@@ -75,15 +80,8 @@ class Generator {
   ClusterOptions& cluster() { return scenario_.cluster; }
   [[nodiscard]] bool has(std::string_view feature) const { return core_->has(feature); }
 
-  std::uint64_t between(std::uint64_t low, std::uint64_t high) {
-    return low + random_.below(high - low + 1);
-  }
   Picoseconds nanoseconds(std::uint64_t low, std::uint64_t high) {
-    return between(low, high) * kNanosecond;
-  }
-  template <typename Value>
-  Value one_of(std::initializer_list<Value> values) {
-    return values.begin()[random_.below(values.size())];
+    return random_.between(low, high) * kNanosecond;
   }
 
   /// The first leader half of the time, since it can do most harm.
@@ -100,18 +98,20 @@ class Generator {
     return peers;
   }
   Picoseconds start() {
-    return random_.chance(0.3) ? 0 : nanoseconds(0, kStormEnds / kNanosecond / one_of({1U, 4U}));
+    return random_.chance(0.3)
+               ? 0
+               : nanoseconds(0, kStormEnds / kNanosecond / random_.one_of({1U, 4U}));
   }
-  Picoseconds length() { return nanoseconds(500, one_of({5000U, 40'000U, 80'000U})); }
+  Picoseconds length() { return nanoseconds(500, random_.one_of({5000U, 40'000U, 80'000U})); }
 
   void pick_size() {
     // Small clusters are quick, and have the least to spare.
-    const std::uint32_t wanted = one_of({3U, 3U, 3U, 3U, 3U, 3U, 3U, 5U, 5U, 7U});
+    const std::uint32_t wanted = random_.one_of({3U, 3U, 3U, 3U, 3U, 3U, 3U, 5U, 5U, 7U});
     const bool runs = std::ranges::count(core_->sizes, wanted) > 0;
     cluster().replicas =
         static_cast<int>(runs ? wanted : core_->sizes[cluster().seed % core_->sizes.size()]);
     if (core_->takes_first_k && random_.chance(0.5))
-      cluster().first_k = static_cast<std::uint32_t>(-between(1, 40));
+      cluster().first_k = static_cast<std::uint32_t>(-random_.between(1, 40));
     scenario_.quiet_period = 1000;
   }
 
@@ -130,7 +130,7 @@ class Generator {
   void pick_timing() {
     Profile& profile = cluster().profile;
     profile.base_latency = nanoseconds(100, 900);
-    profile.mtu = one_of({std::min(1024U, profile.mtu), profile.mtu});
+    profile.mtu = random_.one_of({std::min(1024U, profile.mtu), profile.mtu});
     profile.switch_buffer = std::min<std::size_t>(profile.switch_buffer, 2048);
     if (cluster().replicas > 3) {  // or a run on a slow stack would take minutes
       profile.request_interval = 0;
@@ -138,9 +138,10 @@ class Generator {
       profile.link_gbit_s = std::max(profile.link_gbit_s, 100.0);
     }
     profile.timeout = 10 * kMicrosecond;
-    profile.retries = std::min(profile.retries, one_of({1U, 2U, 7U}));
-    profile.memory_latency = one_of({4U, 8U, 32U});
-    if (has("torn_writes") && random_.chance(0.25)) profile.torn_probability = one_of({0.05, 0.3});
+    profile.retries = std::min(profile.retries, random_.one_of({1U, 2U, 7U}));
+    profile.memory_latency = random_.one_of({4U, 8U, 32U});
+    if (has("torn_writes") && random_.chance(0.25))
+      profile.torn_probability = random_.one_of({0.05, 0.3});
     if (has("memory_errors") && random_.chance(0.1)) profile.memory_error_probability = 0.02;
     if (has("no_status") && random_.chance(0.5)) profile.status = StatusBeats::kNone;
   }
@@ -173,11 +174,12 @@ class Generator {
   }
 
   void pick_delays() {
-    for (std::uint64_t left = between(0, 3); left > 0; --left) add_stall();
+    for (std::uint64_t left = random_.between(0, 3); left > 0; --left) add_stall();
     // What a stall holds up at the end of a run would look as if it were missing.
     std::erase_if(cluster().stalls,
                   [&](const Stall& it) { return it.rule.until > set_time().value_or(kNever) / 2; });
-    for (std::uint64_t left = cluster().replicas > 1 ? between(0, 2) : 0; left > 0; --left) {
+    for (std::uint64_t left = cluster().replicas > 1 ? random_.between(0, 2) : 0; left > 0;
+         --left) {
       cluster().faults.push_back({.kind = LinkFault::Kind::kDelay,
                                   .jitter = nanoseconds(100, 2000),
                                   .node = any_replica()});
@@ -186,76 +188,73 @@ class Generator {
 
   void pick_settings() {
     if (!has("fault_tolerance")) return;
-    cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), between(0, 16), between(1, 16)};
-    const auto size = static_cast<std::uint64_t>(cluster().replicas);
-    // What is sent again in each period must not fill a stack that takes its time over a request.
-    // Each peer gets several records about each replica, and the longest take two writes.
-    const Profile& profile = cluster().profile;
-    const Cycle resending =
-        std::max<std::uint64_t>(40, 3 * size * size) *
-        profile.clock.cycles_in(profile.request_interval + 2 * profile.pipeline.header_interval +
-                                time_for(256, profile.inline_ns_per_byte));
-    cluster().core = {.slow_path_timeout = random_.chance(0.2) ? 0 : between(300, 3000),
-                      .retry_period = (between(600, 1500) + resending) * size,
-                      .view_timeout = (between(1500, 6000) + 3 * resending) * size,
-                      .tail = one_of({4U, 8U, 16U, 128U}),
-                      .window = 64};
+    cluster().signer = {nanoseconds(20, 300), nanoseconds(20, 600), random_.between(0, 16),
+                        random_.between(1, 16)};
+    cluster().core = timers_of(*core_).for_a_search(cluster(), random_);
   }
 
   void pick_faulty_replicas() {
     const auto most = static_cast<std::uint64_t>(Faulty::tolerated_by(cluster().replicas));
     if (most == 0) return;
-    for (std::uint64_t left = random_.chance(0.15) ? 0 : between(1, most); left > 0; --left) {
+    for (std::uint64_t left = random_.chance(0.15) ? 0 : random_.between(1, most); left > 0;
+         --left) {
       const int replica = any_replica();
       if (has_bit(faulty_, replica)) continue;
       faulty_ |= 1U << replica;
-      const bool lies = core_->has_adversary && random_.chance(0.65);
+      const bool lies = core_->has_adversary() && random_.chance(0.65);
       if (!lies || random_.chance(0.3)) add_plain_fault(replica);
-      for (std::uint64_t lie = lies ? between(1, 3) : 0; lie > 0; --lie) add_lie(replica);
+      for (std::uint64_t lie = lies ? random_.between(1, 3) : 0; lie > 0; --lie) add_lie(replica);
     }
   }
 
+  /// Each item is as likely as its weight says.
+  template <typename Item, typename Weight>
+  const Item& weighted(std::span<const Item> items, Weight weight_of) {
+    std::vector<const Item*> tickets;
+    for (const Item& item : items) tickets.insert(tickets.end(), weight_of(item), &item);
+    return *tickets[random_.below(tickets.size())];
+  }
+
+  const faults::NodeRow& any_kind_for_a_faulty_replica(bool lies) {
+    return weighted<faults::NodeRow>(faults::kNodeRows, [&](const faults::NodeRow& it) {
+      return (it.of_class == faults::Class::kLie) == lies ? it.weight.faulty : 0;
+    });
+  }
+
   void add_plain_fault(int replica) {
-    NodeFault fault{.kind = one_of({Kind::kCrash, Kind::kMute, Kind::kTwin, Kind::kTwin}),
-                    .node = replica,
-                    .at = start()};
-    if (fault.kind != Kind::kCrash) fault.peers = some_peers_of(replica);
+    const faults::NodeRow& row = any_kind_for_a_faulty_replica(false);
+    NodeFault fault{.kind = row.kind, .node = replica, .at = start()};
+    if (takes_peers(row)) fault.peers = some_peers_of(replica);
+    if (row.keys.needs("delay")) fault.delay = length();
     if (fault.kind == Kind::kTwin && random_.chance(0.7)) fault.at = 0;
     if (fault.kind != Kind::kMute && random_.chance(0.25)) fault.until = fault.at + length();
     cluster().node_faults.push_back(fault);
   }
 
   void add_lie(int replica) {
-    NodeFault fault{
-        .kind = one_of({Kind::kDrop, Kind::kDrop, Kind::kHold, Kind::kReplay, Kind::kAlter,
-                        Kind::kAlter, Kind::kAlter, Kind::kForge, Kind::kForge, Kind::kFlood,
-                        Kind::kScribble, Kind::kTrespass, Kind::kCensor}),
-        .node = replica,
-        .at = start()};
-    if (fault.kind == Kind::kCensor || (fault.kind != Kind::kScribble && random_.chance(0.6)))
+    const faults::NodeRow& row = any_kind_for_a_faulty_replica(true);
+    NodeFault fault{.kind = row.kind, .node = replica, .at = start()};
+    if (takes_peers(row) && (!row.keys.takes("towards") || random_.chance(0.6)))
       fault.peers = some_peers_of(replica);
-    if (fault.kind <= Kind::kScribble) fault.probability = one_of({0.1, 0.5, 1.0, 1.0});
-    if (fault.kind == Kind::kHold) fault.delay = length();
-    if (fault.kind == Kind::kAlter)
+    if (row.keys.takes("probability")) fault.probability = random_.one_of({0.1, 0.5, 1.0, 1.0});
+    if (row.keys.needs("delay")) fault.delay = length();
+    if (row.keys.takes("change"))
       fault.change = static_cast<NodeFault::Change>(random_.below(NodeFault::kChangeNames.size()));
-    if (fault.kind <= Kind::kForge && random_.chance(0.75)) {
-      // What a leader says, and what makes others act, is worth more tries than the rest.
-      const auto message =
-          random_.chance(0.5)
-              ? static_cast<line::Message>(random_.below(line::kMessageNames.size()))
-              : one_of({line::Message::kLock, line::Message::kLock, line::Message::kPromises,
-                        line::Message::kCertificate, line::Message::kModel,
-                        line::Message::kNewView});
-      fault.message = line::name_of(message);
-      const std::vector<Field> fields = line::fields_of(message);
-      if (fault.kind == Kind::kAlter && random_.chance(0.7)) {
-        fault.field = message == line::Message::kLock && random_.chance(0.6)
-                          ? "value"
-                          : fields[random_.below(fields.size())].name;
-      }
-    }
-    if (random_.chance(fault.kind == Kind::kFlood ? 0.8 : 0.25)) fault.until = fault.at + length();
+    const bool floods = fault.kind == Kind::kFlood;
+    if (row.keys.takes("message") && !floods && random_.chance(0.75)) pick_message(fault);
+    if (random_.chance(floods ? 0.8 : 0.25)) fault.until = fault.at + length();
     cluster().node_faults.push_back(fault);
+  }
+
+  void pick_message(NodeFault& fault) {
+    const bool is_any = random_.chance(0.5);
+    const auto& message = weighted<MessageKind>(
+        core_->messages, [&](const MessageKind& it) { return is_any ? 1 : it.weight; });
+    fault.message = message.name;
+    if (!faults::row_of(fault.kind).keys.takes("field") || !random_.chance(0.7)) return;
+    fault.field = !message.favoured_field.empty() && random_.chance(0.6)
+                      ? message.favoured_field
+                      : message.fields[random_.below(message.fields.size())];
   }
 
   void add_passing_fault() {
@@ -263,27 +262,21 @@ class Generator {
     const Picoseconds until = at + length();
     const int replica = any_replica();
     if (random_.chance(0.4)) {
-      NodeFault fault{.kind = one_of({Kind::kPause, Kind::kMute, Kind::kLate}),
-                      .node = replica,
-                      .at = at,
-                      .until = until};
-      if (fault.kind == Kind::kMute) fault.peers = some_peers_of(replica);
-      if (fault.kind == Kind::kLate) fault.delay = nanoseconds(100, 1000);
+      const auto& row = weighted<faults::NodeRow>(
+          faults::kNodeRows, [](const faults::NodeRow& it) { return it.weight.passing; });
+      NodeFault fault{.kind = row.kind, .node = replica, .at = at, .until = until};
+      if (takes_peers(row)) fault.peers = some_peers_of(replica);
+      if (row.keys.needs("delay")) fault.delay = nanoseconds(100, 1000);
       cluster().node_faults.push_back(fault);
       return;
     }
-    LinkFault fault{
-        .kind = static_cast<LinkFault::Kind>(random_.below(LinkFault::kKindNames.size())),
-        .at = at,
-        .until = until};
-    if (fault.kind == LinkFault::Kind::kPartition) {
+    const faults::LinkRow& row = faults::kLinkRows.at(random_.below(LinkFault::kKindNames.size()));
+    LinkFault fault{.kind = row.kind, .at = at, .until = until};
+    if (row.keys.takes("isolate"))
       fault.isolate = random_.chance(0.6) ? 1U << replica : some_peers_of(replica);
-    } else if (fault.kind == LinkFault::Kind::kDelay) {
-      fault.jitter = nanoseconds(100, 1000);
-    } else {
-      fault.probability = one_of({0.01, 0.1, 0.5});
-    }
-    if (fault.isolate == 0 && random_.chance(0.7)) fault.node = replica;
+    if (row.keys.takes("jitter")) fault.jitter = nanoseconds(100, 1000);
+    if (row.keys.takes("probability")) fault.probability = random_.one_of({0.01, 0.1, 0.5});
+    if (row.keys.takes("replica") && random_.chance(0.7)) fault.node = replica;
     cluster().faults.push_back(fault);
   }
 
@@ -306,7 +299,7 @@ class Generator {
       scenario_.loads.push_back(
           {.replica = replica,
            .count = count,
-           .in_flight = one_of({3U, 6U, 12U, 40U}),
+           .in_flight = random_.one_of({3U, 6U, 12U, 40U}),
            .at = random_.chance(0.5) ? 0 : cluster().profile.clock.cycles_in(start())});
     };
     const std::uint64_t correct =
@@ -314,12 +307,12 @@ class Generator {
     for (std::uint64_t due = 0; due < kLeastDecisions && correct != 0;) {
       const int replica = any_replica();
       if (!has_bit(correct, replica)) continue;
-      add(replica, between(5, 25));
+      add(replica, random_.between(5, 25));
       due += scenario_.loads.back().count;
     }
     for (int replica = 0; replica < cluster().replicas; ++replica) {
       if (has_bit(faulty & proposers_, replica) && (random_.chance(0.8) || correct == 0))
-        add(replica, between(2, 16));
+        add(replica, random_.between(2, 16));
     }
   }
 
@@ -334,9 +327,9 @@ class Generator {
 
   void add_stall() {
     const Cycle at = cluster().profile.clock.cycles_in(start());
-    Stall stall{.rule = {.probability = one_of({0.2, 0.6, 1.0}),
+    Stall stall{.rule = {.probability = random_.one_of({0.2, 0.6, 1.0}),
                          .at = at,
-                         .until = at + between(100, 8000)}};
+                         .until = at + random_.between(100, 8000)}};
     if (random_.chance(0.7)) stall.replica = any_replica();
     if (random_.chance(0.7)) stall.port = any_port();
     cluster().stalls.push_back(stall);

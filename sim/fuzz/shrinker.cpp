@@ -92,7 +92,7 @@ class Shrinker {
         load.values.resize(std::min<std::uint64_t>(load.values.size(), size));
       });
     };
-    // Fewer need not fail less, so the smallest sizes come first.
+    // Removing proposals can hide the failure or bring it back, so try every size, smallest first.
     const std::uint64_t whole = best_.scenario.loads[index].size();
     for (std::uint64_t size = 1; size < whole && !cut_to(size);) size += 1 + size / 2;
     if (best_.scenario.loads[index].size() > 1) cut_to(best_.scenario.loads[index].size() - 1);

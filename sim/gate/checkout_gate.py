@@ -9,8 +9,9 @@ from checkout.coverage import coverage
 from checkout.formal import formal
 from checkout.linters import lint
 from checkout.profiles import profiles
-from checkout.suites import examples, sanitize, test, verilators
+from checkout.suites import examples, sanitize, test
 from checkout.tree import BUILD, TOOLS, build, our_core
+from checkout.versions import fmt, verilators
 from core import Core, curves, fuzz, regress
 from runner import add_arguments, exit_with, run_stages
 from stage import Job, Stage
@@ -43,7 +44,7 @@ def main() -> int:
         "synth": after_building("ubft_verilate", synth),
     }
     slower = {
-        it.__name__: it for it in (coverage, profiles, formal, sanitize, verilators, examples)
+        it.__name__: it for it in (coverage, profiles, formal, sanitize, verilators, fmt, examples)
     }
     arguments.stages = (arguments.stages or list(stages)) + (list(slower) if arguments.full else [])
     return run_stages(stages | slower, arguments)

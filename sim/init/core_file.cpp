@@ -3,11 +3,11 @@
 
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
-#include "models/base/toml_table.hpp"
+#include "models/io/toml_table.hpp"
 #include "sim/build/strings.hpp"
-#include "sim/core/host_settings.hpp"
 #include "sim/init/names.hpp"
 #include "sim/init/project_files.hpp"
+#include "sim/kernel/host_settings.hpp"
 
 namespace ubft {
 namespace {

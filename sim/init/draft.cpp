@@ -1,6 +1,6 @@
 #include "sim/init/draft.hpp"
 
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

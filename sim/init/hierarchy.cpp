@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/init/names.hpp"
 

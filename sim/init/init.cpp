@@ -1,11 +1,12 @@
 #include "sim/init/init.hpp"
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/scratch_folder.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
+#include "models/io/scratch_folder.hpp"
 #include "sim/build/strings.hpp"
-#include "sim/core/port_binder.hpp"
 #include "sim/init/project_files.hpp"
+#include "sim/kernel/port_binder.hpp"
 
 namespace ubft {
 namespace {

@@ -1,8 +1,8 @@
 #include "sim/init/kernel.hpp"
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/init/names.hpp"
 

@@ -3,9 +3,9 @@
 
 #include "models/base/bits.hpp"
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 #include "sim/init/registers.hpp"
 

@@ -1,9 +1,9 @@
 #include "sim/init/offer.hpp"
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "models/base/format.hpp"
+#include "models/io/escape.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

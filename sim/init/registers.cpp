@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/text.hpp"
+#include "models/io/files.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {

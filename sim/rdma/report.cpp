@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
 #include "sim/rdma/script.hpp"
 #include "sim/scenario/failures_json.hpp"
 #include "sim/scenario/result.hpp"

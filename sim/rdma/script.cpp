@@ -8,8 +8,8 @@
 #include "models/base/error.hpp"
 #include "models/base/size.hpp"
 #include "models/base/text.hpp"
+#include "models/io/sheet.hpp"
 #include "models/roce/topology.hpp"
-#include "sim/sweep/sheet.hpp"
 
 namespace ubft {
 namespace {

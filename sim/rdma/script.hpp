@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/base/context.hpp"
-#include "models/profile.hpp"
+#include "models/roce/profile.hpp"
 
 namespace ubft {
 

@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/toml_table.hpp"
+#include "models/io/files.hpp"
+#include "models/io/toml_table.hpp"
 #include "sim/debug/bundle.hpp"
 
 namespace ubft {

@@ -2,9 +2,10 @@
 
 #include <set>
 
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
 #include "sim/debug/bundle.hpp"
 
 namespace ubft {

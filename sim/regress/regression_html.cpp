@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "models/base/format.hpp"
-#include "models/base/text.hpp"
+#include "models/io/markup.hpp"
 #include "sim/regress/regression.hpp"
 
 namespace ubft {

@@ -1,11 +1,11 @@
 #include "models/base/context.hpp"
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
 #include "models/base/format.hpp"
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
+#include "models/io/json.hpp"
 #include "sim/regress/plan.hpp"
 #include "sim/regress/regression.hpp"
-#include "sim/trace/json.hpp"
 
 namespace ubft {
 namespace {

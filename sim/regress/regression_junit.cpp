@@ -1,50 +1,71 @@
+#include <pugixml.hpp>
+#include <sstream>
+
 #include "models/base/format.hpp"
-#include "models/base/text.hpp"
+#include "models/io/markup.hpp"
 #include "sim/regress/regression.hpp"
 
 namespace ubft {
+namespace {
+
+using Attributes = std::initializer_list<std::pair<const char*, std::string>>;
+
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, Attributes attributes,
+                           const std::string& text = "") {
+  pugi::xml_node element = parent.append_child(name);
+  for (const auto& [key, value] : attributes)
+    element.append_attribute(key).set_value(fit_for_xml(value).c_str());
+  if (!text.empty()) element.text().set(fit_for_xml(text).c_str());
+  return element;
+}
+
+void add_test_case(pugi::xml_node suite, const RunRecord& run, const Regression::Bundle* bundle) {
+  const pugi::xml_node test =
+      add_element(suite, "testcase",
+                  {{"classname", run.scenario},
+                   {"name", fmt::format("{} seed {}", run.scenario, run.seed)},
+                   {"time", fmt::format("{:.3f}", run.wall_s)}});
+  if (run.result == "skip") add_element(test, "skipped", {{"message", run.message}});
+  if (run.result == "fail") {
+    // GitLab shows only the body, so that has the cause too.
+    std::string body = fmt::format("{}\nreproduce: {}\n", run.message, run.reproduce);
+    if (bundle != nullptr)
+      body += fmt::format("bundle: {}\n{}", bundle->folder, bundle->explanation);
+    add_element(test, "failure", {{"type", run.check}, {"message", run.message}}, body);
+  }
+  std::string warnings;
+  for (const std::string& warning : run.warnings) warnings += "warning: " + warning + '\n';
+  if (!warnings.empty()) add_element(test, "system-out", {}, warnings);
+}
+
+}  // namespace
 
 std::string Regression::to_junit() const {
-  std::string cases;
-  double wall_s = 0;
-  for (const RunRecord& run : runs) {
-    std::string inside;
-    if (run.result == "skip")
-      inside = fmt::format(R"(<skipped message="{}"/>)", xml_text(run.message));
-    if (run.result == "fail") {
-      const Bundle* bundle = bundle_of(run);
-      const std::string more =
-          bundle != nullptr ? fmt::format("bundle: {}\n{}", bundle->folder, bundle->explanation)
-                            : "";
-      inside = fmt::format(
-          R"(<failure type="{}" message="{}">{}</failure>)", xml_text(run.check),
-          xml_text(run.message),
-          xml_text(fmt::format("{}\nreproduce: {}\n{}", run.message, run.reproduce, more)));
-    }
-    std::string warnings;
-    for (const std::string& warning : run.warnings) warnings += "warning: " + warning + '\n';
-    if (!warnings.empty()) inside += fmt::format("<system-out>{}</system-out>", xml_text(warnings));
-    cases += fmt::format(
-        "<testcase classname=\"{0}\" name=\"{0} seed {1}\" time=\"{2:.3f}\">{3}</testcase>\n",
-        xml_text(run.scenario), run.seed, run.wall_s, inside);
-    wall_s += run.wall_s;
-  }
-  // Or a reader would take what did run for a pass.
+  // Without an error, a reader would take what did run for a pass.
   const std::size_t errors = result() == "incomplete" ? 1 : 0;
-  if (errors > 0)
-    cases += fmt::format(
-        "<testcase classname=\"regress\" name=\"is complete\"><error message=\"{}\"/></testcase>\n",
-        tally());
-  const std::string totals =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
-                  runs.size() + errors, count("fail"), errors, count("skip"), wall_s);
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites {0}>
-<testsuite name="regress" {0}>
-{1}</testsuite>
-</testsuites>
-)",
-                     totals, cases);
+  double wall_s = 0;
+  for (const RunRecord& run : runs) wall_s += run.wall_s;
+  const Attributes totals{{"tests", std::to_string(runs.size() + errors)},
+                          {"failures", std::to_string(count("fail"))},
+                          {"errors", std::to_string(errors)},
+                          {"skipped", std::to_string(count("skip"))},
+                          {"time", fmt::format("{:.3f}", wall_s)}};
+
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  pugi::xml_node suite =
+      add_element(add_element(document, "testsuites", totals), "testsuite", totals);
+  suite.prepend_attribute("name") = "regress";
+  for (const RunRecord& run : runs) add_test_case(suite, run, bundle_of(run));
+  if (errors > 0) {
+    add_element(add_element(suite, "testcase", {{"classname", "regress"}, {"name", "is complete"}}),
+                "error", {{"message", tally()}});
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
 }
 
 }  // namespace ubft

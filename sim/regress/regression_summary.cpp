@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
 #include "sim/regress/regression.hpp"
 
 namespace ubft {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/base/context.hpp"
-#include "sim/trace/json.hpp"
+#include "models/io/json.hpp"
 
 namespace ubft {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "models/base/files.hpp"
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/files.hpp"
 
 namespace ubft {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/scenario/recorders.hpp"
 
-#include "sim/trace/sequence_chart.hpp"
+#include "sim/report/sequence_chart.hpp"
 
 namespace ubft {
 
@@ -14,8 +14,14 @@ Recorders::Recorders(const Scenario& scenario, const Recording& recording, const
                             .max_time = scenario.max_time,
                             .quiet_period = scenario.quiet_period,
                             .run_for = scenario.run_for};
-    const std::string text = settings.to_toml(absolute(recording.log).parent_path());
-    observers_.push_back(&log_.emplace(recording.log, options, design, recording.log_memory, text));
+    const Log::Heading heading{options.replicas,
+                               options.seed,
+                               *options.first_k,
+                               options.profile.name,
+                               clock_,
+                               recording.log_memory,
+                               settings.to_toml(absolute(recording.log).parent_path())};
+    observers_.push_back(&log_.emplace(recording.log, heading, design));
   }
   if (!recording.pcap.empty())
     capture_.emplace(recording.pcap, options.replicas + design.traits().memory_nodes);
@@ -58,9 +64,9 @@ void Recorders::finish(Result& result, std::string_view verdict) {
   note("slow path", result.slow_decisions);
   note("view change", result.views);
   note("queue pair error", result.network.queue_pair_errors);
-  const auto note_faults = [&]<typename Fault>(const std::vector<Fault>& faults) {
-    for (const Fault& fault : faults) {
-      note(fmt::format("fault: {}", Fault::kKindNames.at(static_cast<std::size_t>(fault.kind))),
+  const auto note_faults = [&](const auto& listed) {
+    for (const auto& fault : listed) {
+      note(fmt::format("fault: {}", faults::row_of(fault.kind).name),
            fault.effect.was_seen() ? 1 : 0);
     }
   };

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "sim/cluster/cluster.hpp"
+#include "sim/record/capture.hpp"
+#include "sim/record/log.hpp"
+#include "sim/report/port_activity.hpp"
+#include "sim/report/reach.hpp"
+#include "sim/report/round_recorder.hpp"
+#include "sim/report/timeline.hpp"
 #include "sim/scenario/run.hpp"
-#include "sim/trace/capture.hpp"
-#include "sim/trace/log.hpp"
-#include "sim/trace/port_activity.hpp"
-#include "sim/trace/reach.hpp"
-#include "sim/trace/round_recorder.hpp"
-#include "sim/trace/timeline.hpp"
 
 namespace ubft {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "models/roce/fabric.hpp"
+#include "models/roce/events.hpp"
 #include "sim/cluster/options.hpp"
-#include "sim/trace/port_cycles.hpp"
-#include "sim/trace/statistics.hpp"
+#include "sim/record/statistics.hpp"
+#include "sim/report/port_cycles.hpp"
 
 namespace ubft {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/design.hpp"
+#include "sim/kernel/design.hpp"
 #include "sim/scenario/result.hpp"
 #include "sim/scenario/scenario.hpp"
 

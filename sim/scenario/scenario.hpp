@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/kvstore.hpp"
+#include "models/host/kvstore.hpp"
 #include "sim/cluster/options.hpp"
 
 namespace ubft {

@@ -1,14 +1,6 @@
 #include "sim/scenario/warnings.hpp"
 
 namespace ubft {
-namespace {
-
-template <typename Fault>
-std::string_view kind_of(const Fault& fault) {
-  return Fault::kKindNames.at(static_cast<std::size_t>(fault.kind));
-}
-
-}  // namespace
 
 void watch_effects(Scenario& scenario) {
   for (LinkFault& fault : scenario.cluster.faults) fault.effect.watch();
@@ -33,12 +25,12 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
   };
 
   for (const LinkFault& fault : options.faults) {
-    judge(fault.effect, fmt::format("the `{}` fault", kind_of(fault)), clock.cycles_in(fault.at),
-          "it hit no packet");
+    judge(fault.effect, fmt::format("the `{}` fault", faults::row_of(fault.kind).name),
+          clock.cycles_in(fault.at), "it hit no packet");
   }
   for (const NodeFault& fault : options.node_faults) {
     judge(fault.effect,
-          fmt::format("the `{}` fault of {} {}", kind_of(fault),
+          fmt::format("the `{}` fault of {} {}", faults::row_of(fault.kind).name,
                       fault.on_memory_node ? "memory node" : "replica", fault.node),
           clock.cycles_in(fault.at), "it hit no message");
   }

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "models/base/error.hpp"
-#include "sim/trace/program.hpp"
+#include "models/io/program.hpp"
 
 namespace ubft {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/sweep/reference.hpp"
 
 namespace ubft {

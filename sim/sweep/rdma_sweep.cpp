@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "sim/sweep/sweeps.hpp"
 #include "sim/sweep/transfer.hpp"
 

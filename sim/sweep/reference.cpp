@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "models/base/error.hpp"
-#include "sim/sweep/sheet.hpp"
+#include "models/io/sheet.hpp"
 
 namespace ubft {
 namespace {

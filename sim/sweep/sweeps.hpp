@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "models/profile.hpp"
+#include "models/roce/profile.hpp"
 #include "sim/sweep/plot.hpp"
 
 namespace ubft {

@@ -1,6 +1,6 @@
 ubft_library(ubft_systemc
-  SOURCES cluster_module.cpp kernel.cpp
-  PUBLIC ubft_debug PkgConfig::ubft_systemc)
+  HOT cluster_module.cpp kernel.cpp
+  PUBLIC ubft_scenario PkgConfig::ubft_systemc)
 
 # SystemC links only with code that claims the C++ standard that it was built for, and names that
 # standard in a symbol.

@@ -8,7 +8,7 @@
 #include <systemc>
 
 #include "models/base/bits.hpp"
-#include "sim/core/model.hpp"
+#include "sim/kernel/model.hpp"
 #include "sim/systemc/kernel.hpp"
 
 namespace ubft {

@@ -5,8 +5,8 @@
 
 #include "Vodd_ports_native.h"
 #include "models/base/format.hpp"
-#include "sim/core/model.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/model.hpp"
+#include "sim/kernel/verilator_session.hpp"
 
 namespace ubft {
 

@@ -14,8 +14,7 @@ endforeach()
 # The examples' C++ is compiled here too, so that our warnings and clang-tidy see it.
 set(examples ../../examples)
 ubft_verilate(axis_fifo TOP axis_fifo SOURCES ${examples}/fifo/axis_fifo.v)
-add_library(example_code OBJECT ${examples}/fifo/fifo_test.cpp
-            ${examples}/own-core/sequencer_test.cpp ${examples}/platform/platform.cpp)
-ubft_own_code(example_code)
-target_compile_options(example_code PRIVATE -O0)
+add_library(example_code OBJECT)
+ubft_sources(example_code COLD ${examples}/fifo/fifo_test.cpp ${examples}/own-core/sequencer_test.cpp
+             ${examples}/platform/platform.cpp)
 target_link_libraries(example_code PRIVATE axis_fifo ubft::systemc GTest::gtest)

@@ -12,6 +12,6 @@ ubft_verilate(read_only TOP t SOURCES ../build/vendor_rtl/read_only.v)
 
 ubft_test(kernel_tests
   SOURCES design_pins_test.cpp host_test.cpp ports_test.cpp simulators_test.cpp
-  LIBRARIES ubft_fuzz oddities_core slice two_lanes hls_names read_only)
+  LIBRARIES ubft_tools oddities_core slice two_lanes hls_names read_only)
 ubft_test_runs_simulator(kernel_tests)
 add_dependencies(kernel_tests narrow-sim accounts-sim mutant-accounts)

@@ -8,7 +8,7 @@
 
 #include "sim/bus/axi_memory.hpp"
 #include "sim/bus/stream.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/verilator_session.hpp"
 #include "tests/support/failures.hpp"
 #include "tests/support/user_input.hpp"
 

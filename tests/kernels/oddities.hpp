@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "models/base/files.hpp"
-#include "sim/core/described_design.hpp"
+#include "models/io/files.hpp"
+#include "sim/kernel/described_design.hpp"
 #include "sim/scenario/run.hpp"
 #include "tests/support/failures.hpp"
 #include "tests/support/user_input.hpp"

@@ -1,7 +1,7 @@
 // Streams of any width, streams that are missing or have no role, and further clocks.
 #include "sim/bus/sidebands.hpp"
 #include "sim/debug/bundle.hpp"
-#include "sim/debug/log_diff.hpp"
+#include "sim/record/log_diff.hpp"
 #include "tests/kernels/oddities.hpp"
 
 namespace ubft {

@@ -5,7 +5,7 @@
 
 #include "models/base/context.hpp"
 #include "models/base/fifo.hpp"
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 #include "tests/support/failures.hpp"
 #include "tests/support/user_input.hpp"
 

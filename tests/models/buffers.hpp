@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/base/random.hpp"
-#include "models/memory.hpp"
+#include "models/host/memory.hpp"
 
 namespace ubft {
 

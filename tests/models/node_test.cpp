@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "models/base/toml_table.hpp"
-#include "models/kvstore.hpp"
-#include "models/profile.hpp"
+#include "models/host/kvstore.hpp"
+#include "models/io/toml_table.hpp"
+#include "models/roce/profile.hpp"
 #include "tests/models/buffers.hpp"
 #include "tests/support/user_input.hpp"
 

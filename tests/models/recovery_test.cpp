@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "models/roce/fabric.hpp"
 #include "tests/models/roce_fixture.hpp"
 
 namespace ubft {

@@ -1,4 +1,4 @@
-#include "models/signer.hpp"
+#include "models/host/signer.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "sim/core/description.hpp"
+#include "sim/kernel/description.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "tests/support/shell.hpp"
 

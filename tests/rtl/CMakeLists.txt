@@ -1,10 +1,15 @@
-set(blocks "")
+# Every block's model, compiled as one file: each is far smaller than Verilator's headers.
+add_library(rtl_blocks STATIC)
+target_link_libraries(rtl_blocks PUBLIC ubft_verilator)
+set(code "")
 
 # Verilates the module ubft_<name> as the class V<name>. The other arguments are its parameters.
 macro(ubft_block name)
-  ubft_verilate(${name} TOP ubft_${name} SOURCES ${UBFT_RTL_SOURCES} PARAMETERS ${ARGN})
-  list(APPEND blocks ${name})
-  set_target_properties(${name} PROPERTIES UBFT_PARAMETERS "${ARGN}")  # for its mutants
+  _ubft_verilate(${name} CODE_ONLY TOP ubft_${name} OPTIONS --cc PARAMETERS ${ARGN}
+                 SOURCES ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/ubft_layouts.sv)
+  list(APPEND code ${folder}/fast.cpp ${folder}/slow.cpp)
+  target_include_directories(rtl_blocks SYSTEM PUBLIC ${folder})
+  set_property(GLOBAL PROPERTY UBFT_BLOCK_${name} PARAMETERS ${ARGN})  # for its mutants
 endmacro()
 
 ubft_block(fifo Width=8 Depth=4)
@@ -35,16 +40,18 @@ ubft_block(commit_counter Replicas=3)
 ubft_block(installer Replicas=3)
 ubft_block(logger)
 ubft_block(executor Replicas=3)
-ubft_verilate(layouts TOP ubft_layouts
-  SOURCES ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/ubft_layouts.sv)
+ubft_block(layouts)
+
+set_source_files_properties(${code} PROPERTIES HEADER_FILE_ONLY ON)
+target_sources(rtl_blocks PRIVATE ${code})
+ubft_compile_together(rtl_blocks all "-w;-O0" ${code})
 
 # Objects, so that each mutant can link them with its own block.
-add_library(rtl_test_code OBJECT common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
-            layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
-ubft_own_code(rtl_test_code)
-target_compile_options(rtl_test_code PRIVATE -O0)
+add_library(rtl_test_code OBJECT)
+ubft_sources(rtl_test_code COLD common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
+             layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
 target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(rtl_test_code PUBLIC ${blocks} layouts ubft_design GTest::gmock_main)
+target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_scenario GTest::gmock_main)
 ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
 function(ubft_elaboration_test name top parameter message)

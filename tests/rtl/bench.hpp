@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "models/base/context.hpp"
-#include "sim/core/verilator_session.hpp"
+#include "sim/kernel/verilator_session.hpp"
 #include "tests/support/failures.hpp"
 
 namespace ubft {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/words.hpp"
-#include "sim/core/description.hpp"
+#include "sim/kernel/description.hpp"
 #include "tests/rtl/lines.hpp"
 
 namespace ubft {

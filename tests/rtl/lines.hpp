@@ -6,7 +6,7 @@
 
 #include "models/base/random.hpp"
 #include "sim/bus/pins.hpp"
-#include "sim/core/ubft/line.hpp"
+#include "sim/ubft/line.hpp"
 #include "tests/rtl/bench.hpp"
 
 namespace ubft {

@@ -8,7 +8,7 @@ add_subdirectory(verdicts)
 ubft_test(sim_tests
   SOURCES capture_test.cpp checkers_test.cpp cli_test.cpp fast_path_test.cpp
           planted_faults_test.cpp rdma_test.cpp recording_test.cpp scenario_test.cpp
-  LIBRARIES ubft_rdma ubft_core nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  LIBRARIES ubft_tools ubft_core nlohmann_json::nlohmann_json ZLIB::ZLIB)
 ubft_test_runs_simulator(sim_tests)
 
 # On its own, since it replaces operator new.

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "sim/cluster/cluster.hpp"
-#include "sim/core/ubft/line.hpp"
+#include "sim/ubft/line.hpp"
 
 namespace {
 

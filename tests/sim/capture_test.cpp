@@ -1,5 +1,5 @@
 // Captures, as tshark and scapy read them.
-#include "sim/trace/capture.hpp"
+#include "sim/record/capture.hpp"
 
 #include <gtest/gtest.h>
 

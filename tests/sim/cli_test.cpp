@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sim/trace/json.hpp"
+#include "models/io/json.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/shell.hpp"
 

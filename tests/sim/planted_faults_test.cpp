@@ -1,7 +1,7 @@
 // Whole runs in which a real core's pins are tampered with, or its scenario cannot be met.
 #include <gtest/gtest.h>
 
-#include "sim/core/intercepted_design.hpp"
+#include "sim/kernel/intercepted_design.hpp"
 #include "sim/scenario/run.hpp"
 #include "tests/support/failures.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kLoad = "[[load]]\nreplica = 0\nvalues = [7, 8]\n";
 
-struct Planted {
+struct PlantedInRun {
   std::string_view name;
   std::string_view check;
   std::string_view message;             // part of it
@@ -19,7 +19,7 @@ struct Planted {
   bool offers_in_reset = false;
 };
 
-Result run_with(const Planted& fault) {
+Result run_with(const PlantedInRun& fault) {
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
     core.eval();
     const bool settled = *pins.clk == 0 && *pins.resets[0].pin != 0;
@@ -30,7 +30,7 @@ Result run_with(const Planted& fault) {
 }
 
 // clang-format off
-const std::vector<Planted> kFaults{
+const std::vector<PlantedInRun> kFaults{
   {"AValueIsCorrupted", "consensus.agreement", "k=0 has m=", "",
    [](CorePins& pins) { pins[Port::kRemoteUpdate].stream.data[0] ^= 1; }},
   {"KSkips", "decision.no_gaps", "k=1 is on neither port", "",
@@ -71,7 +71,7 @@ const std::vector<Planted> kFaults{
 };
 // clang-format on
 
-using RunFault = testing::TestWithParam<Planted>;
+using RunFault = testing::TestWithParam<PlantedInRun>;
 
 TEST_P(RunFault, IsTheFirstFailure) {
   const Result result = run_with(GetParam());
@@ -80,12 +80,12 @@ TEST_P(RunFault, IsTheFirstFailure) {
   EXPECT_EQ(result.failures.front().check, GetParam().check) << first;
   EXPECT_NE(first.find(GetParam().message), std::string::npos) << first;
 }
-INSTANTIATE_TEST_SUITE_P(Planted, RunFault, testing::ValuesIn(kFaults),
+INSTANTIATE_TEST_SUITE_P(PlantedInRun, RunFault, testing::ValuesIn(kFaults),
                          [](const auto& test) { return std::string(test.param.name); });
 
 TEST(PlantedFaults, CoverEveryCheckOfAWholeRun) {
   Names unplanted = checks_in({"progress.", "rtl.", "expect."});
-  for (const Planted& fault : kFaults) unplanted.erase(fault.check);
+  for (const PlantedInRun& fault : kFaults) unplanted.erase(fault.check);
   EXPECT_EQ(unplanted, Names{});
 }
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <sstream>
 
-#include "sim/core/intercepted_design.hpp"
+#include "models/io/json.hpp"
+#include "sim/kernel/intercepted_design.hpp"
+#include "sim/record/digest.hpp"
 #include "sim/scenario/run.hpp"
-#include "sim/trace/digest.hpp"
-#include "sim/trace/json.hpp"
 #include "tests/support/user_input.hpp"
 
 namespace ubft {

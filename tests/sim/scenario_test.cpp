@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "models/base/toml_table.hpp"
+#include "models/io/toml_table.hpp"
 #include "sim/scenario/run.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/user_input.hpp"

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "models/base/files.hpp"
+#include "models/io/files.hpp"
 
 namespace ubft {
 

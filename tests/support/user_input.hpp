@@ -7,8 +7,8 @@
 #include <string>
 
 #include "models/base/error.hpp"
-#include "models/base/files.hpp"
-#include "models/base/scratch_folder.hpp"
+#include "models/io/files.hpp"
+#include "models/io/scratch_folder.hpp"
 
 namespace ubft {
 

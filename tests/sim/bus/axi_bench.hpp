@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sim/bus/axi_memory.hpp"
+#include "sim/bus/axi_slave.hpp"
 #include "tests/models/buffers.hpp"
 
 namespace ubft {

@@ -138,14 +138,15 @@ using ByteWidths = testing::Types<Bits<8>, Bits<24>, Bits<64>, Bits<512>, Bits<1
 TYPED_TEST_SUITE(WholeBytes, ByteWidths);
 
 TYPED_TEST(WholeBytes, PacketsOfBoundaryLengthsCrossUnderEveryPacing) {
-  constexpr std::size_t kBeat = TypeParam::kBytes;
+  constexpr std::size_t kOneBeat = TypeParam::kBytes;
   for (const Pacing& pacing : every_pacing()) {
     Link<TypeParam> link(pacing);
     std::vector<Buffer> sent;
     std::size_t beats = 0;
-    for (const std::size_t length : {0UL, 1UL, kBeat - 1, kBeat, kBeat + 1, 3 * kBeat}) {
+    for (const std::size_t length :
+         {0UL, 1UL, kOneBeat - 1, kOneBeat, kOneBeat + 1, 3 * kOneBeat}) {
       link.source.send_packet(sent.emplace_back(seeded_bytes(length, length)));
-      beats += std::max<std::size_t>(1, (length + kBeat - 1) / kBeat);
+      beats += std::max<std::size_t>(1, (length + kOneBeat - 1) / kOneBeat);
     }
     link.drain();
     EXPECT_EQ(link.packets(), sent) << "pacing " << pacing.seed;

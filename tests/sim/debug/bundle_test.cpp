@@ -1,9 +1,9 @@
 // What a failure says, and what it leaves behind.
 #include <gmock/gmock.h>
 
+#include "models/io/json.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/scenario/run.hpp"
-#include "sim/trace/json.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/shell.hpp"
 

@@ -3,10 +3,11 @@
 
 #include <map>
 
-#include "models/base/text.hpp"
+#include "models/io/escape.hpp"
+#include "models/io/json.hpp"
+#include "models/io/markup.hpp"
+#include "sim/report/round_recorder.hpp"
 #include "sim/scenario/run.hpp"
-#include "sim/trace/json.hpp"
-#include "sim/trace/round_recorder.hpp"
 #include "tests/support/shell.hpp"
 
 namespace ubft {

@@ -3,8 +3,8 @@
 #include <map>
 #include <sstream>
 
+#include "models/io/json.hpp"
 #include "sim/debug/save_file.hpp"
-#include "sim/trace/json.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/shell.hpp"
 

@@ -1,5 +1,5 @@
 ubft_test(fault_tests
   SOURCES byzantine_test.cpp fuzz_test.cpp profiles_test.cpp slow_path_test.cpp
-  LIBRARIES ubft_fuzz ubft_core)
+  LIBRARIES ubft_tools ubft_core)
 ubft_test_runs_simulator(fault_tests)
 add_dependencies(fault_tests example mutant-quorum_one_short mutant-reads_behind_writes)

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/core/ubft/line.hpp"
+#include "sim/ubft/line.hpp"
 #include "tests/sim/faults/quick.hpp"
 #include "tests/support/failures.hpp"
 

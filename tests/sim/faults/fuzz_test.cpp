@@ -1,5 +1,7 @@
 #include <set>
 
+#include "models/faults/plan.hpp"
+#include "sim/cluster/defaults.hpp"
 #include "sim/fuzz/generator.hpp"
 #include "sim/fuzz/shrinker.hpp"
 #include "tests/sim/faults/quick.hpp"

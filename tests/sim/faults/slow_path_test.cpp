@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/trace/round_recorder.hpp"
+#include "sim/report/round_recorder.hpp"
 #include "tests/sim/faults/quick.hpp"
 #include "tests/support/failures.hpp"
 #include "tests/support/user_input.hpp"

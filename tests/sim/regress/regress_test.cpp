@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "sim/core/intercepted_design.hpp"
-#include "sim/trace/json.hpp"
+#include "models/io/json.hpp"
+#include "sim/kernel/intercepted_design.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/shell.hpp"
 

@@ -1,6 +1,6 @@
 ubft_test(sweep_tests
   SOURCES calibration_test.cpp commands_test.cpp reference_test.cpp
-  LIBRARIES ubft_sweep ubft_core)
+  LIBRARIES ubft_tools ubft_core)
 ubft_test_runs_simulator(sweep_tests)
 
 # `./dev curves` refreshes the committed file.

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "models/base/size.hpp"
-#include "models/base/toml_table.hpp"
+#include "models/io/toml_table.hpp"
 #include "sim/sweep/sweeps.hpp"
 #include "sim/sweep/transfer.hpp"
 #include "tests/support/failures.hpp"

@@ -1,0 +1,46 @@
+#include "models/faults/fate.hpp"
+
+#include <algorithm>
+
+#include "models/base/bits.hpp"
+
+namespace ubft {
+
+bool LinkFault::covers(int sender, int receiver) const {
+  if (kind == Kind::kPartition && has_bit(isolate, sender) == has_bit(isolate, receiver))
+    return false;
+  return from.value_or(sender) == sender && to.value_or(receiver) == receiver &&
+         (!node || node == sender || node == receiver);
+}
+
+namespace faults {
+
+Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Picoseconds now,
+               Random& random) {
+  Fate fate;
+  for (const LinkFault& fault : faults) {
+    if (now < fault.at || now >= fault.until || !fault.covers(sender, receiver)) continue;
+    const LinkRow& row = row_of(fault.kind);
+    if (row.keys.needs("probability") && !random.chance(fault.probability)) continue;
+    fault.effect.note();
+    row.effect(fault, random, fate);
+  }
+  return fate;
+}
+
+Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Picoseconds now,
+                      Picoseconds lately) {
+  // A fault that never heals, such as light loss, does not keep the host from reconnecting after
+  // one that does.
+  std::optional<Picoseconds> last;
+  for (const LinkFault& fault : faults) {
+    if (fault.at > now || fault.until == kNever || fault.until + lately < now) continue;
+    if (fault.covers(one, other) || fault.covers(other, one)) {
+      last = std::max(last.value_or(0), fault.until);
+    }
+  }
+  return last.value_or(kNever);
+}
+
+}  // namespace faults
+}  // namespace ubft

@@ -1,0 +1,161 @@
+// Every kind of fault, in one table. docs/faults.md says what each does.
+//
+// A new kind takes an enumerator and a row here. Its effect goes in effects.cpp, or for a lie, in
+// the adversary of the core that tells it.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "models/base/time.hpp"
+
+namespace ubft {
+
+enum class LinkFaultKind {
+  kLoss,
+  kPartition,
+  kDelay,
+  kCorruption,
+  kTear,  // internal: what a node's `torn` fault does to the packets that reach it
+};
+
+enum class NodeFaultKind {
+  kCrash,
+  kPause,
+  kMute,
+  kTwin,
+  kTorn,
+  kLate,
+  kDrop,
+  kHold,
+  kReplay,
+  kAlter,
+  kForge,
+  kFlood,
+  kScribble,
+  kTrespass,
+  kCensor,
+};
+
+class Random;
+struct FaultPlan;
+struct LinkFault;
+struct NodeFault;
+
+// All that follows is internal.
+namespace faults {
+
+struct Fate;
+
+enum class Class {
+  kHindrance,  // the node stays correct
+  kAbsence,    // it is faulty only if it never comes back
+  kImposture,  // a second core passes for it, so it may contradict itself
+  kLie,        // an adversary acts for it, which takes a design that knows the core's messages
+};
+
+/// The keys of a [[fault]] table, besides `kind`, `at` and `until`.
+struct Keys {
+  std::array<std::string_view, 2> required;
+  std::array<std::string_view, 5> optional;
+
+  [[nodiscard]] constexpr bool needs(std::string_view key) const { return has(required, key); }
+  [[nodiscard]] constexpr bool takes(std::string_view key) const {
+    return needs(key) || has(optional, key);
+  }
+
+ private:
+  static constexpr bool has(const auto& keys, std::string_view key) {
+    bool found = false;
+    for (const std::string_view each : keys) found |= each == key;
+    return found;
+  }
+};
+
+/// Each names the peers that a node's fault affects.
+inline constexpr std::array<std::string_view, 3> kPeerKeys{"towards", "copy_reaches", "origins"};
+
+/// What befalls one packet.
+using LinkEffect = void(const LinkFault& fault, Random& random, Fate& fate);
+LinkEffect lose, delay, corrupt, tear;
+
+/// What happens to a node's clock and to its links. `node` counts the memory nodes too.
+using NodeEffect = void(const NodeFault& fault, int node, FaultPlan& plan);
+NodeEffect crash, halt, mute, twin, tear_arrivals, delay_arrivals;
+
+struct LinkRow {
+  LinkFaultKind kind;
+  std::string_view name;
+  Keys keys;  // without `probability`, it hits every packet
+  LinkEffect* effect;
+};
+
+struct NodeRow {
+  NodeFaultKind kind;
+  std::string_view name;
+  Class of_class;
+  Keys keys;  // each also takes `replica`
+  NodeEffect* effect;
+  /// How often the search picks it: for a faulty replica, and for a correct one for a while.
+  struct {
+    unsigned faulty, passing;
+  } weight;
+  Picoseconds default_delay = 0;
+};
+
+// clang-format off
+inline constexpr auto kLinkRows = [] {
+  using enum LinkFaultKind;
+  return std::to_array<LinkRow>({
+    {kLoss,       "loss",       {{"probability"}, {"replica", "from", "to"}},          lose},
+    {kPartition,  "partition",  {{"isolate"}, {}},                                     lose},
+    {kDelay,      "delay",      {{}, {"delay", "jitter", "replica", "from", "to"}},    delay},
+    {kCorruption, "corruption", {{"probability"}, {"replica", "from", "to"}},          corrupt},
+    {kTear,       "",           {{"probability"}, {}},                                 tear},
+  });
+}();
+
+inline constexpr auto kNodeRows = [] {
+  using enum NodeFaultKind;
+  using enum Class;
+  return std::to_array<NodeRow>({
+    {kCrash,    "crash",    kAbsence,   {{}, {"memory_node"}},                                          crash,          {1, 0}},
+    {kPause,    "pause",    kAbsence,   {{}, {"memory_node"}},                                          halt,           {0, 1}},
+    {kMute,     "mute",     kAbsence,   {{}, {"towards"}},                                              mute,           {1, 1}},
+    {kTwin,     "twin",     kImposture, {{"copy_reaches"}, {}},                                         twin,           {2, 0}},
+    {kTorn,     "torn",     kHindrance, {{}, {"memory_node", "probability", "delay"}},                  tear_arrivals,  {0, 0}, 200 * kNanosecond},
+    {kLate,     "late",     kHindrance, {{"delay"}, {"memory_node"}},                                   delay_arrivals, {0, 1}},
+    {kDrop,     "drop",     kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
+    {kHold,     "hold",     kLie,       {{"delay"}, {"towards", "probability", "message"}},             nullptr,        {1, 0}},
+    {kReplay,   "replay",   kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
+    {kAlter,    "alter",    kLie,       {{}, {"towards", "probability", "message", "field", "change"}}, nullptr,        {3, 0}},
+    {kForge,    "forge",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
+    {kFlood,    "flood",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
+    {kScribble, "scribble", kLie,       {{}, {"probability"}},                                          nullptr,        {1, 0}},
+    {kTrespass, "trespass", kLie,       {{}, {"towards"}},                                              nullptr,        {1, 0}},
+    {kCensor,   "censor",   kLie,       {{"origins"}, {}},                                              nullptr,        {1, 0}},
+  });
+}();
+// clang-format on
+
+constexpr const LinkRow& row_of(LinkFaultKind kind) {
+  return kLinkRows.at(static_cast<std::size_t>(kind));
+}
+
+constexpr const NodeRow& row_of(NodeFaultKind kind) {
+  return kNodeRows.at(static_cast<std::size_t>(kind));
+}
+
+/// Of the first `Count` rows.
+template <std::size_t Count>
+consteval std::array<std::string_view, Count> names_in(const auto& rows) {
+  std::array<std::string_view, Count> names;
+  for (std::size_t row = 0; row < Count; ++row) {
+    // The build stops here if a row is out of its enum's order.
+    names[row] = rows.at(static_cast<std::size_t>(rows[row].kind) == row ? row : rows.size()).name;
+  }
+  return names;
+}
+
+}  // namespace faults
+}  // namespace ubft

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "models/base/effect.hpp"
+#include "models/faults/kinds.hpp"
+
+namespace ubft {
+
+/// Something wrong with one replica or memory node from `at` until `until`.
+/// docs/faults.md says what each kind does, and which of the other members it reads.
+struct NodeFault {
+  using Kind = NodeFaultKind;
+  static constexpr auto kKindNames = faults::names_in<faults::kNodeRows.size()>(faults::kNodeRows);
+
+  enum class Change { kOneOff, kEarlier, kPerPeer };
+  static constexpr std::array<std::string_view, 3> kChangeNames{"one_off", "earlier", "per_peer"};
+
+  Kind kind = Kind::kCrash;
+  int node = 0;  // a replica's number, or a memory node's
+  bool on_memory_node = false;
+  std::uint32_t peers = ~0U;  // a bit per node: those that it affects
+  double probability = 1;
+  Picoseconds delay = 0;
+
+  std::string message;  // empty for any
+  std::string field;    // likewise
+  Change change = Change::kOneOff;
+
+  Picoseconds at = 0;
+  Picoseconds until = kNever;
+  Effect effect;
+
+  [[nodiscard]] bool needs_adversary() const {
+    return faults::row_of(kind).of_class == faults::Class::kLie;
+  }
+  /// Internal. A crashed replica has lost its state, so what comes back is a new core.
+  [[nodiscard]] bool restarts() const {
+    return kind == Kind::kCrash && !on_memory_node && until != kNever;
+  }
+  [[nodiscard]] bool holds(Picoseconds time) const { return at <= time && time < until; }
+};
+
+}  // namespace ubft

@@ -1,0 +1,44 @@
+#include "models/faults/plan.hpp"
+
+#include <algorithm>
+
+#include "models/base/bits.hpp"
+
+namespace ubft {
+
+Faulty Faulty::under(std::span<const NodeFault> faults) {
+  Faulty faulty;
+  for (const NodeFault& fault : faults) {
+    const faults::Class of_class = faults::row_of(fault.kind).of_class;
+    const bool is_copied = of_class == faults::Class::kImposture || fault.restarts();
+    const bool lies = is_copied || of_class == faults::Class::kLie;
+    const bool stays_away = of_class == faults::Class::kAbsence && fault.until == kNever;
+    if (is_copied) ++faulty.copies;
+    if (lies) faulty.liars |= 1U << fault.node;
+    if (lies || stays_away)
+      (fault.on_memory_node ? faulty.memory_nodes : faulty.replicas) |= 1U << fault.node;
+  }
+  return faulty;
+}
+
+FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> other_faults,
+                     int replica_count, int node_count)
+    : replicas(replica_count), nodes(node_count), links(std::move(other_faults)) {
+  for (const NodeFault& fault : faults) {
+    if (faults::NodeEffect* effect = faults::row_of(fault.kind).effect)
+      effect(fault, fault.node + (fault.on_memory_node ? replicas : 0), *this);
+  }
+
+  // A copy finds a twin where its original would, and what vanishes goes nowhere else.
+  for (Detour& detour : rewiring.detours) {
+    int copy = nodes;
+    for (const int original : rewiring.copies) {
+      if (detour.to && has_bit(detour.senders, original)) detour.senders |= 1U << copy;
+      ++copy;
+    }
+  }
+  std::stable_partition(rewiring.detours.begin(), rewiring.detours.end(),
+                        [](const Detour& it) { return !it.to; });
+}
+
+}  // namespace ubft

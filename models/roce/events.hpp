@@ -1,0 +1,43 @@
+// What the network tells those who watch it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "models/base/time.hpp"
+
+namespace ubft {
+
+/// The end of one RDMA request: its last byte landed, or it was dropped.
+struct RdmaEvent {
+  Picoseconds time = 0;
+  int requester = 0;
+  int responder = 0;  // -1 if the request named none
+  std::uint8_t op = 0;
+  std::uint64_t raddr = 0;
+  std::uint32_t len = 0;
+  std::string_view dropped_because;  // empty if it landed
+};
+
+struct NetworkCounters {
+  std::uint64_t packets = 0;
+  std::uint64_t lost = 0;  // or corrupted
+  std::uint64_t retransmitted = 0;
+  std::uint64_t queue_pair_errors = 0;  // each end counts
+
+  // Of the requests that landed.
+  std::uint64_t writes = 0;
+  std::uint64_t reads = 0;
+  std::uint64_t bytes = 0;
+  Picoseconds first_request = kNever;
+  Picoseconds last_landing = 0;
+
+  /// Over all links, in simulated time from the first request to the last landing.
+  [[nodiscard]] double gbit_s() const {
+    if (bytes == 0) return 0;
+    return 8.0 * static_cast<double>(bytes * kNanosecond) /
+           static_cast<double>(last_landing - first_request);
+  }
+};
+
+}  // namespace ubft

@@ -1,0 +1,50 @@
+// Internal. Commands and their options are data. Only command_line.cpp sees CLI11, which is slow to
+// compile, and a program links only the commands that it lists.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "models/base/error.hpp"
+
+namespace ubft::cli {
+
+struct Option {
+  /// An option's list is separated by commas, and an operand's by spaces.
+  using Target =
+      std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*>;
+
+  std::string name;  // an operand's has no dashes
+  Target target;
+  std::string value;  // what --help calls it
+  std::string help;   // without any, it is internal and hidden
+  bool is_required = false;
+  std::string needs;  // an earlier option
+};
+
+inline Option required(Option option) {
+  option.is_required = true;
+  return option;
+}
+
+inline Option needing(std::string other, Option option) {
+  option.needs = std::move(other);
+  return option;
+}
+
+struct Command {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  /// Owns the options' targets. It throws InputError or EnvironmentError for codes 2 and 3.
+  std::function<ExitCode()> action;
+  std::string parent;  // an earlier command, which has no action
+};
+
+/// The whole program. It reports errors itself.
+ExitCode run_command_line(const std::vector<Command>& commands, int argc, char** argv);
+
+}  // namespace ubft::cli

@@ -1,0 +1,123 @@
+#include "sim/kernel/described_design.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/kernel/adversary.hpp"
+#include "sim/kernel/diagnostician.hpp"
+#include "sim/kernel/port_binder.hpp"
+
+namespace ubft {
+namespace {
+
+/// A model whose ports have been given their roles.
+class BoundCore final : public Core {
+ public:
+  BoundCore(std::unique_ptr<Model> model, const CoreDescription& core, const CoreSetup& setup)
+      : model_(std::move(model)), finder_(model_->ports(), core.top) {
+    // An input without a role stays at 0.
+    for (const ModelPort& port : model_->ports()) {
+      if (port.is_input) std::ranges::fill(port.storage, 0);
+    }
+    pins_ = bind_ports(finder_, core, setup);
+  }
+
+  [[nodiscard]] CorePins pins() override { return pins_; }
+  void eval() override { finder_.has_lanes() ? eval_with_lanes() : model_->eval(); }
+  void trace(VerilatedFstC& tracer) override { model_->trace(tracer); }
+
+ private:
+  [[gnu::noinline]] void eval_with_lanes() {
+    finder_.push_lanes();
+    model_->eval();
+    finder_.pull_lanes();
+  }
+
+  std::unique_ptr<Model> model_;
+  PinFinder finder_;
+  CorePins pins_;
+};
+
+}  // namespace
+
+DescribedDesign::DescribedDesign(std::string_view text, const std::filesystem::path& file,
+                                 std::vector<ModelMaker> makers, std::filesystem::path simulator,
+                                 const Timers* timers)
+    : description_(TomlTable::parse(text, file), file),
+      folder_(file.parent_path()),
+      makers_(std::move(makers)),
+      simulator_(std::move(simulator)) {
+  description_.traits.timers = timers;
+  std::erase_if(makers_, [](const ModelMaker& maker) { return maker.make == nullptr; });
+}
+
+std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
+                                                   const CoreSetup& setup) const {
+  for (const std::string& file : description_.data_files) {
+    if (std::filesystem::is_regular_file(folder_ / file)) continue;
+    throw InputError(fmt::format("{}: its data file {} is missing", description_.file_name,
+                                 (folder_ / file).string()));
+  }
+  const auto maker = std::ranges::find_if(makers_, [&](const ModelMaker& it) {
+    return it.engine == setup.engine && it.replicas == description_.model_for(setup.replicas);
+  });
+  if (maker == makers_.end()) {
+    throw InputError(fmt::format("this program has no {}core for {} replicas",
+                                 setup.engine == Engine::kSystemC ? "SystemC " : "",
+                                 setup.replicas));
+  }
+  const std::string name = fmt::format("replica{}", setup.node.value_or(setup.replica));
+  return std::make_unique<BoundCore>(maker->make(context, name), description_, setup);
+}
+
+std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
+  using Access = CoreDescription::NamedRegion::Access;
+  // A core that names no region gets what a stack without protection would give it.
+  if (description_.regions.empty()) return {{0, Memory::kAddressSpace, ~0U, ~0U}};
+
+  std::vector<Region> regions;
+  for (const CoreDescription::NamedRegion& named : description_.regions) {
+    if (named.on_memory_nodes != (setup.replica >= setup.replicas)) continue;
+    const bool writable = named.access == Access::kWrite || named.access == Access::kReadWrite;
+    const bool readable = named.access == Access::kRead || named.access == Access::kReadWrite;
+    const auto add = [&](std::uint64_t base, std::uint64_t size, std::uint32_t peers) {
+      regions.push_back({base, size, writable ? peers : 0, readable ? peers : 0});
+    };
+    // The core itself may cross from one peer's part to the next.
+    const auto parts = static_cast<unsigned>(named.per_peer ? setup.replicas : 0);
+    add(named.base, named.size * std::max(parts, 1U) * named.repeat, named.per_peer ? 0 : ~0U);
+    for (unsigned part = 0; part < parts * named.repeat; ++part)
+      add(named.base + part * named.size, named.size, 1U << part % parts);
+  }
+
+  return regions;
+}
+
+std::string DescribedDesign::rtl_hash() const {
+  return makers_.empty() ? "" : std::string(makers_.front().rtl_hash);
+}
+
+std::string DescribedDesign::find_data_file(const std::string& name) const {
+  // Generators write the path that the file had on their machine, so only its last part counts.
+  for (const std::filesystem::path file : description_.data_files) {
+    if (file.filename() == std::filesystem::path(name).filename()) return folder_ / file;
+  }
+  return folder_ / name;
+}
+
+std::unique_ptr<Diagnostician> DescribedDesign::diagnostician(const CoreSetup& /*setup*/) const {
+  return std::make_unique<Diagnostician>();
+}
+
+std::unique_ptr<Adversary> DescribedDesign::adversary(const CoreSetup& /*setup*/,
+                                                      const Arsenal& /*arsenal*/) const {
+  return nullptr;
+}
+
+std::string DescribedDesign::simulator() const {
+  // It may have been moved since it was built.
+  return this_program().filename() == simulator_.filename() ? this_program() : simulator_;
+}
+
+}  // namespace ubft

@@ -1,0 +1,174 @@
+// Internal. All that the framework knows of a core. The rest of it sees only pins.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/base/context.hpp"
+#include "models/faults/node_fault.hpp"
+#include "models/host/memory.hpp"
+#include "models/roce/topology.hpp"
+#include "sim/checkers/roles.hpp"
+#include "sim/kernel/arguments.hpp"
+#include "sim/kernel/host_settings.hpp"
+#include "sim/kernel/model.hpp"
+
+namespace ubft {
+
+class Adversary;
+class Diagnostician;
+class Signer;
+class Timers;
+struct CorePins;
+
+struct Waiver {
+  std::string check;
+  std::string reason;
+};
+
+/// What a scenario may need that the interface does not promise.
+inline const std::vector<std::string_view> kFeatures{"fault_tolerance", "line_rate",
+                                                     "memory_errors", "no_status", "torn_writes"};
+
+inline constexpr int kMostReplicas = 16;
+
+/// One verilated instance.
+class Core {
+ public:
+  Core() = default;
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+  virtual ~Core() = default;
+
+  [[nodiscard]] virtual CorePins pins() = 0;
+  virtual void eval() = 0;
+  virtual void trace(VerilatedFstC& tracer) = 0;
+};
+
+struct CoreSetup {
+  int replica = 0;
+  int replicas = 0;
+  std::uint32_t first_k = 0;
+  Engine engine = Engine::kNative;
+  HostSettings host;
+  /// The replica's node, or a later one for its copy.
+  std::optional<int> node;
+  /// In place of the core's own.
+  std::vector<Argument> arguments;
+};
+
+/// What a Byzantine replica has to work with.
+struct Arsenal {
+  std::vector<NodeFault> faults;
+  Scope scope;
+  Clock clock;
+  Memory* memory = nullptr;
+  Signer* signer = nullptr;  // with its own key only
+};
+
+/// A message that a fault can name.
+struct MessageKind {
+  std::string_view name;
+  std::vector<std::string_view> fields;  // that `alter` can change
+  /// How many extra tries a search gives it, and the field that it then favours.
+  unsigned weight = 0;
+  std::string_view favoured_field;
+};
+
+/// Where a core differs from another.
+struct CoreTraits {
+  std::vector<std::uint32_t> sizes{3};
+  std::vector<std::string> features;
+  std::uint32_t first_k = 0;
+  bool takes_first_k = false;
+  QueuePairTable queue_pairs;
+  std::vector<Waiver> waivers;
+  /// The prefix of each AXI4 master's pins.
+  std::vector<std::string> masters{"m_axi"};
+  int memory_nodes = 0;
+  std::vector<MessageKind> messages;
+  const Timers* timers = nullptr;
+
+  std::uint32_t lacks = 0;  // a bit for each Port
+  bool has_k = true;
+  bool can_be_done = false;
+  std::vector<Argument> arguments;
+  std::map<std::string, std::uint64_t, std::less<>> region_bases;
+  /// What runs when no scenario is named, if not the bundled one.
+  std::filesystem::path scenario;
+  /// Queue pairs to each peer, if `queue_pairs` does not list them.
+  int channels = 1;
+
+  [[nodiscard]] QueuePairTable queue_pairs_among(int replicas) const {
+    return queue_pairs.empty() ? usual_queue_pairs(replicas + memory_nodes, channels) : queue_pairs;
+  }
+
+  [[nodiscard]] bool has_adversary() const { return !messages.empty(); }
+  /// Throws InputError if the core lacks either. An empty name stands for any.
+  void require_message(std::string_view message, std::string_view field) const;
+
+  [[nodiscard]] bool has(Port port) const { return !has_bit(lacks, static_cast<unsigned>(port)); }
+  [[nodiscard]] bool has(std::string_view feature) const {
+    return std::ranges::count(features, feature) > 0;
+  }
+};
+
+/// Signals that a viewer shows together. Their names start below the replica.
+struct WaveGroup {
+  enum class Radix { kBinary, kDecimal, kHex, kName };
+
+  std::string title;
+  std::vector<std::pair<std::string, Radix>> signals;
+};
+
+class CoreDesign {
+ public:
+  CoreDesign() = default;
+  CoreDesign(const CoreDesign&) = delete;
+  CoreDesign& operator=(const CoreDesign&) = delete;
+  virtual ~CoreDesign() = default;
+
+  [[nodiscard]] virtual const CoreTraits& traits() const = 0;
+
+  /// Throws InputError for a cluster size that was not verilated, or a port that is wrong.
+  [[nodiscard]] virtual std::unique_ptr<Core> instantiate(VerilatedContext& context,
+                                                          const CoreSetup& setup) const = 0;
+
+  /// What one replica uses of its memory, and opens to its peers. Past the replicas, what a memory
+  /// node opens to them.
+  [[nodiscard]] virtual std::vector<Region> regions(const CoreSetup& setup) const = 0;
+
+  [[nodiscard]] virtual std::string rtl_hash() const = 0;
+
+  /// Where to find a file that the RTL names in `$readmemh`.
+  [[nodiscard]] virtual std::string find_data_file(const std::string& name) const { return name; }
+
+  /// A beat of `m_axis_tx_data` in words, or nothing if the design does not know it.
+  [[nodiscard]] virtual std::string describe_message(
+      Bytes /*beat*/, std::optional<std::uint64_t> /*address*/) const {
+    return {};
+  }
+
+  [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
+      const CoreSetup& setup) const = 0;
+
+  /// Only if the traits say that it has one. Throws InputError for a message that it does not know.
+  [[nodiscard]] virtual std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
+                                                             const Arsenal& arsenal) const = 0;
+
+  /// What is worth seeing inside the core, besides its ports.
+  [[nodiscard]] virtual std::vector<WaveGroup> wave_groups() const { return {}; }
+
+  /// The program that takes `run FILE` for this core: a path, or a name on PATH.
+  [[nodiscard]] virtual std::string simulator() const = 0;
+};
+
+/// The design of the core library that this program is linked with.
+const CoreDesign& linked_design();
+
+}  // namespace ubft

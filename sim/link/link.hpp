@@ -1,0 +1,23 @@
+// Internal. Where the layers are put together. The build generates a linked_design() that calls one
+// of these functions. Every project compiles this header, so it stays light.
+#pragma once
+
+#include "sim/kernel/model.hpp"
+
+namespace ubft {
+
+class CoreDesign;
+
+struct LinkedCore {
+  std::string_view description;  // the text of its core.toml
+  const char* file;
+  std::vector<ModelMaker> makers;
+  const char* simulator;
+};
+
+/// Each makes its design once, and keeps it until the program ends.
+const CoreDesign& link_described_core(const LinkedCore& core);
+const CoreDesign& link_our_core(const LinkedCore& core);
+const CoreDesign& link_our_core_for_coverage(const LinkedCore& core);
+
+}  // namespace ubft

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sim/cluster/cluster.hpp"
+#include "sim/debug/bundle.hpp"
+#include "sim/link/link.hpp"
+#include "sim/ubft/ubft_timers.hpp"
+
+namespace ubft {
+
+/// Internal. Gives the lower layers what only the higher ones know.
+template <typename Design>
+const CoreDesign& link_design(const LinkedCore& core) {
+  Cluster::explain_failure = leave_bundle;
+  static const Design kDesign(core.description, core.file, core.makers, core.simulator,
+                              &ubft_timers());
+  return kDesign;
+}
+
+}  // namespace ubft

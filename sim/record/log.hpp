@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/io/files.hpp"
+#include "models/roce/events.hpp"
+#include "sim/checkers/observer.hpp"
+#include "sim/record/message_namer.hpp"
+
+namespace ubft {
+
+/// Writes a run as JSON Lines. docs/formats.md describes them.
+class Log : public Observer {
+ public:
+  static constexpr int kFormat = 1;
+
+  /// What the first line says of the run.
+  struct Heading {
+    int replicas;
+    std::uint64_t seed;
+    std::uint32_t first_k;
+    std::string profile;
+    Clock clock;
+    bool with_memory;
+    std::string settings;  // the scenario without its proposals, in TOML, for a replay
+  };
+
+  Log(const std::filesystem::path& file, const Heading& run, const CoreDesign& design);
+
+  [[nodiscard]] bool watches(Port port) const override {
+    return port != Port::kMemory || with_memory_;
+  }
+  [[nodiscard]] bool watches_copies() const override { return true; }
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  [[nodiscard]] bool watches_network() const override { return true; }
+  void on_rdma(const RdmaEvent& event) override;
+
+  /// The last line tells a whole log from one that was cut short.
+  void finish(Cycle cycles, std::string_view digest, std::string_view result);
+
+ private:
+  OutputFile file_;
+  MessageNamer message_of_;
+  Clock clock_;
+  bool with_memory_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+
+#include "models/host/kvstore.hpp"
+#include "sim/record/transaction.hpp"
+
+namespace ubft {
+
+/// Internal. Reads a log a line at a time. Anything wrong with it is an InputError with file, line
+/// and cause; a missing end is noticed on getting there.
+class LogReader {
+ public:
+  static constexpr std::size_t kLongestFirstLine = 16 << 20;
+  static constexpr std::size_t kLongestLine = 64 << 10;
+
+  struct Start {
+    int replicas = 0;
+    Clock clock;
+    bool has_memory = false;
+    std::string rtl_hash;
+    std::string settings;  // a scenario without proposals
+  };
+
+  struct Entry {
+    Transaction transaction;
+    std::optional<ScheduledProposal> proposal;  // on `input`
+    std::string_view line;                      // valid until the next
+  };
+
+  explicit LogReader(const std::filesystem::path& file);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Start& start() const { return start_; }
+
+  /// Nothing at the end.
+  std::optional<Entry> next();
+
+  /// Once that is reached: where the run was cut off by a failure or a signal, if it was.
+  [[nodiscard]] std::optional<Cycle> cut_off_at() const { return cut_off_at_; }
+
+ private:
+  /// Skips blank lines. Empty at the end of the file.
+  std::string_view read_line(std::size_t longest);
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  std::string name_;
+  std::ifstream stream_;
+  std::vector<char> buffer_;
+  std::size_t line_number_ = 0;
+  Start start_;
+  bool ended_ = false;
+  std::optional<Cycle> cut_off_at_;
+};
+
+}  // namespace ubft

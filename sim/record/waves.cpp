@@ -1,0 +1,151 @@
+#include "sim/record/waves.hpp"
+
+#include <Vubft_ports.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <verilated_fst_c.h>
+
+#include "models/base/error.hpp"
+#include "models/base/format.hpp"
+#include "models/io/program.hpp"
+#include "sim/kernel/core_pins.hpp"
+#include "sim/kernel/model.hpp"
+#include "sim/record/channels.hpp"
+
+namespace ubft {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The probe has a place for each role before the masters, and for the first master.
+bool is_shown(const Channel& channel) {
+  return channel.role <= Port::kMemory && channel.index < Channel::kPerMaster;
+}
+
+void copy_what_fits(MutableBytes to, Bytes from) {
+  copy_bytes(to.first(std::min(to.size(), from.size())), from.data());
+}
+
+const fs::path& with_known_format(const fs::path& file) {
+  if (extension_of(file) == ".fst" || extension_of(file) == ".vcd") return file;
+  throw InputError(fmt::format("{}: a waveform's name must end in .fst or .vcd", file.string()));
+}
+
+/// The FST writers check neither their buffer nor the temporary files that they map, and would die
+/// of a signal without them.
+void require_room_for(const fs::path& waves) {
+  constexpr off_t kMappedBytes = 256 << 10;
+  constexpr std::size_t kBufferBytes = 160 << 20;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> trial(std::tmpfile(), std::fclose);
+  if (!trial || posix_fallocate(fileno(trial.get()), 0, kMappedBytes) != 0)
+    throw EnvironmentError(waves.string() +
+                           ": cannot write its temporary files; is the disk full?");
+  void* buffer =
+      mmap(nullptr, kBufferBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (buffer == MAP_FAILED) throw std::bad_alloc();
+  munmap(buffer, kBufferBytes);
+}
+
+/// The FST writers ignore failed writes. A file is a chain of blocks, each a type and a big-endian
+/// length, and is whole if the chain ends with the file and holds the hierarchy, which comes last.
+bool is_whole_fst(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  const std::uint64_t size = fs::file_size(file);
+  bool has_hierarchy = false;
+  std::uint64_t at = 0;
+  for (std::array<char, 9> head{}; at < size && stream.read(head.data(), head.size());) {
+    std::uint64_t length = 0;
+    std::memcpy(&length, &head[1], sizeof(length));
+    has_hierarchy |= head[0] == 4 || head[0] == 6 || head[0] == 7;  // in one of three packings
+    at += 1 + std::min(__builtin_bswap64(length), size);
+    stream.seekg(static_cast<std::streamoff>(at));
+  }
+  return at == size && has_hierarchy;
+}
+
+}  // namespace
+
+struct Waves::Probe {
+  Probe(VerilatedContext& context, const std::string& name) : model(&context, name.c_str()) {}
+
+  void copy_pins(Cycle cycle) {
+    model.clk_i = *clk;
+    model.cycle_i = cycle;
+    for (const Channel& channel : channels) {
+      const std::size_t i = static_cast<std::size_t>(channel.role) + channel.index;
+      model.valid_i[i] = *channel.valid;
+      model.ready_i[i] = *channel.ready;
+      model.last_i[i] = channel.last != nullptr ? *channel.last : 1;
+      copy_what_fits(bytes_of(model.data_i[i]), channel.data);
+      copy_what_fits(bytes_of(model.side_i[i]), channel.side);
+    }
+    model.eval();
+  }
+
+  Vubft_ports model;
+  Core* core = nullptr;
+  const Wire* clk = nullptr;
+  std::vector<Channel> channels;
+};
+
+Waves::Waves(const fs::path& file, Window window, Clock clock)
+    : name_(with_known_format(file)),
+      window_(window),
+      clock_(clock),
+      file_(file),
+      tracer_(std::make_unique<VerilatedFstC>()) {
+  if (extension_of(file) == ".vcd") {
+    run_program({"fst2vcd", "--help"}, "gtkwave");  // better to learn now than after the run
+  }
+  // The FST writers seek, and delete what is in their way, so a pipe or a device gets a copy.
+  if (extension_of(file) == ".vcd" || file_.is_direct()) scratch_.emplace(file.string() + ".tmp");
+}
+
+Waves::~Waves() = default;
+
+void Waves::add(Core& core, int node, VerilatedContext& context) {
+  Probe& probe =
+      *probes_.emplace_back(std::make_unique<Probe>(context, fmt::format("replica{}", node)));
+  probe.clk = core.pins().clk;
+  std::ranges::copy_if(channels_of(core.pins()), std::back_inserter(probe.channels), is_shown);
+  probe.core = &core;
+}
+
+void Waves::open() {
+  require_room_for(name_);
+  // Newer Verilators take every model at the first of these calls, so all must exist by now.
+  for (const auto& probe : probes_) {
+    probe->core->trace(*tracer_);
+    probe->model.trace(tracer_.get(), kAllTraceLevels);
+  }
+  tracer_->set_time_unit("1ps");
+  tracer_->set_time_resolution("1ps");
+  tracer_->open(fst().c_str());
+}
+
+void Waves::dump(Picoseconds time) {
+  now_ = time;
+  if (time >= clock_.time_of(window_.from) && clock_.cycles_in(time) <= window_.to) write(time);
+}
+
+void Waves::write(Picoseconds time) {
+  for (const auto& probe : probes_) probe->copy_pins(time / clock_.period);
+  tracer_->dump(time);
+  is_empty_ = false;
+}
+
+void Waves::finish() {
+  if (is_empty_) write(now_);  // viewers refuse a file without values
+  tracer_->close();
+  if (!is_whole_fst(fst())) {
+    throw EnvironmentError(name_.string() + ": cannot write all of it; is the disk full?");
+  }
+  if (extension_of(name_) == ".vcd") {
+    run_program({"fst2vcd", "-f", fs::absolute(fst())}, "gtkwave", &file_);
+  } else if (scratch_) {
+    run_program({"cat", fs::absolute(fst())}, "coreutils", &file_);
+  }
+  file_.commit();
+}
+
+}  // namespace ubft

@@ -1,0 +1,144 @@
+#include "sim/report/round_recorder.hpp"
+
+#include <algorithm>
+
+#include "models/faults/plan.hpp"
+
+namespace ubft {
+namespace {
+
+/// A read's answer comes to the node that asked.
+int receiver_of(const TrackedRequest& request) {
+  return request.meta.op == Meta::kRead ? request.from : request.to;
+}
+
+}  // namespace
+
+std::vector<RecordedRound::Leg> RecordedRound::critical_path() const {
+  if (proposer < 0 || decided[static_cast<std::size_t>(proposer)] == kNever) return {};
+  // Backwards from the decision: whatever landed last is what each step waited for.
+  std::vector<Leg> legs;
+  Cycle now = decided[static_cast<std::size_t>(proposer)];
+  int replica = proposer;
+  int step = INT32_MAX;
+  std::string until = "output";
+  for (;;) {
+    const Diagnostician::Message* cause = nullptr;
+    for (const Diagnostician::Message& it : messages) {
+      const bool is_before = it.request.landed() && it.request.ended <= now &&
+                             it.request.posted < now &&
+                             (it.step < step || it.step == Diagnostician::Message::kAnyStep);
+      if (!is_before || receiver_of(it.request) != replica) continue;
+      if (cause == nullptr ||
+          std::pair(it.request.ended, it.step) > std::pair(cause->request.ended, cause->step))
+        cause = &it;
+    }
+    legs.push_back(
+        {now - (cause != nullptr ? cause->request.ended : proposed), replica, {}, until});
+    if (cause == nullptr) return {legs.rbegin(), legs.rend()};
+    legs.push_back({cause->request.ended - cause->request.posted, cause->request.from,
+                    static_cast<std::size_t>(cause - messages.data())});
+    now = cause->request.posted;
+    replica = cause->request.from;
+    step = cause->step;
+    until = cause->name;
+  }
+}
+
+RoundRecorder::RoundRecorder(const ClusterOptions& options, const CoreDesign& design,
+                             std::optional<std::uint32_t> first_k, std::uint32_t count)
+    : RequestTracker(options.replicas, design.traits(), options.profile.clock),
+      next_k_(options.first_k.value_or(design.traits().first_k)),
+      first_k_(first_k.value_or(next_k_)),
+      count_(count),
+      faulty_(Faulty::under(options.node_faults).replicas),
+      diagnostician_(design.diagnostician({.replicas = options.replicas, .first_k = next_k_})),
+      proposals_(static_cast<std::size_t>(options.replicas)) {}
+
+void RoundRecorder::on_transfer(const Transfer& transfer) {
+  RequestTracker::on_transfer(transfer);
+  if (transfer.port == Port::kInput) {
+    proposals_[static_cast<std::size_t>(transfer.replica)].emplace_back(
+        transfer.cycle, Proposal::unpack(transfer.data).value);
+  } else if (transfer.port <= Port::kRemoteUpdate) {
+    on_decision(transfer);
+  }
+}
+
+void RoundRecorder::on_decision(const Transfer& transfer) {
+  const Decision decision = Decision::unpack(transfer.data);
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  if (decision.k == next_k_) ++next_k_;
+  RecordedRound* round = open(decision.k);
+  if (transfer.port == Port::kOutput && !proposals_[replica].empty()) {
+    if (round != nullptr) {
+      round->proposer = transfer.replica;
+      round->proposed = proposals_[replica].front().first;
+    }
+    proposals_[replica].pop_front();
+  }
+  if (round == nullptr) return;
+  round->value = round->value.value_or(decision.m);
+  round->decided[replica] = transfer.cycle;
+  for (int other = 0; other < replicas(); ++other) {
+    if (round->decided[static_cast<std::size_t>(other)] == kNever && !has_bit(faulty_, other))
+      return;
+  }
+  close(*round);
+  open_.erase(decision.k - first_k_);
+}
+
+void RoundRecorder::on_ended(const TrackedRequest& request) {
+  if (closed_.size() == count_) return;
+  ended_.push_back(request);
+  const std::optional<std::size_t> waiting = longest_waiting();
+  Cycle oldest = waiting ? proposals_[*waiting].front().first : kNever;
+  for (const auto& [distance, round] : open_) oldest = std::min(oldest, round.proposed);
+  while (!ended_.empty() && ended_.front().posted < oldest) ended_.pop_front();
+}
+
+RecordedRound* RoundRecorder::open(std::uint32_t k) {
+  if (k - first_k_ >= count_ || std::ranges::count(closed_, k, &RecordedRound::k) > 0)
+    return nullptr;
+  return &open_
+              .try_emplace(k - first_k_,
+                           RecordedRound{.k = k, .decided = std::vector(proposals_.size(), kNever)})
+              .first->second;
+}
+
+void RoundRecorder::close(RecordedRound& round) {
+  if (round.proposer < 0) {
+    const std::optional<std::size_t> waiting = longest_waiting();
+    if (!waiting) return;
+    round.proposer = static_cast<int>(*waiting);
+    round.proposed = proposals_[*waiting].front().first;
+    round.value = round.value.value_or(proposals_[*waiting].front().second);
+  }
+  std::vector<TrackedRequest> requests(ended_.begin(), ended_.end());
+  for (std::size_t replica = 0; replica < proposals_.size(); ++replica) {
+    std::ranges::copy(outstanding(static_cast<int>(replica)), std::back_inserter(requests));
+  }
+  std::erase_if(requests,
+                [&](const TrackedRequest& it) { return it.posted < round.proposed || it.to < 0; });
+  std::ranges::stable_sort(requests, {}, &TrackedRequest::posted);
+  round.messages = diagnostician_->messages_of(round.k, requests);
+  closed_.push_back(round);
+}
+
+std::optional<std::size_t> RoundRecorder::longest_waiting() const {
+  std::optional<std::size_t> oldest;
+  for (std::size_t replica = 0; replica < proposals_.size(); ++replica) {
+    if (proposals_[replica].empty() || has_bit(faulty_, replica)) continue;
+    if (!oldest || proposals_[replica].front() < proposals_[*oldest].front()) oldest = replica;
+  }
+  return oldest;
+}
+
+std::vector<RecordedRound> RoundRecorder::finish() {
+  if (open_.empty()) open(next_k_);
+  for (auto& [distance, round] : open_) close(round);
+  std::ranges::sort(closed_, {}, [&](const RecordedRound& round) { return round.k - first_k_; });
+  return closed_;
+}
+
+}  // namespace ubft

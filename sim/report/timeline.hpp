@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/io/files.hpp"
+#include "sim/cluster/options.hpp"
+#include "sim/kernel/request_tracker.hpp"
+#include "sim/record/message_namer.hpp"
+
+namespace ubft {
+
+/// Internal. Writes a run in Chrome's trace format, which Perfetto opens: a process per replica, a
+/// track per port, and an arrow from each RDMA request to where it ended.
+class Timeline : public RequestTracker {
+ public:
+  Timeline(const std::filesystem::path& file, const ClusterOptions& options,
+           const CoreDesign& design);
+
+  [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
+  void on_ports(int replica, const CorePins& pins) override;
+  void on_transfer(const Transfer& transfer) override;
+  void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  void finish();
+
+ private:
+  struct Place {
+    Cycle cycle;
+    int replica;
+    int track;
+  };
+
+  void on_ended(const TrackedRequest& request) override;
+  void name_track(int replica, int track, const std::string& name);
+  void write_slice(Place place, std::string_view name, const std::string& word);
+  void write_event(Place place, std::string_view rest);
+
+  OutputFile file_;
+  const CoreDesign* design_;
+  MessageNamer message_of_;
+  Clock clock_;
+  Window window_;
+  std::uint64_t arrows_ = 0;
+};
+
+}  // namespace ubft

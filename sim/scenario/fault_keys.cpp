@@ -1,0 +1,131 @@
+// Which keys each kind of fault takes is in models/faults/kinds.hpp. How they are read is here.
+#include "sim/cluster/defaults.hpp"
+#include "sim/scenario/scenario_keys.hpp"
+
+namespace ubft {
+namespace {
+
+constexpr std::uint64_t kLastMemoryNode = 2;
+
+/// Passes on only the rows that one kind of fault takes.
+struct KeysOfKind {
+  template <typename Member, typename Value>
+  void operator()(std::string_view name, Member& member, const KeyFormat<Value>& format,
+                  Keys::Rule rule = Keys::kOptional) const {
+    if (kind.takes(name)) (*all)(name, member, format, kind.needs(name) ? Keys::kRequired : rule);
+  }
+
+  Keys* all;
+  faults::Keys kind;
+};
+
+void kind_key(Keys& keys, std::string_view kind) {
+  std::string name(kind);
+  keys("kind", name, as_text());
+}
+
+void span_keys(Keys& keys, Picoseconds& at, Picoseconds& until, Clock clock) {
+  keys("at", at, as_time(clock));
+  keys("until", until, as_time(clock));
+  keys.refuse_if(until <= at, "until", "`until` must be later than `at`");
+}
+
+void link_fault_keys(Keys& keys, LinkFault& fault, const ClusterOptions& cluster) {
+  const faults::LinkRow& row = faults::row_of(fault.kind);
+  const KeysOfKind own{&keys, row.keys};
+  const Clock clock = cluster.profile.clock;
+  kind_key(keys, row.name);
+  own("isolate", fault.isolate, as_replicas(cluster.replicas));
+  const bool cuts_nothing =
+      fault.isolate == 0 || fault.isolate == low_bits(static_cast<unsigned>(cluster.replicas));
+  keys.refuse_if(row.keys.takes("isolate") && cuts_nothing, "isolate",
+                 "`isolate` must list some of the replicas, and not all");
+  keys.check([&](const TomlTable& table) {
+    if (row.keys.takes("jitter") && !table.has("jitter")) table.require("delay");
+  });
+  own("probability", fault.probability, as_number(0, 1));
+  own("delay", fault.delay, as_time(clock));
+  own("jitter", fault.jitter, as_time(clock));
+  own("replica", fault.node, as_replica(cluster.replicas));
+  own("from", fault.from, as_replica(cluster.replicas));
+  own("to", fault.to, as_replica(cluster.replicas));
+  keys.refuse_if(fault.from && fault.from == fault.to, "to", "a replica sends nothing to itself");
+  span_keys(keys, fault.at, fault.until, clock);
+}
+
+void node_keys(Keys& keys, const KeysOfKind& own, NodeFault& fault, int replicas) {
+  std::optional<int> replica;
+  std::optional<int> memory_node;
+  if (keys.is_writing()) (fault.on_memory_node ? memory_node : replica) = fault.node;
+  keys.check([](const TomlTable& table) {
+    if (!table.has("memory_node")) table.require("replica");
+    if (table.has("memory_node") && table.has("replica"))
+      table.refuse("memory_node", "a fault takes `replica` or `memory_node`, and not both");
+  });
+  keys("replica", replica, as_replica(replicas));
+  own("memory_node", memory_node, as_integer(0, kLastMemoryNode));
+  fault.on_memory_node = memory_node.has_value();
+  fault.node = memory_node.value_or(replica.value_or(0));
+}
+
+/// A core whose messages are unknown skips the scenario, whatever it names.
+void check_message(const TomlTable& table, const NodeFault& fault) {
+  if (!fault.needs_adversary() || !linked_design().traits().has_adversary()) return;
+  const CoreTraits& core = linked_design().traits();
+  table.at("message", [&] { core.require_message(fault.message, ""); });
+  table.at("field", [&] { core.require_message(fault.message, fault.field); });
+}
+
+void node_fault_keys(Keys& keys, NodeFault& fault, const ClusterOptions& cluster) {
+  const faults::NodeRow& row = faults::row_of(fault.kind);
+  const KeysOfKind own{&keys, row.keys};
+  kind_key(keys, row.name);
+  node_keys(keys, own, fault, cluster.replicas);
+  for (const std::string_view key : faults::kPeerKeys) {
+    own(key, fault.peers, as_replicas(cluster.replicas));
+    keys.check([&](const TomlTable& table) {
+      if (!table.has(key) || (fault.peers != 0 && !has_bit(fault.peers, fault.node))) return;
+      table.refuse(key, fmt::format("`{}` must list some of replica {}'s peers, and not itself",
+                                    key, fault.node));
+    });
+  }
+  own("probability", fault.probability, as_number(0, 1));
+  own("message", fault.message, as_text(), Keys::kQuietIfZero);
+  own("field", fault.field, as_text(), Keys::kQuietIfZero);
+  keys.check([&](const TomlTable& table) { check_message(table, fault); });
+  own("change", fault.change, as_choice(NodeFault::kChangeNames));
+  own("delay", fault.delay, as_time(cluster.profile.clock));
+  span_keys(keys, fault.at, fault.until, cluster.profile.clock);
+}
+
+void read_fault(const TomlTable& table, ClusterOptions& cluster) {
+  std::vector<std::string_view> kinds(LinkFault::kKindNames.begin(), LinkFault::kKindNames.end());
+  kinds.insert(kinds.end(), NodeFault::kKindNames.begin(), NodeFault::kKindNames.end());
+  table.require("kind");
+  const std::size_t kind = *table.choice("kind", kinds);
+  if (kind < LinkFault::kKindNames.size()) {
+    LinkFault fault{.kind = faults::kLinkRows.at(kind).kind};
+    Keys::read(table, [&](Keys& keys) { link_fault_keys(keys, fault, cluster); });
+    cluster.faults.push_back(fault);
+    return;
+  }
+  const faults::NodeRow& row = faults::kNodeRows.at(kind - LinkFault::kKindNames.size());
+  NodeFault fault{.kind = row.kind, .delay = row.default_delay};
+  Keys::read(table, [&](Keys& keys) { node_fault_keys(keys, fault, cluster); });
+  cluster.node_faults.push_back(fault);
+  if (const std::optional<std::string> excess = too_many_faults(cluster))
+    table.refuse("kind", *excess);
+}
+
+}  // namespace
+
+void fault_keys(Keys& keys, ClusterOptions& cluster) {
+  keys.each_table("fault", Keys::kMostTables,
+                  [&](const TomlTable& table) { read_fault(table, cluster); });
+  for (LinkFault& fault : cluster.faults)
+    keys.add_table("fault", [&](Keys& inner) { link_fault_keys(inner, fault, cluster); });
+  for (NodeFault& fault : cluster.node_faults)
+    keys.add_table("fault", [&](Keys& inner) { node_fault_keys(inner, fault, cluster); });
+}
+
+}  // namespace ubft

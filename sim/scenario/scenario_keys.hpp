@@ -1,0 +1,20 @@
+// Internal. The rows of a scenario's tables. Files are named from `folder`.
+#pragma once
+
+#include "sim/scenario/key_formats.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace ubft {
+
+void scenario_keys(Keys& keys, Scenario& scenario, const std::filesystem::path& folder);
+
+/// [[fault]]
+void fault_keys(Keys& keys, ClusterOptions& cluster);
+
+enum class BlockUse { kLoad, kSave, kCompare };
+
+/// One [[memory]], [[save]] or [[expect.memory]].
+Keys::RowsOf<MemoryBlock> block_keys(BlockUse use, int replicas,
+                                     const std::filesystem::path& folder);
+
+}  // namespace ubft

@@ -1,0 +1,56 @@
+# Our own core, built from the parts of ubft_add_simulator().
+set(design CORE ${PROJECT_SOURCE_DIR}/rtl/core.toml LINKER link_our_core)
+set(UBFT_DESIGN ${design} CACHE INTERNAL "")
+list(APPEND design SIMULATOR ubft-sim)
+set(engines Native)
+if(TARGET ubft::systemc)
+  list(APPEND engines SystemC)
+endif()
+
+# In one function, a cycle's temporaries are locals. Our core has little logic that follows an input
+# at once, and evaluating it costs less than finding out which inputs have changed.
+set(tuning --output-split-cfuncs 0)
+if(verilator_VERSION VERSION_GREATER_EQUAL 5.052)
+  list(APPEND tuning -fno-ico-change-detect)
+endif()
+set(UBFT_TUNING ${tuning} CACHE INTERNAL "")
+
+# Programs with few models, for what should not wait for the others: ubft-sim-<name> has every
+# command, and ubft-run-<name> only `run`. `./dev run` reads its scenario with ubft-run-none, to
+# learn which model to build.
+function(ubft_partial_simulator name)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)
+  _ubft_design(ubft_only_${name} ${design} MODELS ${ARGN})
+  _ubft_program(ubft-sim-${name} ubft_only_${name})
+  add_executable(ubft-run-${name})
+  target_link_libraries(ubft-run-${name} PRIVATE ubft_run_main ubft_run_command ubft_only_${name})
+  set_target_properties(ubft-sim-${name} ubft-run-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+endfunction()
+ubft_partial_simulator(none)
+
+foreach(engine IN LISTS engines)
+  foreach(size IN LISTS UBFT_CLUSTER_SIZES)
+    string(TOLOWER ${engine}_${size} model)
+    _ubft_verilate(ubft_${model} ENGINE ${engine} REPLICAS ${size} TOP ubft_core
+      SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING})
+    ubft_export(ubft_${model})
+    ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
+    list(APPEND ${engine}_models ubft_${model})
+  endforeach()
+endforeach()
+
+# When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
+_ubft_verilate(ubft_coverage ENGINE Native REPLICAS 3 TOP ubft_core SPEED medium
+  SOURCES ${UBFT_RTL_SOURCES} OPTIONS --coverage-line --coverage-user -fno-split)
+target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
+add_library(ubft_link_coverage STATIC EXCLUDE_FROM_ALL)
+ubft_sources(ubft_link_coverage COLD ../link/coverage.cpp)
+target_link_libraries(ubft_link_coverage PUBLIC ubft_scenario ubft_coverage)
+ubft_partial_simulator(coverage ubft_coverage LINKER link_our_core_for_coverage)
+target_link_libraries(ubft_only_coverage PUBLIC ubft_link_coverage)
+
+_ubft_design(ubft_core ${design} MODELS ${Native_models})
+_ubft_design(ubft_core_systemc ${design} MODELS ${Native_models} ${SystemC_models})
+ubft_export(ubft_core)
+ubft_export(ubft_core_systemc)
+_ubft_program(ubft-sim ubft_core_systemc)

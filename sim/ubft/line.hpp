@@ -1,0 +1,128 @@
+// Internal. Our core's messages and memory map, as docs/rtl.md lays them out.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/base/bits.hpp"
+
+namespace ubft::line {
+
+enum class Kind : std::uint8_t { kRequest = 1, kRequestEcho, kLock, kLocked, kPromises, kRecord };
+enum class Purpose : std::uint8_t { kCertify = 1, kModel, kRequest, kSuspect };
+
+inline constexpr std::uint64_t kBytes = 64;
+inline constexpr unsigned kBatchSize = 6;
+inline constexpr std::uint64_t kPrepare = 1;
+
+inline constexpr Field kChecksum{"checksum", 0, 32};
+inline constexpr Field kNumber{"number", 32, 32};
+inline constexpr Field kKind{"kind", 508, 4};
+
+inline constexpr Field kSerial{"serial", 64, 32};
+inline constexpr Field kOrigin{"origin", 480, 4};
+inline constexpr Field kSize{"size", 484, 4};
+inline constexpr Field kView{"view", 488, 16};
+inline constexpr Field kTopic{"topic", 504, 4};
+constexpr Field value(unsigned index) { return {"value", 96 + 64 * index, 32}; }
+constexpr Field group(unsigned index) { return {"group", 128 + 64 * index, 32}; }
+
+inline constexpr Field kWillCertify{"will_certify", 64, 32};
+inline constexpr Field kWillCommit{"will_commit", 96, 32};
+inline constexpr Field kPromisesView{"view", 128, 16};
+inline constexpr Field kMail{"mail", 144, 16};
+inline constexpr Field kPosted{"posted", 160, 16};
+inline constexpr Field kHeard{"heard", 176, 16};
+inline constexpr Field kSlow{"slow", 192, 1};
+inline constexpr Field kProbe{"probe", 193, 1};
+inline constexpr Field kShipped{"shipped", 194, 8};
+inline constexpr Field kOrdered{"ordered", 202, 8};
+inline constexpr Field kSegment{"segment", 210, 9};
+
+// A record's first line. Replica r's signature is in line r + 1.
+inline constexpr Field kHash{"hash", 0, 64, true};  // its first quarter
+inline constexpr Field kLength{"length", 256, 48};
+inline constexpr Field kRankView{"view", 304, 16};
+inline constexpr Field kId{"id", 320, 48};
+inline constexpr Field kModelView{"model_view", 368, 16};
+inline constexpr Field kSubject{"subject", 384, 4};
+inline constexpr Field kPurpose{"purpose", 388, 4};
+inline constexpr Field kSigners{"signers", 448, 8};
+
+inline constexpr std::uint64_t kLog = 0x20'0000;
+inline constexpr std::uint64_t kRegions = 0x1000'0000;
+inline constexpr std::uint64_t kRegionBytes = 0x20'0000;
+inline constexpr std::uint64_t kBlockBytes = 0x1'0000;
+inline constexpr std::uint64_t kRecordBytes = 0x200;
+inline constexpr std::uint64_t kRegisterBytes = 2 * kRecordBytes;
+inline constexpr std::uint64_t kRegisters = 0x80'0000;  // on a memory node
+inline constexpr std::uint64_t kRequestBlocks = 16;     // where the origins' rings start
+inline constexpr std::uint64_t kSegmentSlots = 64;
+inline constexpr std::size_t kHashBytes = 32;
+
+/// What a write is for. Those from kAsk to kNewView are in the order of the mailbox.
+enum class Message : std::uint8_t {
+  kRequest,
+  kRequestEcho,
+  kLock,
+  kLocked,
+  kPromises,
+  kAsk,
+  kCertify,
+  kCertificate,
+  kSummary,
+  kProof,
+  kModel,
+  kWitness,
+  kBatches,
+  kSignedRequest,
+  kSuspect,
+  kDeposal,
+  kCited,
+  kNewView,
+  kRegister
+};
+inline constexpr std::array<std::string_view, 19> kMessageNames{
+    "REQUEST",     "REQUEST_ECHO", "LOCK",  "LOCKED",   "PROMISES", "ASK",     "CERTIFY",
+    "CERTIFICATE", "SUMMARY",      "PROOF", "MODEL",    "WITNESS",  "BATCHES", "SIGNED_REQUEST",
+    "SUSPECT",     "DEPOSAL",      "CITED", "NEW_VIEW", "REGISTER"};
+
+constexpr std::string_view name_of(Message message) {
+  return kMessageNames[static_cast<std::size_t>(message)];
+}
+
+/// Whether the mailbox has one for each replica.
+constexpr bool is_per_replica(Message message) {
+  return message == Message::kCertify || message == Message::kWitness ||
+         message == Message::kBatches || message == Message::kSignedRequest ||
+         message == Message::kCited;
+}
+
+/// A long record is sent in two writes.
+constexpr bool is_second_half(std::uint64_t address) {
+  return address % kRecordBytes == kRecordBytes / 2 &&
+         (address < kRegions || address % kRegionBytes / kBlockBytes == 1);
+}
+
+/// From the address that it goes to, and its first line. A receipt is none, nor is a second half.
+std::optional<Message> message_of(std::uint64_t address, Bytes first_line);
+/// Where a record lies in its receiver's memory.
+std::uint64_t mailbox(int sender, Message message, int index = 0);
+
+/// Those that a Byzantine replica may change.
+std::vector<Field> fields_of(Message message);
+
+/// Takes an empty name for "any", and throws InputError.
+std::optional<Message> find_message(std::string_view name);
+
+/// What kChecksum should hold.
+std::uint32_t checksum_of(Bytes line);
+
+/// Such as "LOCK 0 PREPARE view=0 origin=0 serial=0 values=[7] groups=[0]"; empty if it is none.
+std::string describe(Bytes line);
+/// The same, where one claim is put to several uses: "NEW_VIEW: CERTIFY view=0 ...".
+std::string describe(Bytes line, std::uint64_t address);
+
+}  // namespace ubft::line

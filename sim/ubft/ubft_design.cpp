@@ -1,0 +1,89 @@
+#include "sim/ubft/ubft_design.hpp"
+
+#include "sim/ubft/ubft_adversary.hpp"
+#include "sim/ubft/ubft_diagnostician.hpp"
+
+namespace ubft {
+namespace {
+
+std::vector<MessageKind> message_kinds() {
+  using enum line::Message;
+  std::vector<MessageKind> kinds;
+  for (const std::string_view name : line::kMessageNames) {
+    MessageKind& kind = kinds.emplace_back(MessageKind{name});
+    for (const Field& field : line::fields_of(*line::find_message(name)))
+      kind.fields.push_back(field.name);
+  }
+  // What a leader says, and what makes others act, is worth more tries than the rest.
+  for (const line::Message message : {kLock, kLock, kPromises, kCertificate, kModel, kNewView})
+    ++kinds[static_cast<std::size_t>(message)].weight;
+  kinds[static_cast<std::size_t>(kLock)].favoured_field = "value";
+  return kinds;
+}
+
+}  // namespace
+
+UbftDesign::UbftDesign(std::string_view text, const std::filesystem::path& file,
+                       std::vector<ModelMaker> makers, std::filesystem::path simulator,
+                       const Timers* timers)
+    : DescribedDesign(text, file, std::move(makers), std::move(simulator), timers) {
+  declare(message_kinds());
+}
+
+std::unique_ptr<Adversary> UbftDesign::adversary(const CoreSetup& setup,
+                                                 const Arsenal& arsenal) const {
+  return std::make_unique<UbftAdversary>(setup, arsenal);
+}
+
+std::string UbftDesign::describe_message(Bytes beat, std::optional<std::uint64_t> address) const {
+  return address ? line::describe(beat, *address) : line::describe(beat);
+}
+
+std::unique_ptr<Diagnostician> UbftDesign::diagnostician(const CoreSetup& setup) const {
+  return std::make_unique<UbftDiagnostician>(setup.replicas, setup.first_k);
+}
+
+std::vector<WaveGroup> UbftDesign::wave_groups() const {
+  using enum WaveGroup::Radix;
+  std::vector<WaveGroup> groups{{"message sent",
+                                 {{"u_fast.data_valid_o", kBinary},
+                                  {"u_fast.data_o.message.kind[3:0]", kName},
+                                  {"u_fast.data_o.message.number[31:0]", kDecimal}}},
+                                {"message received",
+                                 {{"u_fast.received", kBinary},
+                                  {"u_fast.received_sender[2:0]", kDecimal},
+                                  {"u_fast.message.kind[3:0]", kName},
+                                  {"u_fast.message.number[31:0]", kDecimal}}},
+                                {"slots",
+                                 {{"locked[31:0]", kDecimal},
+                                  {"delivered[31:0]", kDecimal},
+                                  {"validated[31:0]", kDecimal},
+                                  {"u_fast.u_promises.will_commit[31:0]", kDecimal},
+                                  {"certified[31:0]", kDecimal},
+                                  {"decided[31:0]", kDecimal},
+                                  {"executed[31:0]", kDecimal}}},
+                                {"slow path",
+                                 {{"status_view[15:0]", kDecimal},
+                                  {"status_slow", kBinary},
+                                  {"unit[3:0]", kName},
+                                  {"op.code[4:0]", kName}}},
+                                {"executor", {{"u_fast.u_executor.state_q[2:0]", kName}}},
+                                {"validator", {{"u_fast.u_validator.state_q[2:0]", kName}}},
+                                {"writer", {{"u_fast.u_writer.state_q[2:0]", kName}}}};
+  for (WaveGroup& group : groups) {
+    for (auto& signal : group.signals) signal.first.insert(0, "ubft_core.");
+  }
+  return groups;
+}
+
+std::string UbftDesign::simulator() const {
+  // In the checkout that built this program, `dev` builds it again from today's RTL.
+  const std::filesystem::path program = DescribedDesign::simulator();
+  std::error_code missing;
+  const std::filesystem::path dev = std::filesystem::canonical(folder() / "../dev", missing);
+  const bool built_there =
+      !missing && this_program().string().starts_with(dev.parent_path().string() + "/build");
+  return built_there && program.filename() == "ubft-sim" ? dev : program;
+}
+
+}  // namespace ubft

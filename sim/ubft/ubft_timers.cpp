@@ -1,0 +1,106 @@
+#include "sim/ubft/ubft_timers.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+namespace {
+
+constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
+constexpr std::size_t kRequestsPerTurn = 24;
+constexpr std::size_t kRegisterBytes = 1024;
+constexpr std::size_t kWritesPerRetry = 400;  // for each replica
+constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
+
+/// One way, with every delay that a fault may add.
+Cycle hop_of(const ClusterOptions& options) {
+  Picoseconds hop = options.profile.base_latency;
+  for (const LinkFault& fault : options.faults) hop += fault.delay + fault.jitter;
+  for (const NodeFault& fault : options.node_faults)
+    hop += fault.needs_adversary() ? 0 : fault.delay;
+  return options.profile.clock.cycles_in(hop);
+}
+
+/// What the stack and the link take for one short record and its ACK.
+Picoseconds time_per_write(const Profile& profile) {
+  return profile.request_interval + time_for(256, profile.inline_ns_per_byte) +
+         profile.time_on_wire(440);
+}
+
+/// What a turn's reads may take on a slow stack or link: behind a full request queue and a full
+/// switch, to bring in three copies of every replica's register.
+Cycle turn_at_the_stack(const ClusterOptions& options) {
+  const Profile& profile = options.profile;
+  const std::size_t registers = 3 * kRegisterBytes * static_cast<std::size_t>(options.replicas);
+  return profile.clock.cycles_in((profile.request_queue + kRequestsPerTurn) *
+                                     time_per_write(profile) +
+                                 profile.time_on_wire(registers + 2 * profile.switch_buffer));
+}
+
+/// Longer than it takes to send everything again.
+Cycle pause_between_retries(const ClusterOptions& options) {
+  const auto writes = kWritesPerRetry * static_cast<std::size_t>(options.replicas);
+  return options.profile.clock.cycles_in(
+      std::max(kLeastPause, writes * time_per_write(options.profile)));
+}
+
+class UbftTimers final : public Timers {
+ public:
+  [[nodiscard]] HostSettings with_defaults(const ClusterOptions& options) const override {
+    HostSettings core = options.core;
+    const Clock clock = options.profile.clock;
+    const Cycle hop = hop_of(options);
+    const Cycle signature = clock.cycles_in(std::max(options.signer.sign, options.signer.verify));
+    // Enough signatures and turns on the registers for a view change and its first round.
+    const Cycle steps = 10 * (static_cast<Cycle>(options.replicas) + 1);
+    const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
+      setting = setting.value_or(std::min<std::uint64_t>(value, UINT32_MAX));
+    };
+    const Cycle turn = turn_at_the_stack(options);
+    fill(core.cool_down,
+         std::max(kHopsPerRound * hop, 2 * hop + turn) + 32 * options.profile.memory_latency + 512);
+    fill(core.retry_period, pause_between_retries(options) + kHopsPerRound * hop);
+    fill(core.slow_path_timeout, std::max(clock.cycles_in(kLeastPause), 4 * turn) + 4 * signature +
+                                     2 * kHopsPerRound * hop);
+    fill(core.view_timeout,
+         *core.slow_path_timeout + 2 * *core.retry_period + steps * (signature + *core.cool_down));
+    fill(core.tail, 128);
+    fill(core.window, 8192);
+    return core;
+  }
+
+  [[nodiscard]] HostSettings for_a_search(const ClusterOptions& options,
+                                          Random& random) const override {
+    const auto size = static_cast<std::uint64_t>(options.replicas);
+    // What is sent again in each period must not fill a stack that takes its time over a request.
+    // Each peer gets several records about each replica, and the longest take two writes.
+    const Profile& profile = options.profile;
+    const Cycle resending =
+        std::max<std::uint64_t>(40, 3 * size * size) *
+        profile.clock.cycles_in(profile.request_interval + 2 * profile.pipeline.header_interval +
+                                time_for(256, profile.inline_ns_per_byte));
+    return {.slow_path_timeout = random.chance(0.2) ? 0 : random.between(300, 3000),
+            .retry_period = (random.between(600, 1500) + resending) * size,
+            .view_timeout = (random.between(1500, 6000) + 3 * resending) * size,
+            .tail = random.one_of({4U, 8U, 16U, 128U}),
+            .window = 64};
+  }
+
+  [[nodiscard]] Picoseconds longest_pause(const ClusterOptions& options) const override {
+    return options.profile.clock.time_of(pause_between_retries(options));
+  }
+
+  [[nodiscard]] Cycle longest_round(const ClusterOptions& options, bool recovers) const override {
+    // For f leaders in a row and two more, each with a longer timeout.
+    const Cycle views = recovers ? static_cast<Cycle>(options.replicas) / 2 + 2 : 0;
+    return kHopsPerRound * hop_of(options) + views * (views + 1) / 2 * *options.core.view_timeout;
+  }
+};
+
+}  // namespace
+
+const Timers& ubft_timers() {
+  static const UbftTimers kTimers;
+  return kTimers;
+}
+
+}  // namespace ubft
