@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/cluster/cluster.hpp"
+#include "sim/cluster/host.hpp"
 #include "sim/kernel/described_design.hpp"
 #include "sim/scenario/run.hpp"
 #include "tests/support/failures.hpp"

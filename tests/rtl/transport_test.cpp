@@ -16,12 +16,12 @@
 namespace ubft {
 namespace {
 
-constexpr int kReplicas = 3;
+constexpr int kClusterSize = 3;
 constexpr int kMemoryNodes = 3;
 constexpr Id kSelf = 1;
-constexpr Id kCtbLane = kReplicas;
-constexpr Id kCellLane = kReplicas + 1;
-constexpr Id kLanes = kReplicas + 2;
+constexpr Id kCtbLane = kClusterSize;
+constexpr Id kCellLane = kClusterSize + 1;
+constexpr Id kLanes = kClusterSize + 2;
 constexpr std::uint64_t kLineBytes = 64;
 constexpr std::uint8_t kTail = 16;  // a ring of broadcasts is eight tails long
 
@@ -505,7 +505,7 @@ class RtlLineWriter : public Bench<Vline_writer> {
 
   [[nodiscard]] Write write(Id lane, Id receiver, Count index) const {
     return {{.op = Meta::kWrite,
-             .qpn = queue_pair_number(kReplicas + kMemoryNodes, kSelf, receiver),
+             .qpn = queue_pair_number(kClusterSize + kMemoryNodes, kSelf, receiver),
              .raddr = ring(lane).address(kFirst + index),
              .len = kLineBytes},
             ring(lane).whole(kFirst + index)};
