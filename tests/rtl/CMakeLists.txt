@@ -51,7 +51,7 @@ add_library(rtl_test_code OBJECT)
 ubft_sources(rtl_test_code COLD common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
              layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
 target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_scenario GTest::gmock_main)
+target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_core GTest::gmock_main)
 ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
 function(ubft_elaboration_test name top parameter message)
