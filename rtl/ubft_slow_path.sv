@@ -6,109 +6,87 @@ module ubft_slow_path
 #(
     parameter int Replicas = 3
 ) (
-    input logic     clk_i,
-    input logic     rst_ni,
-    input count_t   first_i,
-    input replica_t self_i,
-    input cycles_t  retry_period_i,
-    input cycles_t  cool_down_i,
-    input cycles_t  view_timeout_i,
-    input window_t  window_i,
+    input logic    clk_i,
+    input logic    rst_ni,
+    input count_t  first_i,  // where every count starts
+    input setup_t  setup_i,
+    input timers_t timers_i,
 
+    // The engine: see ubft_op_pkg.
     output logic [Tasks-1:0] wants_o,
     input  logic [Units-1:0] step_i,
-    output op_t              op_o,
-    input  unit_e            unit_i,
-    output claim_t           claim_o,
-    input  op_t              call_i,
+    input  unit_e            unit_i,    // whose step it is
+    output op_t              op_o,      // of `unit_i`
+    output claim_t           claim_o,   // of `unit_i`, during its stamp
+    input  op_t              call_i,    // the operation under way
     input  result_t          result_i,
 
-    input replica_set_t mail_i,
-    input replica_set_t resend_i,
-    input logic         stuck_i,  // by our own timers
-    input logic         slow_i,   // by anyone's
-    input count_t       locked_i,
-    input count_t       logged_i,
-    input count_t       delivered_i,
-    input count_t       validated_i,
-    input view_t        debt_view_i,
-    input count_t       debt_i,
-    input count_t       decided_i,
-    input count_t       executed_i,
+    // The fast path.
+    input  progress_t progress_i,
+    output settled_t  settled_o,
+    input  peers_t    peers_i,
 
+    // The request pool, by origin. Each count is the first serial that has not got so far.
     input  count_t [Replicas-1:0] batches_executed_i,
-    input  count_t                own_stored_i,
     output count_t [Replicas-1:0] batches_signed_o,
-    output logic                  signed_waiting_o,
+    input  count_t                own_stored_i,
 
-    output order_t order_o,   // for a segment of a peer's log
+    // Catch-up: see ubft_shipper.
+    output order_t order_o,
     input  logic   arrived_i,
 
-    output view_t    log_view_o,
-    output replica_t leader_o,     // of that view
-    output count_t   certified_o,
-    output count_t   delivered_floor_o,
-    output count_t   committed_o,
-    output logic     active_o,     // we know of no later view
-    output logic     promising_o,  // and the log is not being replaced
-    output logic     locking_o,    // and our locks of this view still stand
-    output logic     restart_o,    // for one cycle, with a new `certified_o`
-
-    output view_t        view_o,
-    output replica_set_t ignored_o,
-    output logic         left_behind_o
+    // For the host.
+    output view_t        view_o,        // the latest view that we know of
+    output replica_set_t ignored_o,     // the peers that have signed an invalid control message
+    output logic         left_behind_o  // we can no longer catch up
 );
+  replica_t self, leader;
   rank_t certified, asked, opened, own_commit, peer_commits[Replicas], commits[Replicas];
-  op_t courier_op, asker_op, voter_op, installer_op, announcer_op, listener_op, suspicion_op;
-  op_t opener_op, view_checker_op, resender_op, hasher_op, tally_op, registers_op, fetcher_op;
+  count_t anchored, committed;
+  logic [Replicas-1:0] signed_waiting;
+  logic active, frozen, conflict, locking, restart;
+  logic gathered, deliver, enter, summarised, opening, expired;
+
+  assign self = setup_i.self;
+
+  // R14: we lock and promise only while we know of no view after our certificate's. R45: so the
+  // certificate of a new view makes us active again.
+  assign active = view_o == certified.view && !left_behind_o;
+  assign locking = active && !frozen && !conflict;
+
+  assign settled_o = '{
+          active: active,
+          promising: active && !frozen,
+          locking: locking,
+          restart: restart,
+          signed_waiting: signed_waiting != '0,
+          leader: leader,
+          view: certified.view,
+          committed: committed,
+          delivered: end_of(deliver ? asked : certified),
+          certified: end_of(certified)
+      };
+
+  // The engine hears only the unit whose step it is.
+
+  op_t ops[Units];
   claim_t courier_claim, asker_claim, voter_claim, announcer_claim, listener_claim;
   claim_t suspicion_claim, tally_claim, registers_claim;
-  count_t anchored;
-  logic [Replicas-1:0] signed_waiting;
-  logic frozen, conflict, gathered, deliver, enter, summarised, opening, expired;
 
-  assign log_view_o = certified.view;
-  assign certified_o = count_t'(certified.length);
-  assign delivered_floor_o = deliver ? count_t'(asked.length) : certified_o;
-  assign active_o = view_o == certified.view && !left_behind_o;
-  assign promising_o = active_o && !frozen;
-  assign locking_o = promising_o && !conflict;
-  assign signed_waiting_o = signed_waiting != '0;
-
-  for (genvar replica = 0; replica < Replicas; replica++) begin : gen_commits
-    assign commits[replica] = replica == self_i ? own_commit : peer_commits[replica];
-  end
-
-  always_comb begin
-    case (unit_i)
-      UnitCourier: op_o = courier_op;
-      UnitAsker: op_o = asker_op;
-      UnitVoter: op_o = voter_op;
-      UnitInstaller: op_o = installer_op;
-      UnitAnnouncer: op_o = announcer_op;
-      UnitListener: op_o = listener_op;
-      UnitSuspicion: op_o = suspicion_op;
-      UnitOpener: op_o = opener_op;
-      UnitViewChecker: op_o = view_checker_op;
-      UnitResender: op_o = resender_op;
-      UnitHasher: op_o = hasher_op;
-      UnitTally: op_o = tally_op;
-      UnitRegisters: op_o = registers_op;
-      default: op_o = fetcher_op;
-    endcase
-  end
+  assign op_o = ops[unit_i];
 
   always_ff @(posedge clk_i)
     if (call_i.code == OpStamp) begin
-      unique case (unit_i)
+      case (unit_i)
         UnitCourier: claim_o <= courier_claim;
         UnitAsker: claim_o <= asker_claim;
         UnitVoter: claim_o <= voter_claim;
         UnitAnnouncer: claim_o <= announcer_claim;
         UnitListener: claim_o <= listener_claim;
         UnitSuspicion: claim_o <= suspicion_claim;
+        UnitTally: claim_o <= tally_claim;
         UnitRegisters: claim_o <= registers_claim;
-        default: claim_o <= tally_claim;
+        default: ;  // the other units never stamp
       endcase
     end
 
@@ -117,73 +95,107 @@ module ubft_slow_path
   ubft_courier #(
       .Replicas(Replicas)
   ) u_courier (
-      .*,
-      .step_i    (step_i[UnitCourier]),
-      .op_o      (courier_op),
-      .claim_o   (courier_claim),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .self_i    (self),
       .wants_o   (wants_o[UnitCourier]),
-      .leader_i  (leader_o),
+      .step_i    (step_i[UnitCourier]),
+      .op_o      (ops[UnitCourier]),
+      .claim_o   (courier_claim),
+      .result_i,
+      .mail_i    (peers_i.mail),
+      .leader_i  (leader),
+      .slow_i    (progress_i.slow),
+      .own_stored_i,
       .executed_i(batches_executed_i),
       .signed_o  (batches_signed_o),
       .waiting_o (signed_waiting)
   );
 
   ubft_asker u_asker (
-      .*,
-      .step_i     (step_i[UnitAsker]),
-      .op_o       (asker_op),
-      .claim_o    (asker_claim),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .self_i     (self),
+      .window_i   (setup_i.window),
       .wants_o    (wants_o[UnitAsker]),
-      .leader_i   (leader_o),
-      .active_i   (active_o),
-      .view_i     (view_o),
-      .opening_i  (opening),
+      .step_i     (step_i[UnitAsker]),
+      .op_o       (ops[UnitAsker]),
+      .claim_o    (asker_claim),
+      .result_i,
+      .mail_i     (peers_i.mail),
+      .progress_i,
       .certified_i(certified),
+      .leader_i   (leader),
+      .view_i     (view_o),
+      .active_i   (active),
+      .opening_i  (opening),
       .gathered_o (gathered)
   );
 
   ubft_voter #(
       .Replicas(Replicas)
   ) u_voter (
-      .*,
-      .step_i     (step_i[UnitVoter]),
-      .op_o       (voter_op),
-      .claim_o    (voter_claim),
+      .clk_i,
+      .rst_ni,
+      .self_i     (self),
       .wants_o    (wants_o[UnitVoter]),
-      .leader_i   (leader_o),
-      .locking_i  (locking_o),
-      .view_i     (view_o),
+      .step_i     (step_i[UnitVoter]),
+      .op_o       (ops[UnitVoter]),
+      .claim_o    (voter_claim),
+      .result_i,
+      .mail_i     (peers_i.mail),
+      .progress_i,
       .certified_i(certified),
+      .leader_i   (leader),
+      .view_i     (view_o),
+      .locking_i  (locking),
+      .asked_o    (asked),
       .deliver_o  (deliver),
       .enter_o    (enter),
-      .asked_o    (asked),
       .opened_o   (opened)
   );
 
   ubft_installer #(
       .Replicas(Replicas)
   ) u_installer (
-      .*,
-      .step_i       (step_i[UnitInstaller]),
-      .op_o         (installer_op),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .self_i       (self),
+      .window_i     (setup_i.window),
       .wants_o      (wants_o[UnitInstaller]),
-      .mail_i       (mail_i | (gathered ? only(self_i) : '0)),
-      .lowest_view_i(opening ? view_o : '0),
-      .opened_i     (opened),
+      .step_i       (step_i[UnitInstaller]),
+      .op_o         (ops[UnitInstaller]),
+      .result_i,
+      .mail_i       (peers_i.mail | (gathered ? only(self) : '0)),
+      .progress_i,
       .anchored_i   (anchored),
+      .lowest_view_i(opening ? view_o : '0),  // R42
+      .opened_i     (opened),
       .certified_o  (certified),
+      .leader_o     (leader),
       .frozen_o     (frozen),
-      .conflict_o   (conflict)
+      .restart_o    (restart),
+      .conflict_o   (conflict),
+      .left_behind_o
   );
 
   ubft_announcer u_announcer (
-      .*,
-      .step_i      (step_i[UnitAnnouncer]),
-      .op_o        (announcer_op),
-      .claim_o     (announcer_claim),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .self_i      (self),
       .wants_o     (wants_o[UnitAnnouncer]),
-      .view_i      (view_o),
+      .step_i      (step_i[UnitAnnouncer]),
+      .op_o        (ops[UnitAnnouncer]),
+      .claim_o     (announcer_claim),
+      .result_i,
+      .mail_i      (peers_i.mail),
+      .progress_i,
       .certified_i (certified),
+      .view_i      (view_o),
       .committed_o (own_commit),
       .summarised_o(summarised)
   );
@@ -191,21 +203,33 @@ module ubft_slow_path
   ubft_listener #(
       .Replicas(Replicas)
   ) u_listener (
-      .*,
-      .step_i     (step_i[UnitListener]),
-      .op_o       (listener_op),
-      .claim_o    (listener_claim),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .self_i     (self),
       .wants_o    (wants_o[UnitListener]),
-      .committed_o(peer_commits)
+      .step_i     (step_i[UnitListener]),
+      .op_o       (ops[UnitListener]),
+      .claim_o    (listener_claim),
+      .result_i,
+      .mail_i     (peers_i.mail),
+      .committed_o(peer_commits),
+      .ignored_o
   );
+
+  for (genvar replica = 0; replica < Replicas; replica++) begin : gen_commits
+    assign commits[replica] = replica == self ? own_commit : peer_commits[replica];
+  end
 
   ubft_commit_counter #(
       .Replicas(Replicas)
   ) u_commit_counter (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .first_i,
       .certified_i(certified),
       .commits_i  (commits),
-      .decided_o  (committed_o)
+      .decided_o  (committed)
   );
 
   // Changing view
@@ -213,11 +237,12 @@ module ubft_slow_path
   ubft_view_timer #(
       .Replicas(Replicas)
   ) u_view_timer (
-      .*,
-      .timeout_i      (view_timeout_i),
+      .clk_i,
+      .rst_ni,
+      .timeout_i      (timers_i.view_timeout),
       .view_i         (view_o),
-      .active_i       (active_o),
-      .kvstore_waits_i(executed_i != decided_i),
+      .active_i       (active),
+      .kvstore_waits_i(progress_i.executed != progress_i.decided),
       .waiting_i      (signed_waiting),
       .executed_i     (batches_executed_i),
       .expired_o      (expired)
@@ -226,25 +251,33 @@ module ubft_slow_path
   ubft_suspicion #(
       .Replicas(Replicas)
   ) u_suspicion (
-      .*,
-      .step_i          (step_i[UnitSuspicion]),
-      .op_o            (suspicion_op),
-      .claim_o         (suspicion_claim),
+      .clk_i,
+      .rst_ni,
+      .self_i          (self),
       .wants_o         (wants_o[UnitSuspicion]),
+      .step_i          (step_i[UnitSuspicion]),
+      .op_o            (ops[UnitSuspicion]),
+      .claim_o         (suspicion_claim),
+      .result_i,
+      .mail_i          (peers_i.mail),
       .expired_i       (expired),
       .certified_view_i(certified.view),
       .enter_i         (enter),
-      .entered_view_i  (asked.view)
+      .entered_view_i  (asked.view),
+      .view_o
   );
 
   ubft_opener #(
       .Replicas(Replicas)
   ) u_opener (
-      .*,
-      .step_i     (step_i[UnitOpener]),
-      .op_o       (opener_op),
+      .clk_i,
+      .rst_ni,
+      .self_i     (self),
       .wants_o    (wants_o[UnitOpener]),
-      .mail_i     (mail_i | (summarised ? only(self_i) : '0)),
+      .step_i     (step_i[UnitOpener]),
+      .op_o       (ops[UnitOpener]),
+      .result_i,
+      .mail_i     (peers_i.mail | (summarised ? only(self) : '0)),
       .view_i     (view_o),
       .certified_i(certified),
       .opening_o  (opening)
@@ -253,53 +286,83 @@ module ubft_slow_path
   ubft_view_checker #(
       .Replicas(Replicas)
   ) u_view_checker (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .first_i,
       .step_i(step_i[UnitViewChecker]),
-      .op_o  (view_checker_op)
+      .op_o  (ops[UnitViewChecker]),
+      .result_i,
+      .call_i
   );
 
-  // What both use
+  // What a round and a change of view both use
 
   ubft_resender #(
       .Replicas(Replicas)
   ) u_resender (
-      .*,
-      .step_i (step_i[UnitResender]),
-      .op_o   (resender_op),
-      .wants_o(wants_o[UnitResender])
+      .clk_i,
+      .rst_ni,
+      .wants_o (wants_o[UnitResender]),
+      .step_i  (step_i[UnitResender]),
+      .op_o    (ops[UnitResender]),
+      .result_i,
+      .resend_i(peers_i.resend)
   );
 
   ubft_hasher u_hasher (
-      .*,
-      .step_i    (step_i[UnitHasher]),
-      .op_o      (hasher_op),
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .window_i  (setup_i.window),
       .wants_o   (wants_o[UnitHasher]),
+      .step_i    (step_i[UnitHasher]),
+      .op_o      (ops[UnitHasher]),
+      .call_i,
+      .decided_i (progress_i.decided),
       .anchored_o(anchored)
   );
 
   ubft_tally #(
       .Replicas(Replicas)
   ) u_tally (
-      .*,
+      .clk_i,
+      .rst_ni,
       .step_i (step_i[UnitTally]),
-      .op_o   (tally_op),
-      .claim_o(tally_claim)
+      .op_o   (ops[UnitTally]),
+      .claim_o(tally_claim),
+      .result_i,
+      .call_i
   );
 
   ubft_registers #(
       .Replicas(Replicas)
   ) u_registers (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .self_i     (self),
+      .cool_down_i(timers_i.cool_down),
       .step_i     (step_i[UnitRegisters]),
-      .op_o       (registers_op),
+      .op_o       (ops[UnitRegisters]),
       .claim_o    (registers_claim),
-      .certified_i(certified)
+      .result_i,
+      .call_i,
+      .certified_i(certified),
+      .logged_i   (progress_i.logged)
   );
 
   ubft_fetcher u_fetcher (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .window_i  (setup_i.window),
+      .timeout_i (timers_i.retry_period + timers_i.cool_down),  // more than a round trip
       .step_i    (step_i[UnitFetcher]),
-      .op_o      (fetcher_op),
-      .anchored_i(anchored)
+      .op_o      (ops[UnitFetcher]),
+      .call_i,
+      .anchored_i(anchored),
+      .order_o,
+      .arrived_i
   );
+
+  logic unused;
+  assign unused = ^{setup_i.tail, timers_i.slow_path_timeout, peers_i.silenced, peers_i.open};
 endmodule

@@ -1,11 +1,10 @@
 // Holds the last `Depth` entries of each of several numbered series, and counts how many of them
-// every witness has echoed unchanged.
+// every witness has echoed unchanged. A witness is a replica that should hold the same entries.
 //
-// A store counts only if it is its series' next. A witness's echoes come in order; one that differs
-// ends that witness's count, until the floor passes it. Both counts jump up to the floor, and
-// `restart_i` takes them back to it. Nothing here stops a store from overwriting a live entry.
-// Shelves past the `Series` are plain storage. Each read port answers in the next cycle, and holds
-// its answer until its next read.
+// Each series has a shelf of the table; any further shelves are plain storage. A store counts only
+// if it is its series' next. Nothing here stops a store from overwriting an entry that is in use.
+// A witness's echoes come in order. One that differs stops that witness's count, until the floor
+// passes it.
 module ubft_echo_table
   import ubft_pkg::*;
 #(
@@ -18,42 +17,33 @@ module ubft_echo_table
     input logic                clk_i,
     input logic                rst_ni,
     input count_t              first_i,
-    input count_t [Series-1:0] floor_i,
-    input logic                restart_i,
+    input count_t [Series-1:0] floor_i,   // both counts jump up to it
+    input logic                restart_i, // takes both back to it
 
     input  logic                store_i,
     input  shelf_t              store_shelf_i,
     input  count_t              store_number_i,
     input  logic [Width-1:0]    store_entry_i,
-    output count_t [Series-1:0] stored_o,
+    output count_t [Series-1:0] stored_o,        // the first number that is not stored
 
+    // An echo must be of an entry that is stored.
     input  logic                echo_i,
     input  replica_t            echo_series_i,
     input  replica_t            echo_witness_i,
     input  count_t              echo_number_i,
     input  logic [Width-1:0]    echo_entry_i,
     input  replica_set_t        witnesses_i[Series],
-    output count_t [Series-1:0] agreed_o,
+    output count_t [Series-1:0] agreed_o,        // the first that some witness has not echoed
 
-    input  logic             read_a_i,
-    input  shelf_t           read_a_shelf_i,
-    input  count_t           read_a_number_i,
-    output logic [Width-1:0] read_a_entry_o,
-
-    input  logic             read_b_i,
-    input  shelf_t           read_b_shelf_i,
-    input  count_t           read_b_number_i,
-    output logic [Width-1:0] read_b_entry_o,
-
-    input  logic             read_c_i,
-    input  shelf_t           read_c_shelf_i,
-    input  count_t           read_c_number_i,
-    output logic [Width-1:0] read_c_entry_o,
-
-    input  logic             read_d_i,
-    input  shelf_t           read_d_shelf_i,
-    input  count_t           read_d_number_i,
-    output logic [Width-1:0] read_d_entry_o
+    // Four read ports. Each answers in the next cycle, and holds its answer until its next read.
+    input  table_read_t      read_a_i,
+    output logic [Width-1:0] entry_a_o,
+    input  table_read_t      read_b_i,
+    output logic [Width-1:0] entry_b_o,
+    input  table_read_t      read_c_i,
+    output logic [Width-1:0] entry_c_o,
+    input  table_read_t      read_d_i,
+    output logic [Width-1:0] entry_d_o
 );
   typedef logic [$clog2(Shelves*Depth)-1:0] row_t;
 
@@ -84,10 +74,10 @@ module ubft_echo_table
   end
 
   always_ff @(posedge clk_i) begin
-    if (read_a_i) read_a_entry_o <= entries_q[row(read_a_shelf_i, read_a_number_i)];
-    if (read_b_i) read_b_entry_o <= entries_q[row(read_b_shelf_i, read_b_number_i)];
-    if (read_c_i) read_c_entry_o <= entries_q[row(read_c_shelf_i, read_c_number_i)];
-    if (read_d_i) read_d_entry_o <= entries_q[row(read_d_shelf_i, read_d_number_i)];
+    if (read_a_i.valid) entry_a_o <= entries_q[row(read_a_i.shelf, read_a_i.number)];
+    if (read_b_i.valid) entry_b_o <= entries_q[row(read_b_i.shelf, read_b_i.number)];
+    if (read_c_i.valid) entry_c_o <= entries_q[row(read_c_i.shelf, read_c_i.number)];
+    if (read_d_i.valid) entry_d_o <= entries_q[row(read_d_i.shelf, read_d_i.number)];
   end
 
   typedef struct packed {
@@ -96,17 +86,22 @@ module ubft_echo_table
     count_t   number;
   } vote_t;
 
+  // An echo takes three cycles: read the original, compare the two, and count the vote.
   logic comparing_q, matched_q;
   vote_t compared_q, vote_q;
 
   always_ff @(posedge clk_i) begin
     matched_q <= 1'b0;
-    if (rst_ni && comparing_q) begin
+    if (comparing_q) begin
       matched_q <= echo_q == original_q;
       vote_q    <= compared_q;
     end
-    comparing_q <= rst_ni && echo_i;
-    if (echo_i) compared_q <= '{echo_series_i, echo_witness_i, echo_number_i};
+    comparing_q <= echo_i;
+    if (echo_i) begin
+      compared_q <= '{series: echo_series_i, witness: echo_witness_i, number: echo_number_i};
+    end
+
+    if (!rst_ni) {comparing_q, matched_q} <= '0;
   end
 
   for (genvar s = 0; s < Series; s++) begin : gen_series
@@ -116,24 +111,30 @@ module ubft_echo_table
     assign stored_o[s] = stored_q;
 
     always_ff @(posedge clk_i) begin
-      if (store_i && store_shelf_i == s && store_number_i == stored_q) stored_q <= stored_q + 1;
+      if (store_i) begin
+        if (store_shelf_i == s && store_number_i == stored_q) stored_q <= stored_q + 1;
+      end
       if (ahead(floor_i[s], stored_q)) stored_q <= floor_i[s];
       for (int witness = 0; witness < Replicas; witness++) begin
         if (is_far_behind(echoed_q[witness][31:29], agreed_o[s][31:29])) begin
           echoed_q[witness][31:29] <= agreed_o[s][31:29] - 1'b1;
         end
       end
-      if (matched_q && vote_q.series == s) begin
-        if (is_level(vote_q.number, echoed_q[int'(vote_q.witness)]) ||
-            !ahead(vote_q.number, agreed_o[s])) begin
+      // A vote counts if it is the witness's next, or if every earlier entry is agreed anyway.
+      if (matched_q) begin
+        if (vote_q.series == s && (is_level(vote_q.number, echoed_q[int'(vote_q.witness)]) ||
+                                   !ahead(vote_q.number, agreed_o[s]))) begin
           echoed_q[int'(vote_q.witness)] <= vote_q.number + 1;
         end
       end
-      if (!rst_ni || restart_i) begin
-        stored_q <= rst_ni ? floor_i[s] : first_i;
-        for (int witness = 0; witness < Replicas; witness++) begin
-          echoed_q[witness] <= rst_ni ? floor_i[s] : first_i;
-        end
+      if (restart_i) begin
+        stored_q <= floor_i[s];
+        echoed_q <= {Replicas{floor_i[s]}};
+      end
+
+      if (!rst_ni) begin
+        stored_q <= first_i;
+        echoed_q <= {Replicas{first_i}};
       end
     end
 

@@ -1,7 +1,8 @@
-// Says which client has a shared port: the same one for as long as it is busy, then the next that
-// is.
+// Says which client owns a shared port. The owner keeps it for as long as it is busy, and then the
+// next busy client gets it.
 //
-// It rests at client 0, which therefore seldom waits. A client must pause between transactions.
+// With nobody busy it goes to client 0, which therefore seldom waits. A client must pause between
+// transactions, or it would starve the others.
 module ubft_lease #(
     parameter  int Clients   = 2,
     localparam int IndexBits = $clog2(Clients)

@@ -13,11 +13,12 @@ module ubft_round_robin #(
     input  logic                 pick_i,
     output logic [IndexBits-1:0] grant_o
 );
-  // The negation runs on the carry chain, so the logic stays shallow at any width.
+  // No bit waits for the one before it, so the logic stays shallow at any width.
   function automatic logic [IndexBits-1:0] lowest(logic [Width-1:0] requests);
-    logic [Width-1:0] first = requests & -requests;
     logic [IndexBits-1:0] index = '0;
-    for (int i = 0; i < Width; i++) index |= first[i] ? IndexBits'(i) : '0;
+    for (int i = 0; i < Width; i++) begin
+      if (requests[i] && (requests & ~({Width{1'b1}} << i)) == '0) index |= IndexBits'(i);
+    end
     return index;
   endfunction
 

@@ -8,16 +8,16 @@ module ubft_timer
 
     input  cycles_t limit_i,
     input  logic    clear_i,
-    input  logic    run_i,
+    input  logic    run_i,     // this cycle counts
     output logic    expired_o
 );
   cycles_t elapsed_q;
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni || clear_i) begin
-      elapsed_q <= '0;
-      expired_o <= 1'b0;
-    end else if (elapsed_q == limit_i) expired_o <= 1'b1;
+    if (clear_i) {elapsed_q, expired_o} <= '0;
+    else if (elapsed_q == limit_i) expired_o <= 1'b1;
     else if (run_i) elapsed_q <= elapsed_q + 1;
+
+    if (!rst_ni) {elapsed_q, expired_o} <= '0;
   end
 endmodule

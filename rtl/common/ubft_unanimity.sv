@@ -1,6 +1,6 @@
 // Counts, one step a cycle, up to the lowest of our own count and every voter's.
 //
-// It jumps up to `floor_i` whatever the votes, and falls only to that, on `restart_i`.
+// It jumps up to `floor_i` whatever the votes. It falls only on `restart_i`, to the floor.
 module ubft_unanimity
   import ubft_pkg::*;
 #(
@@ -12,10 +12,10 @@ module ubft_unanimity
     input count_t floor_i,
     input logic   restart_i,
 
-    input  logic                  enable_i,
+    input  logic                  enable_i,  // votes count only while it is high
     input  count_t                own_i,
-    input  replica_set_t          voters_i,
-    input  count_t [Replicas-1:0] votes_i,
+    input  replica_set_t          voters_i,  // the replicas whose votes are needed
+    input  count_t [Replicas-1:0] votes_i,   // each is the first number not voted for
     output count_t                count_o
 );
   function automatic logic all_are_ahead();
@@ -27,11 +27,12 @@ module ubft_unanimity
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) count_o <= first_i;
-    else if (restart_i || ahead(floor_i, count_o)) count_o <= floor_i;
+    if (restart_i || ahead(floor_i, count_o)) count_o <= floor_i;
     else if (enable_i && ahead(own_i, count_o)) begin
       if (all_are_ahead()) count_o <= count_o + 1;
     end
+
+    if (!rst_ni) count_o <= first_i;
   end
 
 `ifndef SYNTHESIS

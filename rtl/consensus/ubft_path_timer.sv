@@ -1,27 +1,28 @@
-// Says when this replica wants the slow path: from when its slots or its own batches have waited
-// too long, until no peer is behind and the fast path has decided or there is nothing left to
-// decide.
+// Says when this replica is stuck, and wants the slow path (R15).
 module ubft_path_timer
   import ubft_pkg::*;
 (
     input logic    clk_i,
     input logic    rst_ni,
     input cycles_t timeout_i,
-    input logic    active_i,
+    input logic    active_i,   // we know of no view after our log view
 
+    // Slots.
     input count_t locked_i,
     input count_t decided_i,
     input count_t executed_i,
-    input logic   decided_fast_i,
-    input logic   peer_behind_i,
+    input logic   decided_fast_i,  // for one cycle: the fast path has decided one
+    input logic   peer_behind_i,   // some peer has not promised all that we have decided
 
+    // Our own batches.
     input count_t own_stored_i,
     input count_t own_executed_i,
 
     output logic slow_o
 );
   count_t was_decided_q, was_executed_q;
-  logic slots_wait_q, batches_wait_q, slots_late, batches_late;
+  logic slots_wait_q, batches_wait_q;  // there are some, and none has just moved on
+  logic slots_late, batches_late;
 
   ubft_timer u_slots (
       .clk_i,
@@ -45,12 +46,14 @@ module ubft_path_timer
   always_ff @(posedge clk_i) begin
     was_decided_q  <= decided_i;
     was_executed_q <= own_executed_i;
-    slots_wait_q   <= rst_ni && locked_i != decided_i && decided_i == was_decided_q;
-    batches_wait_q <= rst_ni && own_stored_i != own_executed_i && own_executed_i == was_executed_q;
+    slots_wait_q   <= locked_i != decided_i && decided_i == was_decided_q;
+    batches_wait_q <= own_stored_i != own_executed_i && own_executed_i == was_executed_q;
 
+    // Once no peer is behind, go back if the fast path works or has nothing left to decide.
     if (!peer_behind_i && (decided_fast_i || locked_i == decided_i)) slow_o <= 1'b0;
     if (slots_late || batches_late || !active_i) slow_o <= 1'b1;
-    if (!rst_ni) slow_o <= 1'b0;
+
+    if (!rst_ni) {slots_wait_q, batches_wait_q, slow_o} <= '0;
   end
 
 `ifndef SYNTHESIS

@@ -1,9 +1,7 @@
-// WILL_CERTIFY and WILL_COMMIT, as counts of slots.
+// The two promises, WILL_CERTIFY and WILL_COMMIT, and the decisions that follow from them.
 //
-// We promise to certify what is validated, promise to commit what is logged and all will certify,
-// or is certified, and decide what all will commit or the slow path has decided. `versions_o`
-// counts the cells, which are at least `GapCycles` apart: under load one write then covers several
-// slots.
+// Each promise is a count of slots, and travels in our cell. Two versions of the cell are at least
+// `GapCycles` apart, so that under load one write covers several slots.
 module ubft_promises
   import ubft_pkg::*;
 #(
@@ -15,7 +13,7 @@ module ubft_promises
     input count_t   first_i,
     input replica_t self_i,
 
-    // `view_i` changes only with a restart, and that only comes while we are not promising.
+    // From the slow path: see `settled_t`. The view changes only with a restart.
     input view_t  view_i,
     input logic   promising_i,
     input logic   restart_i,
@@ -23,39 +21,45 @@ module ubft_promises
     input count_t committed_i,
 
     input  count_t validated_i,
-    input  count_t logged_i,        // of those
-    input  logic   may_decide_i,
+    input  count_t logged_i,        // validated, and in the log
+    input  logic   may_decide_i,    // the fast path may decide
     output count_t decided_o,
-    output logic   decided_fast_o,  // the slot before `decided_o`, just now and with no certificate
+    output logic   decided_fast_o,  // it has just decided the slot before `decided_o`
 
-    // The most that we have promised to commit, published or not.
+    // The most that we have promised to commit, whether or not a cell has said so yet.
     output view_t  debt_view_o,
     output count_t debt_o,
 
+    // A peer's cell.
     input  logic         received_i,
     input  replica_t     received_sender_i,
     input  promises_t    received_promises_i,
     output replica_set_t behind_o,  // peers that have not promised all that we have decided
 
-    input  logic      news_i,  // something else in the cell has changed
+    // Our cell.
+    input  logic      news_i,      // something else in it has changed
     output promises_t promises_o,
-    output count_t    versions_o
+    output count_t    versions_o   // counts its versions
 );
+  // Each peer's latest promises.
   count_t [Replicas-1:0] will_certify_q, will_commit_q;
-  view_t view_q[Replicas];
+  view_t [Replicas-1:0] view_q;
+  replica_set_t peers_q, elsewhere_q;  // the second are those whose view is not ours
+
   count_t will_commit, was_decided_q;
-  replica_set_t peers_q, elsewhere_q;
   logic voting, was_promising_q, was_certified_q, news_q;
   logic [$clog2(GapCycles+1)-1:0] gap_q;
 
+  // R9, R14: promises count only while we are active, and all are of our view.
   assign voting = promising_i && elsewhere_q == '0;
   assign decided_fast_o = decided_o != was_decided_q && !was_certified_q;
 
   always_ff @(posedge clk_i) begin
-    peers_q <= all_but(Replicas, self_i, self_i);
+    peers_q <= peers_of(Replicas, self_i);
     was_decided_q <= decided_o;
     was_certified_q <= ahead(certified_i, decided_o);
     was_promising_q <= promising_i;
+    // R40: the debt outlives its view. `will_commit` may rise once more as we stop promising.
     if (promising_i || was_promising_q) {debt_view_o, debt_o} <= {view_i, will_commit};
 
     for (int peer = 0; peer < Replicas; peer++) begin
@@ -78,14 +82,13 @@ module ubft_promises
     if (!rst_ni) begin
       {elsewhere_q, behind_o, debt_view_o} <= '0;
       debt_o <= first_i;
-      for (int peer = 0; peer < Replicas; peer++) begin
-        will_certify_q[peer] <= first_i;
-        will_commit_q[peer]  <= first_i;
-        view_q[peer]         <= '0;
-      end
+      will_certify_q <= {Replicas{first_i}};
+      will_commit_q <= {Replicas{first_i}};
+      view_q <= '0;
     end
   end
 
+  // R8: we will commit what we have logged and all will certify. R21: and what is certified.
   ubft_unanimity #(
       .Replicas(Replicas)
   ) u_will_commit (
@@ -101,6 +104,7 @@ module ubft_promises
       .count_o (will_commit)
   );
 
+  // R9: we decide what all will commit. R24: and what the slow path has decided.
   ubft_unanimity #(
       .Replicas(Replicas)
   ) u_decided (
@@ -126,6 +130,7 @@ module ubft_promises
     if (gap_q != '0) begin
       gap_q <= gap_q - 1'b1;
     end else if (news_q || has_more_to_promise()) begin
+      // R7: we will certify what we have validated.
       if (promising_i) begin
         promises_o <= '{view: view_i, will_commit: will_commit, will_certify: validated_i};
       end
@@ -144,6 +149,28 @@ module ubft_promises
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni) begin
+      if (restart_i) begin
+        // R21
+        restarts_only_while_frozen : assert (!promising_i);
+      end
+      if (decided_fast_o) begin
+        // R9
+        decides_only_what_it_will_commit : assert (!ahead(decided_o, will_commit));
+      end
+      // A new version of the cell has just been made.
+      if (int'(gap_q) == GapCycles - 1 && was_promising_q) begin
+        // R8
+        will_commit_only_what_it_will_certify :
+        assert (!ahead(promises_o.will_commit, promises_o.will_certify) ||
+                !ahead(promises_o.will_commit, certified_i));
+        // R40
+        debt_covers_the_promise :
+        assert (debt_view_o == promises_o.view && !ahead(promises_o.will_commit, debt_o));
+      end
+    end
+
   promise_outruns_its_prepare :
   cover property (@(posedge clk_i) rst_ni && ahead(will_certify_q[0], validated_i));
   covers_several_slots :

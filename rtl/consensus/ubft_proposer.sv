@@ -1,7 +1,5 @@
-// The leader's part: puts each echoed or signed batch into the next slot, serving origins in turn.
-//
-// `prepare_valid_o` lasts one cycle and has no ready; `room_i` must reflect it by the next.
-// A new leader starts each origin at the first batch that it has not executed.
+// The leader's part (R3): puts each echoed or signed batch into the next slot, serving the origins
+// in turn.
 module ubft_proposer
   import ubft_pkg::*;
 #(
@@ -9,27 +7,28 @@ module ubft_proposer
 ) (
     input logic  clk_i,
     input logic  rst_ni,
-    input logic  leading_i,
+    input logic  leading_i,  // we lead the log view, and may lock
     input view_t view_i,
+    input logic  room_i,     // for one more slot
 
+    // By origin. Each count is the first serial that has not got so far.
     input count_t [Replicas-1:0] executed_i,
     input count_t [Replicas-1:0] echoed_i,
     input count_t [Replicas-1:0] signed_i,
-    input logic                  room_i,
 
-    output logic     fetch_o,
-    output replica_t fetch_origin_o,
-    output count_t   fetch_serial_o,
-    output logic     fetch_signed_o,
-    input  batch_t   batch_i,
+    // The request pool, which answers in the next cycle.
+    output batch_read_t fetch_o,
+    input  batch_t      batch_i,
 
+    // It lasts one cycle and has no ready, so `room_i` must reflect it by the next.
     output logic       prepare_valid_o,
     output broadcast_t prepare_o
 );
-  count_t proposed_q[Replicas];
-  logic [Replicas-1:0] passed, echoed, waiting, echoed_q;
+  count_t proposed_q[Replicas];  // each origin's next serial to propose
+  logic [Replicas-1:0] passed;  // that batch was executed without our proposing it
+  logic [Replicas-1:0] echoed, waiting, echoed_q;
   logic [$clog2(Replicas)-1:0] origin;
-  logic pick;
+  logic pick, fetching_q;
 
   for (genvar i = 0; i < Replicas; i++) begin : gen_waiting
     assign passed[i]  = ahead(executed_i[i], proposed_q[i]);
@@ -37,7 +36,7 @@ module ubft_proposer
     assign waiting[i] = !passed[i] && (echoed[i] || ahead(signed_i[i], proposed_q[i]));
   end
 
-  assign pick = leading_i && waiting != '0 && room_i && !fetch_o && !prepare_valid_o;
+  assign pick = leading_i && waiting != '0 && room_i && !fetching_q && !prepare_valid_o;
 
   ubft_round_robin #(
       .Width(Replicas)
@@ -49,24 +48,48 @@ module ubft_proposer
       .grant_o   (origin)
   );
 
-  assign fetch_origin_o = replica_t'(origin);
-  assign fetch_serial_o = proposed_q[origin];
-  assign fetch_signed_o = !echoed_q[origin];
+  assign fetch_o = '{
+          valid: fetching_q,
+          is_signed: !echoed_q[origin],
+          origin: replica_t'(origin),
+          serial: proposed_q[origin]
+      };
   assign prepare_o = '{topic: TopicPrepare, view: view_i, batch: batch_i};
 
   always_ff @(posedge clk_i) begin
-    fetch_o         <= rst_ni && pick;
-    prepare_valid_o <= rst_ni && fetch_o;
+    fetching_q      <= pick;
+    prepare_valid_o <= fetching_q;
     echoed_q        <= echoed;
+    // R45: a new leader starts each origin at the first batch that it has not executed.
     for (int i = 0; i < Replicas; i++) begin
-      if (!rst_ni || !leading_i || passed[i]) proposed_q[i] <= executed_i[i];
+      if (!leading_i || passed[i]) proposed_q[i] <= executed_i[i];
     end
-    if (rst_ni && fetch_o) proposed_q[origin] <= fetch_serial_o + 1;
+    if (fetching_q) proposed_q[origin] <= fetch_o.serial + 1;
+
+    if (!rst_ni) begin
+      {fetching_q, prepare_valid_o} <= '0;
+      for (int i = 0; i < Replicas; i++) proposed_q[i] <= executed_i[i];
+    end
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni) begin
+      if (fetching_q) begin
+        // R3, R16
+        proposes_only_what_is_echoed_or_signed :
+        assert (ahead(fetch_o.is_signed ? signed_i[origin] : echoed_i[origin], fetch_o.serial));
+      end
+      if (prepare_valid_o) begin
+        // R3
+        proposes_in_the_origins_order :
+        assert (batch_i.origin == 4'(origin) && batch_i.serial + 1 == proposed_q[origin]);
+      end
+    end
+
   waits_for_a_slot :
   cover property (@(posedge clk_i) rst_ni && leading_i && waiting != '0 && !room_i);
-  proposes_a_signed_batch : cover property (@(posedge clk_i) rst_ni && fetch_o && fetch_signed_o);
+  proposes_a_signed_batch :
+  cover property (@(posedge clk_i) rst_ni && fetch_o.valid && fetch_o.is_signed);
 `endif
 endmodule

@@ -1,7 +1,7 @@
-// Counts the delivered PREPAREs that this replica may promise, in slot order.
+// Counts the delivered PREPAREs that are valid (R6), in slot order.
 //
-// It stays at one that is malformed, or whose batch has not come from its origin unchanged,
-// directly or under its signature. What is certified counts as validated.
+// It stays at a PREPARE that is malformed, or whose batch has not come unchanged from its origin,
+// directly or under its signature. Only a certificate takes it past such a slot.
 module ubft_validator
   import ubft_pkg::*;
 #(
@@ -11,6 +11,8 @@ module ubft_validator
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
+
+    // From the slow path: see `settled_t`.
     input replica_t leader_i,
     input count_t   certified_i,
     input logic     restart_i,
@@ -22,24 +24,21 @@ module ubft_validator
     output logic       fetch_prepare_o,
     input  broadcast_t prepare_i,
 
-    // Per origin, the pool holds the batches from `executed_i` up to `stored_i`, and signed ones up
-    // to `signed_i`.
+    // By origin, the pool holds the direct batches from `executed_i` up to `stored_i`, and signed
+    // ones up to `signed_i`. It answers a read in the next cycle.
     input  count_t [Replicas-1:0] executed_i,
     input  count_t [Replicas-1:0] stored_i,
     input  count_t [Replicas-1:0] signed_i,
-    output logic                  fetch_request_o,
-    output logic                  fetch_signed_o,
-    output replica_t              fetch_origin_o,
-    output count_t                fetch_serial_o,
+    output batch_read_t           fetch_request_o,
     input  batch_t                request_i
 );
   typedef enum logic [2:0] {
     Idle,
-    Inspect,
-    Locate,
+    CheckForm,
+    AwaitRequest,  // until the pool has a direct or a signed copy; it tries each in turn
     FetchRequest,
     Compare,
-    Judge,
+    CheckMatch,
     Accept
   } state_e;
 
@@ -49,11 +48,20 @@ module ubft_validator
 
   state_e state_q;
   logic [Parts-1:0] same_q;
-  // Of the batch's origin. What they once covered stays in the pool, so a cycle late is safe.
+  replica_t origin_q;
+  count_t serial_q;
+  logic tries_signed_q;
+  // The counts of the batch's origin, a cycle late. That is safe: a batch stays in the pool until
+  // it is executed.
   count_t executed_q, stored_q, signed_q;
 
   assign fetch_prepare_o = state_q == Idle && ahead(delivered_i, validated_o);
-  assign fetch_request_o = state_q == FetchRequest;
+  assign fetch_request_o = '{
+          valid: state_q == FetchRequest,
+          is_signed: tries_signed_q,
+          origin: origin_q,
+          serial: serial_q
+      };
 
   function automatic logic well_formed();
     return prepare_i.topic == TopicPrepare &&
@@ -66,22 +74,24 @@ module ubft_validator
       stored_q   <= stored_i[int'(prepare_i.batch.origin)];
       signed_q   <= signed_i[int'(prepare_i.batch.origin)];
     end
-    unique case (state_q)
-      Idle: if (fetch_prepare_o) state_q <= Inspect;
-      Inspect: begin
-        fetch_origin_o <= replica_t'(prepare_i.batch.origin);
-        fetch_serial_o <= prepare_i.batch.serial;
-        fetch_signed_o <= 1'b0;
+    unique0 case (state_q)
+      Idle: if (fetch_prepare_o) state_q <= CheckForm;
+      CheckForm: begin
+        origin_q       <= replica_t'(prepare_i.batch.origin);
+        serial_q       <= prepare_i.batch.serial;
+        tries_signed_q <= 1'b0;
         if (well_formed()) begin
-          state_q <= prepare_i.batch.origin == 4'(leader_i) || self_i == leader_i ? Accept : Locate;
+          // The leader's own batch came straight from its origin, and the leader trusts itself.
+          if (prepare_i.batch.origin == 4'(leader_i) || self_i == leader_i) state_q <= Accept;
+          else state_q <= AwaitRequest;
         end
       end
-      Locate: begin
-        // A batch that was executed before cannot be compared, but none will execute it again.
-        if (ahead(executed_q, fetch_serial_o)) state_q <= Accept;
-        else if (ahead(fetch_signed_o ? signed_q : stored_q, fetch_serial_o)) begin
+      AwaitRequest: begin
+        // A batch that was executed before cannot be compared, but R10 will skip it.
+        if (ahead(executed_q, serial_q)) state_q <= Accept;
+        else if (ahead(tries_signed_q ? signed_q : stored_q, serial_q)) begin
           state_q <= FetchRequest;
-        end else fetch_signed_o <= !fetch_signed_o;
+        end else tries_signed_q <= !tries_signed_q;
       end
       FetchRequest: state_q <= Compare;
       Compare: begin
@@ -89,22 +99,24 @@ module ubft_validator
           same_q[part] <=
               request_i[part*PartBits+:PartBits] == prepare_i.batch[part*PartBits+:PartBits];
         end
-        state_q <= Judge;
+        state_q <= CheckMatch;
       end
-      Judge: begin
-        state_q <= same_q == '1 ? Accept : Locate;
-        fetch_signed_o <= !fetch_signed_o;
+      CheckMatch: begin
+        state_q <= same_q == '1 ? Accept : AwaitRequest;
+        tries_signed_q <= !tries_signed_q;
       end
-      default: begin
+      Accept: begin
         validated_o <= validated_o + 1;
         state_q     <= Idle;
       end
     endcase
 
+    // R21: what is certified counts as validated.
     if (restart_i || ahead(certified_i, validated_o)) begin
       state_q     <= Idle;
       validated_o <= certified_i;
     end
+
     if (!rst_ni) begin
       state_q     <= Idle;
       validated_o <= first_i;
@@ -112,12 +124,19 @@ module ubft_validator
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && state_q == Accept) begin
+      // R6, R7
+      accepts_only_what_is_well_formed : assert (well_formed());
+      accepts_only_what_is_delivered : assert (ahead(delivered_i, validated_o));
+    end
+
   compares_with_the_origin : cover property (@(posedge clk_i) rst_ni && state_q == Compare);
   compares_with_a_signed_batch :
-  cover property (@(posedge clk_i) rst_ni && state_q == Compare && fetch_signed_o);
+  cover property (@(posedge clk_i) rst_ni && state_q == Compare && tries_signed_q);
 `endif
 
-  // The reader has checked it.
+  // ubft_line_reader has checked the view.
   logic unused;
   assign unused = ^prepare_i.view;
 endmodule

@@ -1,9 +1,7 @@
-// The fast path of Consistent Tail Broadcast, for the leader's broadcasts.
+// The fast path of Consistent Tail Broadcast (CTB), for the leader's PREPAREs. An id is a slot.
 //
-// A follower locks each id once, echoes it to the other followers, and delivers it when all of
-// them have echoed the same. The leader delivers its own at once. A message stays readable until
-// `released_i` passes its id. What is below `floor_i` counts as delivered; on `restart_i` the locks
-// start again there.
+// A follower locks each id once, and echoes it to the other followers (R4). It delivers the id when
+// all of them have echoed the same; the leader delivers its own at once (R5).
 module ubft_ctb
   import ubft_pkg::*;
 #(
@@ -13,23 +11,26 @@ module ubft_ctb
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
-    input replica_t leader_i,
     input tail_t    tail_i,
     input window_t  window_i,
+
+    // From the slow path.
+    input replica_t leader_i,
     input count_t   certified_i,
-    input count_t   floor_i,
-    input logic     restart_i,
+    input count_t   floor_i,      // the ids below it count as delivered
+    input logic     restart_i,    // the locks start again at the floor
 
     // Only at the leader, and only while `locked_o` is short of `room_o`.
     input logic  broadcast_i,
     input body_t broadcast_body_i,
 
+    // From ubft_line_reader. Only LOCK and LOCKED matter here.
     input logic     received_i,
     input replica_t received_sender_i,
     input message_t received_message_i,
 
-    input  count_t       released_i,
-    output count_t       room_o,
+    input  count_t       released_i,   // the messages below this id may be overwritten
+    output count_t       room_o,       // the first id that we may not lock yet
     output count_t       locked_o,
     output count_t       delivered_o,
     output replica_set_t peers_o,      // who gets our lines
@@ -65,11 +66,21 @@ module ubft_ctb
   assign witnesses[0] = witnesses_o;
 
   always_ff @(posedge clk_i) begin
+    // R13
     room_o <= lower(released_i + count_t'(tail_i), certified_i + count_t'(window_i));
-    peers_o     <= all_but(Replicas, self_i, leader_i);
+    // R4, R5
+    peers_o <= all_but(Replicas, self_i, leader_i);
     witnesses_o <= self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i);
   end
 
+  table_read_t send, validate, log, execute;
+
+  assign send     = '{valid: send_i, shelf: '0, number: send_id_i};
+  assign validate = '{valid: validate_i, shelf: '0, number: validate_id_i};
+  assign log      = '{valid: log_i, shelf: '0, number: log_id_i};
+  assign execute  = '{valid: execute_i, shelf: '0, number: execute_id_i};
+
+  // R4: the table stores only the next id, so none is locked twice.
   ubft_echo_table #(
       .Replicas(Replicas),
       .Depth   (SlotWindow),
@@ -78,43 +89,39 @@ module ubft_ctb
       .clk_i,
       .rst_ni,
       .first_i,
-      .floor_i        (floor),
+      .floor_i       (floor),
       .restart_i,
-      .store_i        (lock),
-      .store_shelf_i  ('0),
-      .store_number_i (broadcast_i ? locked_o : received_message_i.number),
-      .store_entry_i  (broadcast_i ? broadcast_body_i : received_message_i.body),
-      .stored_o       (locked),
-      .echo_i         (echo),
-      .echo_series_i  ('0),
-      .echo_witness_i (received_sender_i),
-      .echo_number_i  (received_message_i.number),
-      .echo_entry_i   (received_message_i.body),
-      .witnesses_i    (witnesses),
-      .agreed_o       (delivered),
-      .read_a_i       (send_i),
-      .read_a_shelf_i ('0),
-      .read_a_number_i(send_id_i),
-      .read_a_entry_o (send_body_o),
-      .read_b_i       (validate_i),
-      .read_b_shelf_i ('0),
-      .read_b_number_i(validate_id_i),
-      .read_b_entry_o (validate_body_o),
-      .read_c_i       (log_i),
-      .read_c_shelf_i ('0),
-      .read_c_number_i(log_id_i),
-      .read_c_entry_o (log_body_o),
-      .read_d_i       (execute_i),
-      .read_d_shelf_i ('0),
-      .read_d_number_i(execute_id_i),
-      .read_d_entry_o (execute_body_o)
+      .store_i       (lock),
+      .store_shelf_i ('0),
+      .store_number_i(broadcast_i ? locked_o : received_message_i.number),
+      .store_entry_i (broadcast_i ? broadcast_body_i : received_message_i.body),
+      .stored_o      (locked),
+      .echo_i        (echo),
+      .echo_series_i ('0),
+      .echo_witness_i(received_sender_i),
+      .echo_number_i (received_message_i.number),
+      .echo_entry_i  (received_message_i.body),
+      .witnesses_i   (witnesses),
+      .agreed_o      (delivered),
+      .read_a_i      (send),
+      .entry_a_o     (send_body_o),
+      .read_b_i      (validate),
+      .entry_b_o     (validate_body_o),
+      .read_c_i      (log),
+      .entry_c_o     (log_body_o),
+      .read_d_i      (execute),
+      .entry_d_o     (execute_body_o)
   );
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && lock) begin
-      keeps_unreleased_messages : assert (ahead(room_o, broadcast_i ?
-          locked_o : received_message_i.number));
+      // R13
+      keeps_unreleased_messages :
+      assert (ahead(room_o, broadcast_i ? locked_o : received_message_i.number));
+      // R21
+      locks_nothing_during_a_restart : assert (!restart_i);
+      // R3
       only_the_leader_broadcasts : assert (broadcast_i == (self_i == leader_i));
     end
 

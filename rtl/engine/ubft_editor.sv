@@ -1,69 +1,81 @@
-// The operations that stay on chip. It clears the scratchpad after reset, and is `ready_o` from
-// then on.
+// The operations that stay on chip: peek, compare, stamp, copy, and batches to and from the pool.
+// It also clears the scratchpad after reset.
 module ubft_editor
   import ubft_pkg::*;
   import ubft_record_pkg::*;
   import ubft_op_pkg::*;
 (
-    input logic clk_i,
-    input logic rst_ni,
+    input  logic     clk_i,
+    input  logic     rst_ni,
+    input  replica_t self_i,
+    output logic     cleared_o,  // operations may start
 
+    // From and to ubft_sequencer.
     input  op_t    op_i,
-    input  claim_t claim_i,
+    input  claim_t claim_i,  // what a stamp writes
     input  logic   start_i,
     output logic   done_o,
     output logic   ok_o,
     output logic   same_hash_o,
-    output logic   ready_o,
 
-    output access_t access_o,
+    // The scratchpad, which answers a read in the next cycle.
+    output access_t pad_read_o,
     input  header_t read_line_i,
+    output access_t pad_write_o,
     output header_t write_line_o,
 
-    output logic   own_fetch_o,
-    input  batch_t own_batch_i,
-    output logic   signed_valid_o,  // with the line that was read
-    input  logic   signed_ready_i
+    // The request pool.
+    output batch_read_t own_read_o,
+    input  batch_t      own_batch_i,
+    output logic        signed_valid_o,  // the batch is `read_line_i`
+    input  logic        signed_ready_i
 );
   typedef enum logic [2:0] {
     Clear,
     Idle,
-    ReadA,
-    Hold,
-    ReadB,
-    Use,
-    Give
+    ReadFirst,   // of the two lines of a compare
+    HoldFirst,
+    ReadSource,
+    UseSource,   // compare it, or write what is made from it
+    OfferBatch   // to the pool
   } state_e;
 
   state_e state_q;
-  place_t offset_q, second;
-  claim_t claim_q;
+  place_t offset_q;  // the line of a copy, or of the scratchpad while it is cleared
+  claim_t claim_q;  // of the first line of a compare
   logic [255:0] hash_q;
   logic writes, same_claim_q, given_q;
 
-  assign ready_o = state_q != Clear;
+  assign cleared_o = state_q != Clear;
   assign ok_o = op_i.code == OpCompare ? same_hash_o && same_claim_q : given_q;
-  assign second = place_t'(op_i.word);
-  assign writes = op_i.code == OpStamp || op_i.code == OpCopy || op_i.code == OpTakeBatch;
-  assign own_fetch_o = state_q == ReadB && op_i.code == OpTakeBatch;
-  assign signed_valid_o = state_q == Give;
-  assign access_o = '{
-          read: state_q == ReadA || state_q == ReadB,
-          from: state_q == ReadA || op_i.code == OpGiveBatch ? op_i.place : second + offset_q,
-          write: state_q == Clear || (state_q == Use && writes),
-          to: state_q == Clear ? offset_q : op_i.place + offset_q
+  assign writes = op_i.code inside {OpStamp, OpCopy, OpTakeBatch};
+  assign signed_valid_o = state_q == OfferBatch;
+  assign own_read_o = '{
+          valid: state_q == ReadSource && op_i.code == OpTakeBatch,
+          is_signed: 1'b0,
+          origin: self_i,
+          serial: op_i.operand.count
+      };
+  assign pad_read_o = '{
+          valid: state_q == ReadFirst || state_q == ReadSource,
+          place: state_q == ReadFirst || op_i.code == OpGiveBatch ?
+              op_i.place : op_i.operand.narrow.source + offset_q
+      };
+  assign pad_write_o = '{
+          valid: state_q == Clear || (state_q == UseSource && writes),
+          place: state_q == Clear ? offset_q : op_i.place + offset_q
       };
 
   always_comb begin
     write_line_o = '0;
-    if (state_q == Use) begin
+    if (state_q == UseSource) begin
       write_line_o = read_line_i;
       if (op_i.code == OpTakeBatch) write_line_o = header_t'(512'(own_batch_i));
       if (op_i.code == OpStamp) begin
         write_line_o = '{
             kind: KindRecord,
             spare: '0,
-            signers: op_i.some,
+            signers: op_i.operand.narrow.replicas,
             padding: '0,
             claim: claim_i,
             hash: read_line_i.hash
@@ -74,7 +86,7 @@ module ubft_editor
 
   function automatic logic is_the_batch();
     batch_t batch = batch_t'(read_line_i);
-    return batch.origin == op_i.node && is_level(batch.serial, op_i.word) &&
+    return batch.origin == op_i.node && is_level(batch.serial, op_i.operand.count) &&
         size_is_legal(batch.size);
   endfunction
 
@@ -86,32 +98,33 @@ module ubft_editor
 
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
-    unique case (state_q)
+    unique0 case (state_q)
       Clear: begin
         offset_q <= offset_q + 1'b1;
         if (offset_q == '1) state_q <= Idle;
       end
       Idle:
-      if (start_i && op_i.code >= OpPeek && op_i.code <= OpGiveBatch) begin
-        state_q <= op_i.code == OpCompare ? ReadA : ReadB;
+      if (start_i) begin
+        if (op_i.code == OpCompare) state_q <= ReadFirst;
+        else if (writes || op_i.code inside {OpPeek, OpGiveBatch}) state_q <= ReadSource;
       end
-      ReadA: state_q <= Hold;
-      Hold: begin
+      ReadFirst: state_q <= HoldFirst;
+      HoldFirst: begin
         {claim_q, hash_q} <= {read_line_i.claim, read_line_i.hash};
-        state_q <= ReadB;
+        state_q <= ReadSource;
       end
-      ReadB: state_q <= Use;
-      Use: begin
+      ReadSource: state_q <= UseSource;
+      UseSource: begin
         same_hash_o  <= read_line_i.hash == hash_q;
         same_claim_q <= read_line_i.claim == claim_q;
         given_q      <= 1'b0;
-        if (op_i.code == OpCopy && 8'(offset_q) + 1'b1 != op_i.some) begin
+        if (op_i.code == OpCopy && 7'(offset_q) + 1'b1 != op_i.lines) begin
           offset_q <= offset_q + 1'b1;
-          state_q  <= ReadB;
-        end else if (op_i.code == OpGiveBatch && is_the_batch()) state_q <= Give;
+          state_q  <= ReadSource;
+        end else if (op_i.code == OpGiveBatch && is_the_batch()) state_q <= OfferBatch;
         else finish();
       end
-      default: begin
+      OfferBatch: begin
         given_q <= 1'b1;
         if (signed_ready_i) finish();
       end

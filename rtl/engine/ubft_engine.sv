@@ -1,8 +1,8 @@
 // Carries out the units' operations on a scratchpad of records. It knows nothing of the protocol.
 //
-// The line that was read last is the data of every port out of it.
+// The sequencer hands each operation to four clients, of which one takes it: the editor, the mover,
+// the mailer or the signer's port. So only one of them uses the scratchpad at a time.
 module ubft_engine
-  import ubft_words_pkg::*;
   import ubft_pkg::*;
   import ubft_map_pkg::*;
   import ubft_record_pkg::*;
@@ -13,44 +13,40 @@ module ubft_engine
     input logic     clk_i,
     input logic     rst_ni,
     input replica_t self_i,
+    input logic     enable_i,  // while it is low, no new turn starts
 
-    input  logic             enable_i,
+    // The units: see ubft_op_pkg.
     input  logic [Tasks-1:0] wants_i,
     output logic [Units-1:0] step_o,
-    input  op_t              op_i,
+    output unit_e            unit_o,   // whose step it is
+    input  op_t              op_i,     // of `unit_o`
     input  claim_t           claim_i,  // of `unit_o`
-    output unit_e            unit_o,
-    output op_t              op_o,
+    output op_t              op_o,     // the operation under way
     output result_t          result_o,
-    output header_t          line_o,
 
-    output logic   own_fetch_o,
-    input  batch_t own_batch_i,
-    output logic   signed_valid_o,
-    input  logic   signed_ready_i,
+    // The line that was read last. It is the data of every write, and the signed batch.
+    output header_t line_o,
 
-    output burst_t       burst_o,
-    input  logic         burst_ready_i,
-    input  logic         rvalid_i,
-    input  logic [511:0] rdata_i,
-    input  logic         rerror_i,
-    output logic         write_o,
-    output address_t     write_address_o,
-    input  logic         write_ready_i,
-    input  logic         written_i,
-    input  logic         write_failed_i,
+    // The request pool.
+    output batch_read_t own_read_o,
+    input  batch_t      own_batch_i,
+    output logic        signed_valid_o,
+    input  logic        signed_ready_i,
 
-    input  replica_set_t open_i,
-    output replica_set_t wrote_record_o,
-    output logic         mailed_o,
-    output logic         busy_o,
-    output logic         meta_valid_o,
-    input  logic         meta_ready_i,
-    output meta_t        meta_o,
-    output logic         data_valid_o,
-    input  logic         data_ready_i,
-    output logic         data_last_o,
+    // Local memory.
+    output burst_t       read_o,
+    input  read_reply_t  read_reply_i,
+    input  logic [511:0] read_line_i,
+    output line_write_t  write_o,
+    input  write_reply_t write_reply_i,
 
+    // The RoCE stack.
+    input  replica_set_t  open_i,  // the peers that may be written to
+    output posted_t       posted_o,
+    output rdma_request_t rdma_o,
+    input  rdma_ready_t   rdma_ready_i,
+
+    // The signer.
     output logic         request_valid_o,
     input  logic         request_ready_i,
     output logic [511:0] request_o,
@@ -58,81 +54,119 @@ module ubft_engine
     input  logic         reply_valid_i,
     input  logic [511:0] reply_i
 );
-  logic start, cleared, edited, edit_ok, moved, mailed, signed_off, signer_ok, ok, same_hash;
-  access_t editor, mover, mailer, signer;
+  logic start, cleared, ok, same_hash;
+  logic editor_done, mover_done, mailer_done, signer_done, editor_ok, signer_ok;
+  access_t editor_read, mover_read, mailer_read, signer_read;
+  access_t editor_write, mover_write, signer_write;
   header_t edited_line;
 
   assign result_o = '{ok: ok, same_hash: same_hash, signers: line_o.signers, claim: line_o.claim};
 
   ubft_sequencer u_sequencer (
-      .*,
+      .clk_i,
+      .rst_ni,
       .enable_i(enable_i && cleared),
+      .wants_i,
+      .step_o,
+      .unit_o,
+      .op_i,
       .ok_o    (ok),
+      .op_o,
       .start_o (start),
-      .done_i  (edited || moved || mailed || signed_off),
-      .ok_i    (edited ? edit_ok : signer_ok)
+      .done_i  (editor_done || mover_done || mailer_done || signer_done),
+      .ok_i    (editor_done ? editor_ok : signer_ok)
   );
 
   ubft_editor u_editor (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .self_i,
+      .cleared_o   (cleared),
       .op_i        (op_o),
+      .claim_i,
       .start_i     (start),
-      .done_o      (edited),
-      .ok_o        (edit_ok),
+      .done_o      (editor_done),
+      .ok_o        (editor_ok),
       .same_hash_o (same_hash),
-      .ready_o     (cleared),
-      .access_o    (editor),
+      .pad_read_o  (editor_read),
       .read_line_i (line_o),
-      .write_line_o(edited_line)
+      .pad_write_o (editor_write),
+      .write_line_o(edited_line),
+      .own_read_o,
+      .own_batch_i,
+      .signed_valid_o,
+      .signed_ready_i
   );
 
   ubft_mover u_mover (
-      .*,
-      .op_i    (op_o),
-      .start_i (start),
-      .done_o  (moved),
-      .access_o(mover)
+      .clk_i,
+      .rst_ni,
+      .op_i       (op_o),
+      .start_i    (start),
+      .done_o     (mover_done),
+      .pad_read_o (mover_read),
+      .pad_write_o(mover_write),
+      .read_o,
+      .read_reply_i,
+      .write_o,
+      .write_reply_i
   );
 
   ubft_mailer #(
       .Replicas(Replicas)
   ) u_mailer (
-      .*,
-      .op_i    (op_o),
-      .start_i (start),
-      .done_o  (mailed),
-      .access_o(mailer)
+      .clk_i,
+      .rst_ni,
+      .self_i,
+      .op_i      (op_o),
+      .start_i   (start),
+      .done_o    (mailer_done),
+      .pad_read_o(mailer_read),
+      .open_i,
+      .posted_o,
+      .rdma_o,
+      .rdma_ready_i
   );
 
   ubft_signer_port #(
       .Replicas(Replicas)
   ) u_signer (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .self_i,
       .op_i         (op_o),
       .start_i      (start),
-      .done_o       (signed_off),
+      .done_o       (signer_done),
       .ok_o         (signer_ok),
-      .access_o     (signer),
+      .pad_read_o   (signer_read),
       .read_line_i  (line_o),
+      .pad_write_o  (signer_write),
+      .request_valid_o,
+      .request_ready_i,
+      .request_o,
+      .request_last_o,
+      .reply_valid_i,
       .reply_holds_i(reply_i[0])
   );
 
+  // The scratchpad.
   logic [511:0] lines_q[1<<$bits(place_t)];
 
-  // Only the client whose operation it is uses the scratchpad.
   function automatic place_t place_to_read();
-    return editor.read ? editor.from : mover.read ? mover.from : mailer.read ?
-        mailer.from : signer.from;
+    if (editor_read.valid) return editor_read.place;
+    if (mover_read.valid) return mover_read.place;
+    return mailer_read.valid ? mailer_read.place : signer_read.place;
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (editor.read || mover.read || mailer.read || signer.read) line_o <= lines_q[place_to_read()];
-    if (editor.write || mover.write || signer.write) begin
-      lines_q[editor.write ? editor.to : mover.write ? mover.to : signer.to] <=
-          editor.write ? edited_line : mover.write ? rdata_i : reply_i;
+    if (editor_read.valid || mover_read.valid || mailer_read.valid || signer_read.valid) begin
+      line_o <= lines_q[place_to_read()];
+    end
+    // One assignment, so that synthesis finds one write port.
+    if (editor_write.valid || mover_write.valid || signer_write.valid) begin
+      lines_q[editor_write.valid ? editor_write.place :
+              mover_write.valid ? mover_write.place : signer_write.place] <=
+          editor_write.valid ? edited_line : mover_write.valid ? read_line_i : reply_i;
     end
   end
-
-  logic unused;
-  assign unused = ^{mailer.write, mailer.to};
 endmodule

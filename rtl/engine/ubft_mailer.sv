@@ -14,58 +14,61 @@ module ubft_mailer
     input logic     rst_ni,
     input replica_t self_i,
 
-    input  op_t     op_i,
-    input  logic    start_i,
-    output logic    done_o,
-    output access_t access_o,
+    // From and to ubft_sequencer.
+    input  op_t  op_i,
+    input  logic start_i,
+    output logic done_o,
 
-    input  replica_set_t open_i,
-    output replica_set_t wrote_record_o,
-    output logic         mailed_o,
+    output access_t pad_read_o,  // of the scratchpad
 
-    output logic  busy_o,  // from a request's first word to its last
-    output logic  meta_valid_o,
-    input  logic  meta_ready_i,
-    output meta_t meta_o,
-    output logic  data_valid_o,
-    input  logic  data_ready_i,
-    output logic  data_last_o
+    input  replica_set_t  open_i,  // the peers that may be written to
+    output posted_t       posted_o,
+    output rdma_request_t rdma_o,
+    input  rdma_ready_t   rdma_ready_i
 );
   typedef enum logic [2:0] {
     Idle,
-    Choose,
-    Request,
-    ReadLine,
-    WriteLine,
-    Drain
+    NextReceiver,  // or end, if none is left
+    MakeRequest,
+    ReadLine,      // from the scratchpad
+    OfferLine,     // to the stack
+    AwaitRequest   // until the stack has taken it too
   } state_e;
 
-  localparam int MostLines = 6;
+  localparam int MostLines = 6;  // in one write
   localparam int HalfLines = RecordLines / 2;
 
   state_e state_q;
-  replica_set_t left_q;
+  replica_set_t receivers_q;  // that have yet to be sent the record
   node_t node_q;
   logic [2:0] line_q, last_line_q;
-  logic reads, in_halves;
+  meta_t meta_q;
+  logic meta_valid_q, in_halves, ends_write;
 
-  assign reads = op_i.code > OpWrite;
   assign in_halves = last_line_q >= 3'(MostLines);
-  assign busy_o = state_q >= ReadLine;
-  assign data_valid_o = state_q == WriteLine;
-  assign data_last_o = line_q == last_line_q || (in_halves && line_q == 3'(HalfLines - 1));
-  assign access_o = '{
-          read: state_q == ReadLine,
-          from: op_i.place | place_t'(line_q),
-          write: 1'b0,
-          to: '0
+  assign ends_write = line_q == last_line_q || (in_halves && line_q == 3'(HalfLines - 1));
+  assign rdma_o = '{
+          busy: state_q inside {ReadLine, OfferLine, AwaitRequest},
+          data_valid: state_q == OfferLine,
+          data_last: ends_write,
+          meta_valid: meta_valid_q,
+          meta: meta_q
       };
+  assign pad_read_o = '{valid: state_q == ReadLine, place: op_i.place | place_t'(line_q)};
+
+  function automatic logic reads();
+    return op_i.code inside {OpReadReceipts, OpReadRegisters, OpMark};
+  endfunction
+
+  function automatic logic writes();
+    return op_i.code inside {OpSend, OpWriteRecord, OpWriteLine};
+  endfunction
 
   function automatic address_t local_address();
     unique case (op_i.code)
       OpReadReceipts: return receipts_copy(node_q);
       OpReadRegisters: return register_copy(node_q);
-      OpMark: return op_i.word;
+      OpMark: return op_i.operand.address;
       default: return '0;
     endcase
   endfunction
@@ -74,7 +77,7 @@ module ubft_mailer
     unique case (op_i.code)
       OpSend: return mail_slot(self_i, op_i.place);
       OpMark: return ZeroLine;
-      default: return op_i.word;
+      default: return op_i.operand.address;
     endcase
   endfunction
 
@@ -88,56 +91,58 @@ module ubft_mailer
   endfunction
 
   always_ff @(posedge clk_i) begin
-    {done_o, mailed_o, wrote_record_o} <= '0;
-    if (meta_ready_i) meta_valid_o <= 1'b0;
+    {done_o, posted_o} <= '0;
+    if (rdma_ready_i.meta[EngineId]) meta_valid_q <= 1'b0;
 
-    unique case (state_q)
+    unique0 case (state_q)
       Idle:
-      if (start_i && op_i.code >= OpSend && op_i.code <= OpMark) begin
-        left_q <= op_i.code == OpSend ? op_i.some & open_i : '0;
+      if (start_i) begin
+        receivers_q <= op_i.code == OpSend ? op_i.operand.narrow.replicas & open_i : '0;
         node_q <= op_i.node;
         line_q <= '0;
-        // Only batches fill the places of replicas that do not exist.
+        // A record has a claim and a line per replica. Only `Batches` always fills all eight.
         if (op_i.place[9:6] == Batches[9:6]) last_line_q <= 3'(RecordLines - 1);
-        else last_line_q <= op_i.flag ? '0 : 3'(Replicas);
-        state_q <= op_i.code == OpSend ? Choose : Request;
+        else last_line_q <= op_i.code == OpWriteLine ? '0 : 3'(Replicas);
+        if (reads() || writes()) state_q <= op_i.code == OpSend ? NextReceiver : MakeRequest;
       end
-      Choose:
-      if (left_q == '0) begin
-        done_o   <= 1'b1;
-        mailed_o <= op_i.code == OpSend;
-        state_q  <= Idle;
+      NextReceiver:
+      if (receivers_q == '0) begin
+        done_o          <= 1'b1;
+        posted_o.record <= op_i.code == OpSend;
+        state_q         <= Idle;
       end else begin
-        node_q  <= node_t'(next_of(left_q, '1));
-        left_q  <= left_q & (left_q - 1'b1);
-        line_q  <= '0;
-        state_q <= Request;
+        node_q      <= node_t'(first_of(receivers_q));
+        receivers_q <= receivers_q & (receivers_q - 1'b1);
+        line_q      <= '0;
+        state_q     <= MakeRequest;
       end
-      Request: begin
-        meta_o <= '{
-            op: reads ? RdmaRead : RdmaWrite,
-            qpn: queue_pair(Replicas, self_i, node_q, reads),
+      MakeRequest: begin
+        meta_q <= '{
+            op: reads() ? RdmaRead : RdmaWrite,
+            qpn: queue_pair(Replicas, self_i, node_q, reads()),
             laddr: 48'(local_address()),
             raddr: 48'(remote_address()) | 48'({line_q, 6'd0}),
             len: 32'({lines(), 6'd0})
         };
-        meta_valid_o <= 1'b1;
-        if (op_i.code == OpSend) wrote_record_o <= only(replica_t'(node_q));
-        state_q <= reads ? Drain : ReadLine;
+        meta_valid_q <= 1'b1;
+        if (op_i.code == OpSend) posted_o.writes <= only(replica_t'(node_q));
+        state_q <= reads() ? AwaitRequest : ReadLine;
       end
-      ReadLine: state_q <= WriteLine;
-      WriteLine:
-      if (data_ready_i) begin
+      ReadLine: state_q <= OfferLine;
+      OfferLine:
+      if (rdma_ready_i.data[EngineId]) begin
         line_q  <= line_q + 1'b1;
-        state_q <= data_last_o ? Drain : ReadLine;
+        state_q <= ends_write ? AwaitRequest : ReadLine;
       end
-      default:
-      if (!meta_valid_o) state_q <= in_halves && line_q == 3'(HalfLines) ? Request : Choose;
+      AwaitRequest:
+      if (!meta_valid_q) begin
+        state_q <= in_halves && line_q == 3'(HalfLines) ? MakeRequest : NextReceiver;
+      end
     endcase
 
     if (!rst_ni) begin
       state_q <= Idle;
-      {done_o, mailed_o, wrote_record_o, meta_valid_o} <= '0;
+      {done_o, posted_o, meta_valid_q} <= '0;
     end
   end
 endmodule

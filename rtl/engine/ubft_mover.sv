@@ -1,4 +1,5 @@
-// Loads and stores, between the scratchpad and local memory. One that memory refuses is done again.
+// Loads and stores, between the scratchpad and local memory. If memory refuses any line, the whole
+// operation is done again.
 //
 // A load is one burst, so it must not cross 4 KiB.
 module ubft_mover
@@ -9,65 +10,70 @@ module ubft_mover
     input logic clk_i,
     input logic rst_ni,
 
-    input  op_t     op_i,
-    input  logic    start_i,
-    output logic    done_o,
-    output access_t access_o,
+    // From and to ubft_sequencer.
+    input  op_t  op_i,
+    input  logic start_i,
+    output logic done_o,
 
-    output burst_t burst_o,
-    input  logic   burst_ready_i,
-    input  logic   rvalid_i,
-    input  logic   rerror_i,
-
-    output logic     write_o,  // the line that was read
-    output address_t write_address_o,
-    input  logic     write_ready_i,
-    input  logic     written_i,
-    input  logic     write_failed_i
+    // Lines go straight between the scratchpad and memory; this only steers them.
+    output access_t      pad_read_o,
+    output access_t      pad_write_o,
+    output burst_t       read_o,
+    input  read_reply_t  read_reply_i,
+    output line_write_t  write_o,
+    input  write_reply_t write_reply_i
 );
   typedef enum logic [2:0] {
     Idle,
     Begin,
-    ReadLine,
-    WriteLine,
-    Wait,
-    Peek
+    ReadLine,      // of a store, from the scratchpad
+    WriteLine,     // to memory
+    AwaitAnswers,
+    PeekFirstLine  // so that the unit finds its claim in `result_i`
   } state_e;
 
   state_e state_q;
-  logic [6:0] sent_q, answered_q;
-  logic failed_q;
+  logic [6:0] sent_q, answered_q;  // lines
+  logic failed_q, line_arrives, write_ends;
 
-  assign write_o = state_q == WriteLine;
-  assign write_address_o = op_i.word | address_t'({sent_q, 6'd0});
-  assign access_o = '{
-          read: state_q == ReadLine || state_q == Peek,
-          from: op_i.place + (state_q == Peek ? '0 : place_t'(sent_q)),
-          write: rvalid_i,
-          to: op_i.place + place_t'(answered_q)
+  assign line_arrives = read_reply_i.valid[EngineId];
+  assign write_ends = write_reply_i.done[EngineId];
+  assign write_o = '{
+          valid: state_q == WriteLine,
+          address: op_i.operand.address | address_t'({sent_q, 6'd0})
       };
+  assign pad_read_o = '{
+          valid: state_q == ReadLine || state_q == PeekFirstLine,
+          place: op_i.place + (state_q == PeekFirstLine ? '0 : place_t'(sent_q))
+      };
+  assign pad_write_o = '{valid: line_arrives, place: op_i.place + place_t'(answered_q)};
 
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
-    if (burst_ready_i) burst_o.valid <= 1'b0;
-    if (rvalid_i || written_i) answered_q <= answered_q + 1'b1;
-    if ((rvalid_i && rerror_i) || (written_i && write_failed_i)) failed_q <= 1'b1;
+    if (read_reply_i.ready[EngineId]) read_o.valid <= 1'b0;
+    if (line_arrives || write_ends) answered_q <= answered_q + 1'b1;
+    if (line_arrives && read_reply_i.error) failed_q <= 1'b1;
+    if (write_ends && write_reply_i.failed) failed_q <= 1'b1;
 
-    unique case (state_q)
-      Idle: if (start_i && (op_i.code == OpLoad || op_i.code == OpStore)) state_q <= Begin;
+    unique0 case (state_q)
+      Idle: if (start_i && op_i.code inside {OpLoad, OpStore}) state_q <= Begin;
       Begin: begin
         {sent_q, answered_q, failed_q} <= '0;
-        burst_o <= '{valid: op_i.code == OpLoad, address: op_i.word, len: op_i.some - 1'b1};
-        state_q <= op_i.code == OpLoad ? Wait : ReadLine;
+        read_o <= '{
+            valid: op_i.code == OpLoad,
+            address: op_i.operand.address,
+            len: 8'(op_i.lines) - 1'b1
+        };
+        state_q <= op_i.code == OpLoad ? AwaitAnswers : ReadLine;
       end
       ReadLine: state_q <= WriteLine;
       WriteLine:
-      if (write_ready_i) begin
+      if (write_reply_i.ready[EngineId]) begin
         sent_q  <= sent_q + 1'b1;
-        state_q <= sent_q + 1'b1 == 7'(op_i.some) ? Wait : ReadLine;
+        state_q <= sent_q + 1'b1 == op_i.lines ? AwaitAnswers : ReadLine;
       end
-      Wait: if (answered_q == 7'(op_i.some)) state_q <= failed_q ? Begin : Peek;
-      default: begin
+      AwaitAnswers: if (answered_q == op_i.lines) state_q <= failed_q ? Begin : PeekFirstLine;
+      PeekFirstLine: begin
         done_o  <= 1'b1;
         state_q <= Idle;
       end
@@ -75,11 +81,11 @@ module ubft_mover
 
     if (!rst_ni) begin
       state_q <= Idle;
-      {done_o, burst_o.valid} <= '0;
+      {done_o, read_o.valid} <= '0;
     end
   end
 
 `ifndef SYNTHESIS
-  tries_again : cover property (@(posedge clk_i) rst_ni && state_q == Wait && failed_q);
+  tries_again : cover property (@(posedge clk_i) rst_ni && state_q == AwaitAnswers && failed_q);
 `endif
 endmodule

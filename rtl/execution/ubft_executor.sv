@@ -1,8 +1,9 @@
-// Executes decided slots in order: gives each proposal the next `k` and offers it to the kvstore.
+// Executes decided slots in order (R10): gives each proposal the next `k`, and offers it to the
+// kvstore.
 //
-// A batch that is not its origin's next is skipped and takes no `k`. `executed_o` passes a slot
-// only when all of its decisions have been taken, which is what slows the cluster to the kvstore.
-// Slots below the base of the last restart are no longer on chip, and come from the log.
+// `executed_o` passes a slot only when the kvstore has taken all of its decisions, which is how a
+// slow kvstore slows the cluster. After a restart, the slots below its base are no longer on chip,
+// and are read from the log.
 module ubft_executor
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -15,27 +16,29 @@ module ubft_executor
     input count_t   first_i,
     input replica_t self_i,
     input window_t  window_i,
-    input logic     restart_i,
+    input logic     restart_i,  // the slots on chip start again at `base_i`
     input count_t   base_i,
 
     input  count_t                decided_i,
-    input  logic                  decided_fast_i,
+    input  logic                  decided_fast_i,     // the slot before `decided_i`, just now
     output count_t                executed_o,
-    output count_t [Replicas-1:0] executed_batches_o,
+    output count_t [Replicas-1:0] executed_batches_o, // each origin's next serial
 
     // Reads slot `executed_o`; the answer holds from the next cycle.
     output logic   fetch_o,
     input  batch_t batch_i,
 
-    output logic   draining_o,  // from the log
+    // The log in local memory.
+    output logic   draining_o,  // the next slot must come from there
     output burst_t burst_o,
     input  logic   burst_ready_i,
     input  logic   rvalid_i,
     input  batch_t rdata_i,
     input  logic   rerror_i,
 
+    // The kvstore: see `offer_t`.
     output decision_t decision_o,
-    output logic      slowly_o,  // which path decided it
+    output logic      slowly_o,
     output logic      own_valid_o,
     input  logic      own_ready_i,
     output logic      remote_valid_o,
@@ -44,17 +47,17 @@ module ubft_executor
   typedef enum logic [2:0] {
     Idle,
     ReadLog,
-    Inspect,
+    CheckSerial,
     Offer,
     Release
   } state_e;
 
   state_e state_q;
-  logic [2:0] next_q;
+  logic [2:0] next_q;  // the proposal after the one that is offered
   logic own_q, from_log_q, due;
   count_t base_q;
   batch_t logged_batch_q;
-  logic [SlotWindow-1:0] fast_q;
+  logic [SlotWindow-1:0] fast_q;  // by slot: the fast path decided it
 
   logic [3:0] origin, size;
   count_t serial;
@@ -76,19 +79,20 @@ module ubft_executor
     if (burst_ready_i) burst_o.valid <= 1'b0;
     if (decided_fast_i) fast_q[(decided_i-1)%SlotWindow] <= 1'b1;
 
-    unique case (state_q)
+    unique0 case (state_q)
       Idle:
       if (due) begin
         from_log_q <= draining_o;
         burst_o    <= '{valid: draining_o, address: log_line(window_i, executed_o), len: '0};
-        state_q    <= draining_o ? ReadLog : Inspect;
+        state_q    <= draining_o ? ReadLog : CheckSerial;
       end
       ReadLog:
       if (rvalid_i) begin
         logged_batch_q <= rdata_i;
-        state_q        <= rerror_i ? Idle : Inspect;
+        state_q        <= rerror_i ? Idle : CheckSerial;
       end
-      Inspect: begin
+      // A batch that is not its origin's next is skipped, and takes no `k`.
+      CheckSerial: begin
         slowly_o     <= !fast_q[executed_o%SlotWindow];
         decision_o.m <= value(0);
         next_q       <= 3'd1;
@@ -105,7 +109,7 @@ module ubft_executor
           state_q <= Release;
         end
       end
-      default: begin
+      Release: begin
         fast_q[executed_o%SlotWindow] <= 1'b0;
         if (executed_o + 1 == base_q) draining_o <= 1'b0;
         executed_o <= executed_o + 1;
@@ -129,9 +133,11 @@ module ubft_executor
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
-    if (rst_ni && state_q == Inspect) begin
-      decided_batch_is_well_formed :
-      assert (size_is_legal(size) && origin < 4'(Replicas));
+    if (rst_ni && state_q == CheckSerial) begin
+      // R6
+      decided_batch_is_well_formed : assert (size_is_legal(size) && origin < 4'(Replicas));
+      // R10
+      executes_only_what_is_decided : assert (ahead(decided_i, executed_o));
     end
 
   waits_for_output : cover property (@(posedge clk_i) rst_ni && own_valid_o && !own_ready_i);

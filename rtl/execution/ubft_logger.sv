@@ -9,26 +9,32 @@ module ubft_logger
     input logic    rst_ni,
     input count_t  first_i,
     input window_t window_i,
-    input logic    restart_i,
+    input logic    restart_i,  // the locks start again at `base_i`
     input count_t  base_i,
 
     input  count_t locked_i,
     output count_t logged_o,
 
-    // The answer is the line to write, from the next cycle on.
+    // Reads a slot from ubft_ctb. From the next cycle on, the answer is the line to write.
     output logic   fetch_o,
     output count_t fetch_slot_o,
 
+    // Local memory: see `line_write_t` and `write_reply_t`.
     output logic     write_o,
     output address_t write_address_o,
     input  logic     write_ready_i,
     input  logic     written_i,
     input  logic     write_failed_i
 );
-  count_t answered_q;
+  count_t answered_q;  // the first slot whose write has no answer yet
   logic failed_q;
 
   assign fetch_o = !write_o && !failed_q && fetch_slot_o != locked_i;
+
+  task automatic start_at(count_t slot);
+    {fetch_slot_o, answered_q, logged_o} <= {3{slot}};
+    {write_o, failed_q} <= '0;
+  endtask
 
   always_ff @(posedge clk_i) begin
     if (write_ready_i) write_o <= 1'b0;
@@ -47,15 +53,15 @@ module ubft_logger
       {fetch_slot_o, answered_q} <= {2{logged_o}};
     end
 
-    if (!rst_ni || restart_i) begin
-      {fetch_slot_o, answered_q, logged_o} <= {3{rst_ni ? base_i : first_i}};
-      {write_o, failed_q} <= '0;
-    end
+    if (restart_i) start_at(base_i);
+
+    if (!rst_ni) start_at(first_i);
   end
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && restart_i) begin
+      // R21
       restarts_when_idle : assert (logged_o == locked_i);
     end
 

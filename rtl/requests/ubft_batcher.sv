@@ -1,7 +1,7 @@
-// Gathers proposals into numbered batches.
+// Gathers proposals into numbered batches (R1).
 //
-// A batch closes when it is full, or when the input pauses while there is room for it and the one
-// before it left at least `GapCycles` ago. Unused proposals are zero.
+// A full batch closes at once. A partial one closes when the input pauses, if the pool has room and
+// the batch before it left at least `GapCycles` ago. Unused proposals are zero.
 module ubft_batcher
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -17,7 +17,7 @@ module ubft_batcher
     output logic      proposal_ready_o,
     input  proposal_t proposal_i,
 
-    input  logic   room_i,
+    input  logic   room_i,         // the pool could hold this batch
     output logic   batch_valid_o,
     input  logic   batch_ready_i,
     output batch_t batch_o
@@ -29,11 +29,7 @@ module ubft_batcher
   always_ff @(posedge clk_i) begin
     if (gap_q != '0) gap_q <= gap_q - 1'b1;
 
-    if (!rst_ni) begin
-      batch_valid_o <= 1'b0;
-      batch_o       <= '{size: '0, origin: 4'(self_i), proposals: '0, serial: first_i};
-      gap_q         <= '0;
-    end else if (batch_valid_o) begin
+    if (batch_valid_o) begin
       if (batch_ready_i) begin
         batch_valid_o     <= 1'b0;
         batch_o.size      <= '0;
@@ -50,11 +46,18 @@ module ubft_batcher
     end else begin
       batch_valid_o <= batch_o.size != '0 && gap_q == '0 && room_i;
     end
+
+    if (!rst_ni) begin
+      batch_valid_o <= 1'b0;
+      batch_o       <= '{size: '0, origin: 4'(self_i), proposals: '0, serial: first_i};
+      gap_q         <= '0;
+    end
   end
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && batch_valid_o) begin
+      // R1
       batch_size_is_legal : assert (size_is_legal(batch_o.size));
     end
 

@@ -1,9 +1,8 @@
-// Every origin's batches, from their arrival until they are executed.
+// Holds every origin's batches, from their arrival until they are executed.
 //
-// A follower sends its own batches to all and echoes the others' to the leader. The leader counts
-// a batch as `echoed` once every other follower holds the same one. An origin that sends a
-// malformed batch is not heard again. Batches that came under their origin's signature are kept
-// beside the others, since a faulty origin may have made the two differ.
+// A follower sends its own batches to all (R1), and echoes the others' to the leader (R2). The
+// leader counts a batch as echoed once every other follower holds the same one (R3). Signed batches
+// are kept beside those that came directly, since a faulty origin may have made the two differ.
 module ubft_request_pool
   import ubft_pkg::*;
 #(
@@ -15,65 +14,59 @@ module ubft_request_pool
     input replica_t self_i,
     input replica_t leader_i,
 
-    output logic   own_room_o,
+    // From ubft_batcher.
+    output logic   own_room_o,  // for the batch that it is filling
     input  logic   own_valid_i,
     output logic   own_ready_o,
     input  batch_t own_batch_i,
 
+    // R16: a batch that came under its origin's signature.
     input  logic   signed_valid_i,
     output logic   signed_ready_o,
     input  batch_t signed_batch_i,
 
+    // From ubft_line_reader. Only REQUEST and REQUEST_ECHO matter here.
     input logic     received_i,
     input replica_t received_origin_i,
     input replica_t received_sender_i,
     input message_t received_message_i,
 
-    // Each of these is indexed by origin.
+    // By origin. Each count is the first serial that has not got so far.
     input  count_t [Replicas-1:0] executed_i,
-    output count_t [Replicas-1:0] room_o,
-    output count_t [Replicas-1:0] stored_o,
-    output count_t [Replicas-1:0] echoed_o,
-    output replica_set_t          witnesses_o[Replicas],
-    output replica_set_t          receivers_o[Replicas],
-    output replica_set_t          silenced_o,
+    output count_t [Replicas-1:0] room_o,                 // could be held
+    output count_t [Replicas-1:0] stored_o,               // came directly
+    output count_t [Replicas-1:0] echoed_o,               // may be proposed
+    output replica_set_t          witnesses_o[Replicas],  // whose echoes we read
+    output replica_set_t          receivers_o[Replicas],  // who gets our lines
+    output replica_set_t          silenced_o,             // has sent a malformed batch
 
     // Three read ports, each answering in the next cycle.
-    input  logic     send_i,
-    input  replica_t send_origin_i,
-    input  count_t   send_serial_i,
-    output batch_t   send_batch_o,
-
-    input  logic     propose_i,
-    input  replica_t propose_origin_i,
-    input  count_t   propose_serial_i,
-    input  logic     propose_signed_i,
-    output batch_t   propose_batch_o,
-
-    input  logic     validate_i,
-    input  replica_t validate_origin_i,
-    input  count_t   validate_serial_i,
-    input  logic     validate_signed_i,
-    output batch_t   validate_batch_o
+    input  batch_read_t send_i,
+    output batch_t      send_batch_o,
+    input  batch_read_t propose_i,
+    output batch_t      propose_batch_o,
+    input  batch_read_t validate_i,
+    output batch_t      validate_batch_o
 );
-  replica_set_t voters_q[Replicas];
+  replica_set_t voters_q[Replicas];  // by origin, who must echo a batch before we propose it
+  replica_set_t peers;
 
-  // Roles are registered because they change only with the view.
+  assign peers = peers_of(Replicas, self_i);
+
   for (genvar origin = 0; origin < Replicas; origin++) begin : gen_origin
     assign room_o[origin] = executed_i[origin] + BatchWindow;
-    // In any role, or a new leader would take as echoed all that it held as a follower.
-    always_ff @(posedge clk_i) begin
-      if (!rst_ni) voters_q[origin] <= origin == self_i ? '0 : all_but(Replicas, self_i, origin);
-    end
 
+    // Roles are registered because they change only with the view.
     always_ff @(posedge clk_i) begin
-      witnesses_o[origin] <= '0;
-      receivers_o[origin] <= '0;
-      if (origin != leader_i) begin
-        if (self_i == leader_i) witnesses_o[origin] <= voters_q[origin];
-        else if (self_i == origin) receivers_o[origin] <= all_but(Replicas, self_i, self_i);
-        else receivers_o[origin] <= only(leader_i);
-      end
+      // R3: only the leader reads echoes.
+      witnesses_o[origin] <= self_i == leader_i ? voters_q[origin] : '0;
+      // R1, R2: the leader sends neither requests nor echoes, and its own batches get no echo.
+      receivers_o[origin] <= self_i == leader_i || origin == leader_i ? '0 :
+          origin == self_i ? peers : replica_set_t'(1) << leader_i;
+
+      // A follower needs the same voters, though it reads no echoes. With none, all that it held
+      // would count as echoed when it became the leader.
+      if (!rst_ni) voters_q[origin] <= origin == self_i ? '0 : all_but(Replicas, self_i, origin);
     end
   end
 
@@ -90,14 +83,16 @@ module ubft_request_pool
   always_ff @(posedge clk_i) own_limit_q <= room_o[int'(self_i)];
 
   assign own_room_o = ahead(own_limit_q, own_batch_i.serial);
-  assign own_ready_o = own_room_o && !request;
 
+  // One store a cycle. A peer's REQUEST cannot wait, so it goes first.
+  assign own_ready_o = own_room_o && !request;
   assign signed_ready_o = !request && !(own_valid_i && own_room_o);
 
   function automatic shelf_t shelf_of(replica_t origin, logic is_signed);
     return shelf_t'(origin) + (is_signed ? shelf_t'(Replicas) : '0);
   endfunction
 
+  // R2
   function automatic logic well_formed();
     return received_batch.origin == 4'(received_origin_i) && size_is_legal(received_batch.size) &&
         received_batch.serial == received_message_i.number;
@@ -105,24 +100,35 @@ module ubft_request_pool
 
   always_ff @(posedge clk_i) begin
     store_q <= 1'b0;
-    if (!rst_ni) silenced_o <= '0;
-    else if (request) begin
-      store_q        <= well_formed() && !silenced_o[received_origin_i];
-      store_shelf_q  <= shelf_of(received_origin_i, 1'b0);
-      store_batch_q  <= received_batch;
+    if (request) begin
+      store_q       <= well_formed() && !silenced_o[received_origin_i];
+      store_shelf_q <= shelf_of(received_origin_i, 1'b0);
+      store_batch_q <= received_batch;
       if (!well_formed()) silenced_o[received_origin_i] <= 1'b1;
     end else if (own_valid_i && own_ready_o) begin
-      store_q        <= 1'b1;
-      store_shelf_q  <= shelf_of(self_i, 1'b0);
-      store_batch_q  <= own_batch_i;
+      store_q       <= 1'b1;
+      store_shelf_q <= shelf_of(self_i, 1'b0);
+      store_batch_q <= own_batch_i;
     end else if (signed_valid_i) begin
       store_q       <= 1'b1;
       store_shelf_q <= shelf_of(replica_t'(signed_batch_i.origin), 1'b1);
       store_batch_q <= signed_batch_i;
     end
+
+    if (!rst_ni) {store_q, silenced_o} <= '0;
   end
 
+  shelf_t send_shelf, propose_shelf, validate_shelf;
+  table_read_t send, propose, validate;
   batch_t unused;
+
+  assign send_shelf = shelf_of(send_i.origin, send_i.is_signed);
+  assign propose_shelf = shelf_of(propose_i.origin, propose_i.is_signed);
+  assign validate_shelf = shelf_of(validate_i.origin, validate_i.is_signed);
+
+  assign send = '{valid: send_i.valid, shelf: send_shelf, number: send_i.serial};
+  assign propose = '{valid: propose_i.valid, shelf: propose_shelf, number: propose_i.serial};
+  assign validate = '{valid: validate_i.valid, shelf: validate_shelf, number: validate_i.serial};
 
   ubft_echo_table #(
       .Replicas(Replicas),
@@ -134,41 +140,34 @@ module ubft_request_pool
       .clk_i,
       .rst_ni,
       .first_i,
-      .floor_i        (executed_i),
-      .restart_i      (1'b0),
-      .store_i        (store_q),
-      .store_shelf_i  (store_shelf_q),
-      .store_number_i (store_batch_q.serial),
-      .store_entry_i  (store_batch_q),
+      .floor_i       (executed_i),
+      .restart_i     (1'b0),
+      .store_i       (store_q),
+      .store_shelf_i (store_shelf_q),
+      .store_number_i(store_batch_q.serial),
+      .store_entry_i (store_batch_q),
       .stored_o,
-      .echo_i         (echo),
-      .echo_series_i  (received_origin_i),
-      .echo_witness_i (received_sender_i),
-      .echo_number_i  (received_message_i.number),
-      .echo_entry_i   (received_batch),
-      .witnesses_i    (voters_q),
-      .agreed_o       (echoed_o),
-      .read_a_i       (send_i),
-      .read_a_shelf_i (shelf_t'(send_origin_i)),
-      .read_a_number_i(send_serial_i),
-      .read_a_entry_o (send_batch_o),
-      .read_b_i       (propose_i),
-      .read_b_shelf_i (shelf_of(propose_origin_i, propose_signed_i)),
-      .read_b_number_i(propose_serial_i),
-      .read_b_entry_o (propose_batch_o),
-      .read_c_i       (validate_i),
-      .read_c_shelf_i (shelf_of(validate_origin_i, validate_signed_i)),
-      .read_c_number_i(validate_serial_i),
-      .read_c_entry_o (validate_batch_o),
-      .read_d_i       (1'b0),
-      .read_d_shelf_i ('0),
-      .read_d_number_i('0),
-      .read_d_entry_o (unused)
+      .echo_i        (echo),
+      .echo_series_i (received_origin_i),
+      .echo_witness_i(received_sender_i),
+      .echo_number_i (received_message_i.number),
+      .echo_entry_i  (received_batch),
+      .witnesses_i   (voters_q),
+      .agreed_o      (echoed_o),
+      .read_a_i      (send),
+      .entry_a_o     (send_batch_o),
+      .read_b_i      (propose),
+      .entry_b_o     (propose_batch_o),
+      .read_c_i      (validate),
+      .entry_c_o     (validate_batch_o),
+      .read_d_i      ('0),
+      .entry_d_o     (unused)
   );
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (rst_ni && store_q) begin
+      // R2
       keeps_unexecuted_batches :
       assert (ahead(room_o[int'(store_batch_q.origin)], store_batch_q.serial));
     end

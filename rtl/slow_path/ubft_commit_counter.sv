@@ -1,4 +1,4 @@
-// Counts the slots that the slow path has decided.
+// Counts the slots that the slow path has decided (R24).
 //
 // It steps through our certificate's prefix as far as a quorum has committed in the same view. All
 // but the last `SlotWindow` of it are decided anyway: a correct signer had executed them.
@@ -12,14 +12,15 @@ module ubft_commit_counter
     input logic   rst_ni,
     input count_t first_i,
 
-    input  rank_t  certified_i,
-    input  rank_t  commits_i[Replicas],
+    input  rank_t  certified_i,          // our certificate
+    input  rank_t  commits_i[Replicas],  // each replica's last COMMIT, ours too
     output count_t decided_o
 );
   length_t decided_q;
 
   assign decided_o = count_t'(decided_q);
 
+  // Those that have committed slot `decided_q` in our log view.
   function automatic replica_set_t committers();
     replica_set_t set = '0;
     for (int replica = 0; replica < Replicas; replica++) begin
@@ -30,11 +31,12 @@ module ubft_commit_counter
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) decided_q <= length_t'(first_i);
-    else if (certified_i.length > decided_q) begin
+    if (certified_i.length > decided_q) begin
       if (certified_i.length > decided_q + length_t'(SlotWindow)) begin
         decided_q <= certified_i.length - length_t'(SlotWindow);
       end else if (is_quorum(Replicas, committers())) decided_q <= decided_q + 1'b1;
     end
+
+    if (!rst_ni) decided_q <= length_t'(first_i);
   end
 endmodule

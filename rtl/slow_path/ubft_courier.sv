@@ -1,7 +1,7 @@
-// Signed requests: signs our own next batches while we are slow, and takes each other origin's.
+// Signed requests (R16): signs our own next batches while we are slow, and takes other origins'.
 //
-// We hold one per origin, from when it has that origin's next batch until all of it is executed.
-// The leader sends it to all, and a follower to the leader, whose own choice it prefers.
+// We hold one request per origin. We take it once it covers that origin's next batch, and keep it
+// until all of it is executed; only a request that the leader forwards may replace it sooner.
 module ubft_courier
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -9,71 +9,68 @@ module ubft_courier
 #(
     parameter int Replicas = 3
 ) (
-    input logic clk_i,
-    input logic rst_ni,
+    input logic     clk_i,
+    input logic     rst_ni,
+    input count_t   first_i,
+    input replica_t self_i,
 
+    // The engine: see ubft_op_pkg.
+    output logic    wants_o,
     input  logic    step_i,
     output op_t     op_o,
     output claim_t  claim_o,
     input  result_t result_i,
-    output logic    wants_o,
 
-    input replica_t     self_i,
+    input replica_set_t mail_i,       // the peers that have just sent a record
     input replica_t     leader_i,
-    input count_t       first_i,
-    input replica_set_t mail_i,
     input logic         slow_i,
-    input count_t       own_stored_i,
+    input count_t       own_stored_i, // the pool holds our own batches below this serial
 
-    // By origin. The pool holds the signed batches between these two.
+    // By origin. The pool holds the signed batches from `executed_i` up to `signed_o`.
     input  count_t [Replicas-1:0] executed_i,
     output count_t [Replicas-1:0] signed_o,
-    output logic [Replicas-1:0]   waiting_o
+    output logic   [Replicas-1:0] waiting_o    // there are some
 );
   typedef enum logic [4:0] {
     Start,
-    Take,
-    Stamp,
-    Sign,
-    Scan,
-    Inspect,
-    Place,
-    Choose,
-    Hash,
-    Compare,
-    Verify,
-    Admit,
-    Give,
-    Gave,
+    // Making our own request
+    TakeOwnBatch,
+    StampOwn,
+    SignOwn,
+    // Checking one sender's mail, an origin at a time
+    LoadRequest,
+    CheckClaim,
+    CheckIfExecuted,
+    CheckIfWanted,
+    HashBatches,
+    CompareHash,
+    VerifyOrigin,
+    CheckSignature,
+    // Keeping a good request, ours or another's, and passing it on
+    GiveBatch,
+    CheckGiven,
     KeepClaim,
     SendBatches,
     SendClaim
   } state_e;
 
   state_e state_q;
-  replica_t sender, sender_q, origin_q;
-  replica_set_t again_q;
-  count_t serial_q, end_q, next_q;
+  logic own_due, own_turn_q;
+
+  // The request in hand.
+  replica_t origin_q;
+  count_t serial_q, end_q;  // its first batch, and the one after its last
   logic [3:0] batches_q, index_q;
-  logic has_mail, own_due;
+  count_t indexed_serial_q;  // of batch `index_q`
+  count_t next_q;  // its origin's first batch that we have not executed
 
   for (genvar origin = 0; origin < Replicas; origin++) begin : gen_waiting
     assign waiting_o[origin] = ahead(signed_o[origin], executed_i[origin]);
   end
 
+  // The leader needs no signature to propose its own batches.
   assign own_due = slow_i && self_i != leader_i && !waiting_o[int'(self_i)] &&
       ahead(own_stored_i, executed_i[int'(self_i)]);
-  assign wants_o = own_due || has_mail;
-
-  ubft_inbox u_inbox (
-      .clk_i,
-      .rst_ni,
-      .add_i  (mail_i | again_q),
-      .take_i (step_i && state_q == Start && !own_due),
-      .ready_o(has_mail),
-      .peer_o (sender)
-  );
-
   assign claim_o = '{
           purpose: PurposeRequest,
           subject: 4'(self_i),
@@ -82,114 +79,149 @@ module ubft_courier
           default: '0
       };
 
+  logic has_mail, put_back_q;
+  replica_t unused_next, sender;
+
+  assign wants_o = own_due || has_mail;
+
+  ubft_inbox u_inbox (
+      .clk_i,
+      .rst_ni,
+      .add_i     (mail_i),
+      .ready_o   (has_mail),
+      .next_o    (unused_next),
+      .take_i    (step_i && state_q == Start && !own_due),
+      .taken_o   (sender),
+      .put_back_i(put_back_q)
+  );
+
+  // A request comes from its origin or from the leader. The leader takes one from anyone.
+  function automatic logic may_come_from_sender();
+    return origin_q != self_i && (origin_q == sender || sender == leader_i || self_i == leader_i);
+  endfunction
+
   function automatic logic is_request();
     return result_i.claim.purpose == PurposeRequest && result_i.claim.subject == 4'(origin_q) &&
         result_i.claim.id != '0 && result_i.claim.id <= length_t'(RecordLines);
   endfunction
 
+  // The origin and the leader send a request to all. R38: a follower forwards it to the leader.
   function automatic replica_set_t audience();
     return self_i == leader_i || origin_q == self_i ? '1 : only(leader_i);
   endfunction
-
-  task automatic next_origin(op_t op);
-    origin_q <= origin_q + 1'b1;
-    perform(op, Scan);
-  endtask
 
   task automatic perform(op_t op, state_e then);
     op_o    <= op;
     state_q <= then;
   endtask
 
+  task automatic next_origin(op_t op);
+    origin_q <= origin_q + 1'b1;
+    perform(op, LoadRequest);
+  endtask
+
   always_ff @(posedge clk_i) begin
-    again_q <= '0;
+    put_back_q <= 1'b0;
+    if (state_q != Start) indexed_serial_q <= serial_q + count_t'(index_q);
     for (int origin = 0; origin < Replicas; origin++) begin
       if (!waiting_o[origin]) signed_o[origin] <= executed_i[origin];
     end
+
     if (step_i) begin
-      unique case (state_q)
+      unique0 case (state_q)
         Start: begin
-          sender_q <= own_due ? self_i : sender;
-          origin_q <= own_due ? self_i : '0;
-          serial_q <= executed_i[int'(self_i)];
-          index_q  <= '0;
-          if (own_due) perform(Next, Take);
-          else if (has_mail) perform(Next, Scan);
+          own_turn_q <= own_due;
+          origin_q   <= own_due ? self_i : '0;
+          serial_q   <= executed_i[int'(self_i)];
+          index_q    <= '0;
+          if (own_due) perform(Next, TakeOwnBatch);
+          else if (has_mail) perform(Next, LoadRequest);
           else perform(Stop, Start);
         end
-        Take:
-        if (index_q == 4'(RecordLines) || serial_q + count_t'(index_q) == own_stored_i) begin
+
+        TakeOwnBatch:
+        if (index_q == 4'(RecordLines) || indexed_serial_q == own_stored_i) begin
           batches_q <= index_q;
-          perform(hash(Blank, 7'(index_q)), Stamp);
+          perform(hash(Blank, 7'(index_q)), StampOwn);
         end else begin
           index_q <= index_q + 1'b1;
-          perform(take_batch(Segment | place_t'(index_q), serial_q + count_t'(index_q)), Take);
+          perform(take_batch(Segment | place_t'(index_q), indexed_serial_q), TakeOwnBatch);
         end
-        Stamp: perform(stamp(Work, Digest, only(self_i)), Sign);
-        Sign: begin
+        StampOwn: perform(stamp(Work, Digest, only(self_i)), SignOwn);
+        SignOwn: begin
           index_q <= '0;
-          perform(sign(Work), Give);
+          perform(sign(Work), GiveBatch);
         end
 
-        Scan:
-        if (origin_q == replica_t'(Replicas) || sender_q == self_i) perform(Stop, Start);
-        else if (origin_q != self_i && (origin_q == sender_q || sender_q == leader_i ||
-            self_i == leader_i)) begin
-          perform(load(Work, mail_slot(sender_q, one_of(Requests, origin_q))), Inspect);
-        end else next_origin(Next);
-        Inspect: begin
-          serial_q  <= count_t'(result_i.claim.rank.length);
-          end_q     <= count_t'(result_i.claim.rank.length) + count_t'(4'(result_i.claim.id));
+        LoadRequest:
+        if (origin_q == replica_t'(Replicas) || own_turn_q) perform(Stop, Start);
+        else if (!may_come_from_sender()) next_origin(Next);
+        else perform(load_mail(Work, sender, one_of(Requests, origin_q)), CheckClaim);
+        CheckClaim: begin
+          serial_q  <= end_of(result_i.claim.rank);
+          end_q     <= end_of(result_i.claim.rank) + count_t'(4'(result_i.claim.id));
           batches_q <= 4'(result_i.claim.id);
           next_q    <= executed_i[int'(origin_q)];
-          if (is_request()) perform(Next, Place);
+          if (is_request()) perform(Next, CheckIfExecuted);
           else next_origin(Next);
         end
-        Place:
-        if (ahead(end_q, next_q)) perform(compare(Work, one_of(Requests, origin_q)), Choose);
+        CheckIfExecuted:
+        if (ahead(end_q, next_q)) perform(compare(Work, one_of(Requests, origin_q)), CheckIfWanted);
         else next_origin(Next);
-        Choose:
-        if (result_i.ok) next_origin(Next);
-        else if (ahead(serial_q, next_q) ||
-            (waiting_o[int'(origin_q)] && sender_q != leader_i)) begin
-          again_q <= only(sender_q);
+        CheckIfWanted:
+        if (result_i.ok) next_origin(Next);  // we hold this very one
+        else if (ahead(serial_q, next_q) || (waiting_o[int'(origin_q)] && sender != leader_i)) begin
+          // It may be of use once more of its origin's batches are executed.
+          put_back_q <= 1'b1;
           next_origin(Next);
-        end else perform(load(Segment, mail_slot(sender_q, one_of(Batches, origin_q))), Hash);
-        Hash: perform(hash(Blank, 7'(batches_q)), Compare);
-        Compare: perform(compare(Work, Digest), Verify);
-        Verify:
-        if (result_i.same_hash) perform(verify(Work, origin_q), Admit);
+        end else perform(load_mail(Segment, sender, one_of(Batches, origin_q)), HashBatches);
+        HashBatches: perform(hash(Blank, 7'(batches_q)), CompareHash);
+        CompareHash: perform(compare(Work, Digest), VerifyOrigin);
+        VerifyOrigin:
+        if (result_i.same_hash) perform(verify(Work, origin_q), CheckSignature);
         else next_origin(Next);
-        Admit: begin
+        CheckSignature: begin
           index_q <= '0;
-          if (result_i.ok) perform(Next, Give);
+          if (result_i.ok) perform(Next, GiveBatch);
           else next_origin(Next);
         end
 
-        Give: begin
+        GiveBatch: begin
           index_q <= index_q + 1'b1;
           if (index_q == batches_q) perform(copy(one_of(Batches, origin_q), Segment), KeepClaim);
           else begin
-            perform(give_batch(Segment | place_t'(index_q), origin_q, serial_q + count_t'(index_q)),
-                Gave);
+            perform(give_batch(Segment | place_t'(index_q), origin_q, indexed_serial_q),
+                    CheckGiven);
           end
         end
-        Gave:
-        if (result_i.ok) perform(Next, Give);
+        CheckGiven:
+        if (result_i.ok) perform(Next, GiveBatch);
         else next_origin(Next);
         KeepClaim: begin
           signed_o[int'(origin_q)] <= serial_q + count_t'(batches_q);
           perform(copy(one_of(Requests, origin_q), Work), SendBatches);
         end
         SendBatches: perform(send(one_of(Batches, origin_q), audience()), SendClaim);
-        default: next_origin(send(one_of(Requests, origin_q), audience()));
+        SendClaim: next_origin(send(one_of(Requests, origin_q), audience()));
       endcase
     end
 
     if (!rst_ni) begin
-      state_q <= Start;
-      again_q <= '0;
+      state_q    <= Start;
+      put_back_q <= 1'b0;
       for (int origin = 0; origin < Replicas; origin++) signed_o[origin] <= first_i;
     end
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && step_i) begin
+      if (state_q == KeepClaim) begin
+        // R16
+        request_has_one_to_eight_batches : assert (batches_q != '0 && batches_q <= 4'(RecordLines));
+        request_leaves_no_gap : assert (!ahead(serial_q, executed_i[int'(origin_q)]));
+        takes_its_own_request_from_no_peer : assert (own_turn_q == (origin_q == self_i));
+      end
+    end
+`endif
 endmodule

@@ -1,9 +1,8 @@
-// The slow path of CTB: writes the claim in `Work` to our register for its broadcaster, and then
-// reads the other receivers'. It is `ok` if two memory nodes answered in time and showed no
-// conflict.
+// Serves `pass_registers`: writes the message in `Work` to our register for its broadcaster, on
+// each memory node, and then reads the other receivers' registers. One call is a *turn*.
 //
-// A register is two records, which take turns. A read may pass a write, so the record goes between
-// two receipts, and those are read back first. docs/protocol.md says why that is enough.
+// It is `ok` if two memory nodes answered in time (R33), and no register shows that the broadcaster
+// has signed a conflicting message (R18, R29, R44).
 module ubft_registers
   import ubft_pkg::*;
   import ubft_map_pkg::*;
@@ -12,78 +11,99 @@ module ubft_registers
 #(
     parameter int Replicas = 3
 ) (
-    input logic clk_i,
-    input logic rst_ni,
+    input logic     clk_i,
+    input logic     rst_ni,
+    input replica_t self_i,
+    input cycles_t  cool_down_i,
 
+    // The engine: see ubft_op_pkg.
     input  logic    step_i,
     output op_t     op_o,
-    output claim_t  claim_o,  // of this turn's receipts
+    output claim_t  claim_o,   // of this turn's receipts
     input  result_t result_i,
     input  op_t     call_i,
 
-    input replica_t self_i,
-    input cycles_t  cool_down_i,
-    input rank_t    certified_i,
-    input count_t   logged_i
+    input rank_t  certified_i,  // our certificate
+    input count_t logged_i      // the log holds our locks up to here
 );
   typedef enum logic [4:0] {
     Start,
-    Inspect,
-    CoolDown,
-    Enlist,
-    LookForLateMarker,
-    PickToWrite,
-    WriteRecord,
+    StampReceipt,
+    AwaitCoolDown,
+    // For each node: whether to ask it in this turn
+    EnlistNode,
+    CheckLateMarker,
+    // For each node: the three writes
+    WriteOpening,
+    WriteRegister,
     WriteClosing,
-    PickToRead,
-    Arm,
+    // For each node: the three reads
+    BeginReads,
+    SetMarker,
     ReadReceipts,
     ReadRegisters,
-    Mark,
-    Poll,
-    LookForMarker,
+    ReadOntoMarker,
+    // Round the nodes, until two have answered or the time is up
+    LoadMarker,
+    CheckMarker,
     CompareOpening,
     CompareClosing,
-    Confirm,
-    Scan,
-    Match,
-    Judge,
+    CheckReceipts,
+    // For each half of each register that those two showed: whether it conflicts
+    LoadTheirs,
+    CompareWithOurs,
+    CheckForConflict,
     HashLog,
-    CompareLog,
-    Verify,
-    Decide
+    CompareWithLog,
+    CheckLog,
+    CheckSignature
   } state_e;
 
-  state_e state_q;
+  // A register has two halves, each of one record.
   localparam int RegisterBytes = 2 * RecordLines * 64;
 
-  claim_t ours_q, theirs;
-  replica_t broadcaster_q, owner_q;
-  logic [3:0] register;
-  logic [1:0] node_q;
+  state_e state_q;
   length_t turn_q;
-  logic [9:0] question_q[MemoryNodes];
-  logic half_q, cooled, may_conflict_q, may_be_ours_q, sees_marker, has_majority;
-  logic [MemoryNodes-1:0] enlisted_q, to_read_q, answered_q, silent, probe;
-  logic [15:0] hot_q, next_half_q[MemoryNodes];  // by register
+  logic cooled;
+
+  // The message, and which of our registers it goes to.
+  claim_t ours_q;
+  replica_t broadcaster_q;
+  logic is_control_q;  // a control message, not a leader's question
+  logic [3:0] register;
+
+  // By register.
+  logic [15:0] hot_q;  // written within the last cool-down
+  logic [MemoryNodes-1:0][15:0] next_half_q;  // to write, on each node
+
+  // The memory nodes.
+  logic [1:0] node_q;
   node_t node;
+  logic [MemoryNodes-1:0] enlisted_q, to_read_q, answered_q, silent, probe;
+  logic [9:0] question_q[MemoryNodes];  // counts the reads of each, to pick a fresh marker
   address_t marker;
+  logic sees_marker, has_majority;
+
+  // The half register that is being checked.
+  replica_t owner_q;
+  logic half_q, may_conflict_q, may_be_ours_q;
+  claim_t theirs;
 
   assign theirs = result_i.claim;
-  assign register = {broadcaster_q, ours_q.purpose == PurposeModel};
+  assign register = {broadcaster_q, is_control_q};
   assign node = node_t'(Replicas) + node_t'(node_q);
   assign marker = marker_line(node, question_q[node_q]);
-  assign sees_marker = (state_q == LookForMarker || state_q == LookForLateMarker) &&
+  assign sees_marker = (state_q == CheckMarker || state_q == CheckLateMarker) &&
       result_i.claim.purpose == PurposeNone;
   assign has_majority = $countones(answered_q) == 2;
   assign claim_o = '{purpose: PurposeNone, id: turn_q, default: '0};
 
-  // It times a turn's reads, and then the pause after the turn.
+  // It times a turn's reads (R33), and then the pause before the next write (R34).
   ubft_timer u_timer (
       .clk_i,
       .rst_ni,
       .limit_i  (cool_down_i),
-      .clear_i  (state_q == PickToWrite || state_q == Scan),
+      .clear_i  (state_q == WriteOpening || state_q == LoadTheirs),
       .run_i    (1'b1),
       .expired_o(cooled)
   );
@@ -92,19 +112,15 @@ module ubft_registers
     ubft_silence u_silence (
         .clk_i,
         .rst_ni,
-        .asked_i      (step_i && node_q == i && state_q == Arm),
+        .asked_i      (step_i && node_q == i && state_q == SetMarker),
         .answered_i   (step_i && node_q == i && sees_marker),
-        .turn_failed_i(step_i && state_q == Scan && !has_majority),
+        .turn_failed_i(step_i && state_q == LoadTheirs && !has_majority),
         .silent_o     (silent[i]),
         .probe_o      (probe[i])
     );
   end
 
-  function automatic address_t offset_of(replica_t owner, logic half);
-    return address_t'({owner, half, 9'd0});
-  endfunction
-
-  // Everyone's, one after another, on a memory node.
+  // Where a memory node keeps every replica's register for one broadcast, one after another.
   function automatic address_t block_of(logic [3:0] broadcast);
     address_t address = '0;
     for (int i = 0; i < 2 * Replicas; i++) begin
@@ -113,7 +129,15 @@ module ubft_registers
     return address;
   endfunction
 
-  // They take the place of our register for our own broadcasts, which we never use.
+  function automatic address_t offset_of(replica_t owner, logic half);
+    return address_t'({owner, half, 9'd0});
+  endfunction
+
+  function automatic address_t our_half();
+    return block_of(register) + offset_of(self_i, next_half_q[node_q][register]);
+  endfunction
+
+  // We need no register for our own broadcasts, so the two receipts take its place.
   function automatic address_t receipt(logic closing);
     return block_of({self_i, 1'b0}) + offset_of(self_i, 1'b0) | address_t'({closing, 6'd0});
   endfunction
@@ -122,28 +146,22 @@ module ubft_registers
     return register_copy(node) | offset_of(owner, half);
   endfunction
 
-  function automatic logic our_half();
-    return next_half_q[node_q][register];
-  endfunction
-
   function automatic logic [1:0] next_node();
     return node_q == 2'(MemoryNodes - 1) ? '0 : node_q + 1'b1;
   endfunction
 
-  // Whether a claim that is not ours would stop us, if the broadcaster has signed it.
+  // Whether a message that differs from ours would stop us, if the broadcaster has signed it.
+  // R29: a model does, under the same id or a later one.
+  // R18, R44: a question does, of the same view or a later one, if it outranks our certificate.
   function automatic logic may_conflict();
-    if (ours_q.purpose == PurposeModel) begin
-      return is_model_of(theirs, broadcaster_q) && theirs.id >= ours_q.id;
-    end
-    return theirs.purpose == PurposeCertify && theirs.rank.view >= ours_q.rank.view &&
-        theirs.rank > certified_i;
+    if (is_control_q) return is_model_of(theirs, broadcaster_q) && theirs.id >= ours_q.id;
+    return is_certify(theirs) && theirs.rank.view >= ours_q.rank.view && theirs.rank > certified_i;
   endfunction
 
-  // Unless it is another prefix of our locks.
+  // R18: a question does not stop us if our locks hold its prefix. Only its hash can tell.
   function automatic logic may_be_ours();
-    return theirs.purpose == PurposeCertify && theirs.rank.view == certified_i.view &&
-        are_near(theirs.rank.length, certified_i.length) &&
-            !ahead(count_t'(theirs.rank.length), logged_i);
+    return is_certify(theirs) && is_near_in_view(theirs.rank, certified_i) &&
+        !ahead(end_of(theirs.rank), logged_i);
   endfunction
 
   task automatic perform(op_t op, state_e then);
@@ -151,126 +169,155 @@ module ubft_registers
     state_q <= then;
   endtask
 
-  // Goes on to the next node, and after the last to another state.
+  // Goes to state `again` for the next node, or to `after` from the last node.
   task automatic go_round(op_t op, state_e again, state_e after);
     node_q <= next_node();
     perform(op, next_node() == '0 ? after : again);
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (cooled && state_q <= CoolDown) hot_q <= '0;
-
-    // Wide comparisons get a cycle of their own, before the step that needs them.
-    if (state_q == Judge) {may_conflict_q, may_be_ours_q} <= {may_conflict(), may_be_ours()};
+    if (cooled && state_q inside {Start, StampReceipt, AwaitCoolDown}) hot_q <= '0;
+    if (state_q == CheckForConflict) begin
+      may_conflict_q <= may_conflict();
+      may_be_ours_q  <= may_be_ours();
+    end
 
     if (step_i) begin
-      unique case (state_q)
+      unique0 case (state_q)
         Start: begin
           broadcaster_q <= replica_t'(call_i.node);
           {node_q, answered_q, owner_q, half_q} <= '0;
           turn_q <= turn_q + 1'b1;
-          perform(peek(Work), Inspect);
+          perform(peek(Work), StampReceipt);
         end
-        Inspect: begin
-          ours_q <= result_i.claim;
-          perform(stamp(Receipt, Blank, '0), CoolDown);
+        StampReceipt: begin
+          ours_q       <= result_i.claim;
+          is_control_q <= result_i.claim.purpose == PurposeModel;
+          perform(stamp(Receipt, Blank, '0), AwaitCoolDown);
         end
-        CoolDown: perform(Next, hot_q[register] ? CoolDown : Enlist);
+        // R34
+        AwaitCoolDown: perform(Next, hot_q[register] ? AwaitCoolDown : EnlistNode);
 
-        // A turn waits for only two answers, so a node that seems silent may just be the slowest.
-        Enlist: begin
+        // R35. A turn waits for only two answers, so a node that seems silent may just be the
+        // slowest. Its last marker shows whether it has answered since.
+        EnlistNode: begin
           enlisted_q[node_q] <= 1'b1;
-          if (silent[node_q]) perform(load(Other, marker, 7'd1), LookForLateMarker);
-          else go_round(Next, Enlist, PickToWrite);
+          if (silent[node_q]) perform(load(Other, marker, 7'd1), CheckLateMarker);
+          else go_round(Next, EnlistNode, WriteOpening);
         end
-        LookForLateMarker: begin
+        CheckLateMarker: begin
           enlisted_q[node_q] <= sees_marker || probe[node_q];
-          go_round(Next, Enlist, PickToWrite);
+          go_round(Next, EnlistNode, WriteOpening);
         end
 
-        // All the writes go first, so that they have mostly landed when the reads come.
-        PickToWrite: begin
+        // R32: the register goes between two receipts. Every node's writes go before any read, so
+        // that they have mostly landed when the reads come.
+        WriteOpening: begin
           to_read_q <= enlisted_q;
-          if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRecord);
-          else go_round(Next, PickToWrite, PickToRead);
+          if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRegister);
+          else go_round(Next, WriteOpening, BeginReads);
         end
-        WriteRecord:
-        perform(write_to(node, block_of(register) + offset_of(self_i, our_half()), Work),
-                WriteClosing);
-        WriteClosing: go_round(write_line(node, receipt(1'b1), Receipt), PickToWrite, PickToRead);
+        WriteRegister: perform(write_record(node, our_half(), Work), WriteClosing);
+        WriteClosing: go_round(write_line(node, receipt(1'b1), Receipt), WriteOpening, BeginReads);
 
-        PickToRead:
+        // R32: the receipts are read before the registers.
+        BeginReads:
         if (to_read_q[node_q]) begin
           to_read_q[node_q]  <= 1'b0;
           question_q[node_q] <= question_q[node_q] + 1'b1;
-          perform(Next, Arm);
-        end else go_round(Next, PickToRead, Poll);
-        Arm: perform(store(marker, Work), ReadReceipts);
+          perform(Next, SetMarker);
+        end else go_round(Next, BeginReads, LoadMarker);
+        // Any line with a claim will do, since the last read overwrites it with zeros.
+        SetMarker: perform(store(marker, Work), ReadReceipts);
         ReadReceipts: perform(read_receipts(node, receipt(1'b0)), ReadRegisters);
-        ReadRegisters: perform(read_registers(node, block_of(register)), Mark);
-        Mark: go_round(mark(node, marker), PickToRead, Poll);
+        ReadRegisters: perform(read_registers(node, block_of(register)), ReadOntoMarker);
+        ReadOntoMarker: go_round(mark(node, marker), BeginReads, LoadMarker);
 
-        Poll:
+        LoadMarker:
         if (cooled || has_majority) begin
           hot_q[register] <= 1'b1;
           node_q <= '0;
-          perform(Next, Scan);
-        end else if (answered_q[node_q] || !enlisted_q[node_q]) go_round(Next, Poll, Poll);
-        else perform(load(Other, marker, 7'd1), LookForMarker);
-        LookForMarker:
+          perform(Next, LoadTheirs);
+        end else if (answered_q[node_q] || !enlisted_q[node_q]) begin
+          go_round(Next, LoadMarker, LoadMarker);
+        end else perform(load(Other, marker, 7'd1), CheckMarker);
+        // R33: an answer that comes after the cool-down does not count.
+        CheckMarker:
         if (sees_marker && !cooled) perform(load(Other, receipts_copy(node), 7'd2), CompareOpening);
-        else go_round(Next, Poll, Poll);
+        else go_round(Next, LoadMarker, LoadMarker);
         CompareOpening: perform(compare(Receipt, Other), CompareClosing);
-        CompareClosing: perform(result_i.ok ? compare(Receipt, Other + 1'b1) : Next, Confirm);
-        Confirm:
+        CompareClosing: perform(result_i.ok ? compare(Receipt, Other + 1'b1) : Next, CheckReceipts);
+        CheckReceipts:
         if (result_i.ok) begin
+          // R34: the write has landed, so the next one may take the other half.
           answered_q[node_q] <= 1'b1;
-          next_half_q[node_q][register] <= !our_half();
-          go_round(Next, Poll, Poll);
+          next_half_q[node_q][register] <= !next_half_q[node_q][register];
+          go_round(Next, LoadMarker, LoadMarker);
         end else begin
+          // R32: the reads passed the writes, so read again.
           to_read_q[node_q] <= 1'b1;
-          perform(Next, PickToRead);
+          perform(Next, BeginReads);
         end
 
-        Scan:
-        if (!has_majority) perform(Stop, Start);
+        LoadTheirs:
+        if (!has_majority) perform(Stop, Start);  // R33
         else if (node_q == 2'(MemoryNodes)) perform(Succeed, Start);
         else begin
           {owner_q, half_q} <= {owner_q, half_q} + 1'b1;
           if (owner_q == replica_t'(Replicas) || !answered_q[node_q]) begin
             {node_q, owner_q, half_q} <= {node_q + 1'b1, 4'd0};
-            perform(Next, Scan);
-          end else if (owner_q == self_i || owner_q == broadcaster_q) perform(Next, Scan);
-          else perform(load(Other, copy_of(owner_q, half_q)), Match);
+            perform(Next, LoadTheirs);
+          end else if (owner_q == self_i || owner_q == broadcaster_q) perform(Next, LoadTheirs);
+          else perform(load(Other, copy_of(owner_q, half_q)), CompareWithOurs);
         end
-        Match: perform(compare(Work, Other), Judge);
-        Judge: perform(Next, !result_i.ok && may_conflict_q ? HashLog : Scan);
+        CompareWithOurs: perform(compare(Work, Other), CheckForConflict);
+        CheckForConflict: perform(Next, !result_i.ok && may_conflict_q ? HashLog : LoadTheirs);
         HashLog:
-        if (may_be_ours_q) perform(hash_log(count_t'(result_i.claim.rank.length)), CompareLog);
-        else perform(verify(Other, broadcaster_q), Decide);
-        CompareLog: perform(compare(Digest, Other), Verify);
-        Verify:
-        if (result_i.same_hash) perform(Next, Scan);
-        else perform(verify(Other, broadcaster_q), Decide);
-        default:
+        if (may_be_ours_q) perform(hash_log(end_of(theirs.rank)), CompareWithLog);
+        else perform(verify(Other, broadcaster_q), CheckSignature);
+        CompareWithLog: perform(compare(Digest, Other), CheckLog);
+        CheckLog:
+        if (result_i.same_hash) perform(Next, LoadTheirs);
+        else perform(verify(Other, broadcaster_q), CheckSignature);
+        // R34: without the broadcaster's signature it is torn or forged, and no conflict.
+        CheckSignature:
         if (result_i.ok) perform(Stop, Start);
-        else perform(Next, Scan);
+        else perform(Next, LoadTheirs);
       endcase
     end
 
     if (!rst_ni) begin
       state_q <= Start;
       {turn_q, hot_q} <= '0;
-      for (int i = 0; i < MemoryNodes; i++) {next_half_q[i], question_q[i]} <= '0;
+      next_half_q <= '0;
+      for (int i = 0; i < MemoryNodes; i++) question_q[i] <= '0;
     end
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && step_i) begin
+      if (state_q == WriteRegister) begin
+        // R34
+        writes_only_after_the_cool_down : assert (!hot_q[register]);
+        // R32
+        spares_the_place_of_its_receipts : assert (broadcaster_q != self_i);
+      end
+      if (state_q == ReadRegisters) begin
+        // R32: another read could overwrite a copy that already counts.
+        reads_only_a_node_that_owes_an_answer : assert (enlisted_q[node_q] && !answered_q[node_q]);
+      end
+      if (state_q == CompareWithOurs) begin
+        // R33
+        trusts_only_two_nodes_that_answered : assert (answered_q[node_q] && has_majority);
+      end
+    end
+
   finds_a_conflict :
-  cover property (@(posedge clk_i) rst_ni && step_i && state_q == Decide && result_i.ok);
+  cover property (@(posedge clk_i) rst_ni && step_i && state_q == CheckSignature && result_i.ok);
   reads_again :
-  cover property (@(posedge clk_i) rst_ni && step_i && state_q == Confirm && !result_i.ok);
+  cover property (@(posedge clk_i) rst_ni && step_i && state_q == CheckReceipts && !result_i.ok);
   waits_to_cool_down :
-  cover property (@(posedge clk_i) rst_ni && step_i && state_q == CoolDown && hot_q[register]);
+  cover property (@(posedge clk_i) rst_ni && step_i && state_q == AwaitCoolDown && hot_q[register]);
 `endif
 endmodule

@@ -1,4 +1,4 @@
-// Sends all of our records again to the peers that `resend_i` has named.
+// Sends all of our records again, to peers that may have missed one (R36).
 module ubft_resender
   import ubft_pkg::*;
   import ubft_record_pkg::*;
@@ -9,26 +9,30 @@ module ubft_resender
     input logic clk_i,
     input logic rst_ni,
 
+    // The engine: see ubft_op_pkg.
+    output logic    wants_o,
     input  logic    step_i,
     output op_t     op_o,
     input  result_t result_i,
-    output logic    wants_o,
 
-    input replica_set_t resend_i
+    input replica_set_t resend_i  // for one cycle: these peers are due everything again
 );
   typedef enum logic [1:0] {
     Start,
-    Look,
-    Send
+    PeekRecord,
+    SendRecord
   } state_e;
 
   state_e state_q;
-  replica_set_t named_q, peers_q;
+  replica_set_t due_q;  // in the next turn
+  replica_set_t peers_q;  // in this turn
+
+  // It walks the scratchpad from `Ask` up to `Segment`.
   logic [3:0] kind_q;
   replica_t replica_q;
   place_t record;
 
-  assign wants_o = named_q != '0;
+  assign wants_o = due_q != '0;
   assign record = {kind_q, replica_q, 3'd0};
 
   function automatic logic is(place_t records);
@@ -39,6 +43,7 @@ module ubft_resender
     return is(Answers) || is(Witnesses) || is(Batches) || is(Requests) || is(Cited);
   endfunction
 
+  // Our signature on a peer's question or model is of use only to that peer.
   function automatic replica_set_t audience();
     return is(Answers) || is(Witnesses) ? peers_q & only(replica_q) : peers_q;
   endfunction
@@ -49,32 +54,34 @@ module ubft_resender
   endtask
 
   always_ff @(posedge clk_i) begin
-    named_q <= named_q | resend_i;
+    due_q <= due_q | resend_i;
+
     if (step_i) begin
-      unique case (state_q)
+      unique0 case (state_q)
         Start: begin
-          {peers_q, named_q} <= {named_q, resend_i};
+          peers_q <= due_q;
+          due_q <= resend_i;
           {kind_q, replica_q} <= Ask[9:3];
-          perform(Next, Look);
+          perform(Next, PeekRecord);
         end
-        // Batches have no claim to show that they are there, but their request has.
-        Look:
+        // A record with no claim is empty. Batches never have one, so their request stands in.
+        PeekRecord:
         if (is(Segment)) perform(Stop, Start);
-        else perform(peek(is(Batches) ? one_of(Requests, replica_q) : record), Send);
-        default: begin
+        else perform(peek(is(Batches) ? one_of(Requests, replica_q) : record), SendRecord);
+        SendRecord: begin
           replica_q <= replica_q + 1'b1;
           if (!is_one_per_replica() || replica_q == replica_t'(Replicas - 1)) begin
             {kind_q, replica_q} <= {kind_q + 1'b1, 3'd0};
           end
-          if (result_i.claim.purpose == PurposeNone) perform(Next, Look);
-          else perform(send(record, audience()), Look);
+          if (result_i.claim.purpose == PurposeNone) perform(Next, PeekRecord);
+          else perform(send(record, audience()), PeekRecord);
         end
       endcase
     end
 
     if (!rst_ni) begin
       state_q <= Start;
-      named_q <= '0;
+      due_q   <= '0;
     end
   end
 endmodule

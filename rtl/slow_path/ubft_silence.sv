@@ -1,4 +1,4 @@
-// Says when a memory node has left so many questions unanswered that it should get no more.
+// Says when a memory node has left so many questions unanswered that it gets no more (R35).
 //
 // A real stack keeps a slot for every read until it is answered, and hangs when all are taken. So a
 // silent node is only probed after the 1st, 2nd, 4th, 8th... turn that fails for want of answers.
@@ -12,8 +12,8 @@ module ubft_silence
 
     // Each lasts one cycle.
     input logic asked_i,
-    input logic answered_i,  // the last question
-    input logic turn_failed_i,
+    input logic answered_i,    // the last question
+    input logic turn_failed_i, // fewer than two nodes answered
 
     output logic silent_o,
     output logic probe_o    // it is due one more question
@@ -29,8 +29,18 @@ module ubft_silence
     end
     if (turn_failed_i && silent_o) begin
       failures_q <= failures_q + 1;
-      probe_o    <= (failures_q & (failures_q + 1)) == '0;
+      probe_o    <= (failures_q & (failures_q + 1)) == '0;  // the new count is a power of two
     end
-    if (!rst_ni || answered_i) {unanswered_q, failures_q, silent_o, probe_o} <= '0;
+    if (answered_i) {unanswered_q, failures_q, silent_o, probe_o} <= '0;
+
+    if (!rst_ni) {unanswered_q, failures_q, silent_o, probe_o} <= '0;
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && asked_i) begin
+      // R35
+      only_probes_a_silent_node : assert (!silent_o || probe_o);
+    end
+`endif
 endmodule

@@ -1,8 +1,8 @@
 // Turns polled memory into messages: each ring's lines once and in order, each cell when it is new.
 //
 // A line that is absent, stale, torn or answered with an error is dropped, and polled again.
-// `valid_o` has no ready: nothing is delivered past the limits given for its lane. Lines below its
-// floor are passed over. A broadcast counts only while `locking_i`, and only if it names `view_i`.
+// `valid_o` has no ready. Instead each lane's owner gives limits, and nothing outside them is
+// delivered.
 module ubft_line_reader
   import ubft_pkg::*;
   import ubft_map_pkg::*;
@@ -13,9 +13,11 @@ module ubft_line_reader
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
+    input tail_t    tail_i,
+
+    // From the slow path: see `settled_t`.
     input replica_t leader_i,
     input view_t    view_i,
-    input tail_t    tail_i,
     input logic     locking_i,
     input logic     restart_i,  // takes the broadcasts' rings back to `base_i`
     input count_t   base_i,
@@ -27,11 +29,12 @@ module ubft_line_reader
     input  count_t       stored_i,
     input  replica_set_t witnesses_i,
 
-    output logic     valid_o,
+    output logic     valid_o,   // for one cycle
     output replica_t origin_o,  // of a REQUEST or its echo
     output replica_t sender_o,
     output message_t message_o,
 
+    // Local memory: see `read_reply_t`.
     output burst_t burst_o,
     input  logic   burst_ready_i,
     input  logic   rvalid_i,
@@ -43,9 +46,10 @@ module ubft_line_reader
 
   // Rows of a power of two, so that finding a ring takes no multiplier.
   localparam int unsigned Row = 1 << $clog2(Replicas);
-  count_t heads_q[Replicas+2][Row];
+  count_t heads_q[Replicas+2][Row];  // each ring's next line, by lane and sender
   replica_t visited_sender;
-  logic poll_valid, poll_ready, answer_is_due, epoch_q, skip;
+  logic poll_valid, poll_ready, answer_is_due, skip;
+  logic epoch_q;  // flips at each restart, so that a poll from before it is dropped
   count_t skip_to;
   poll_t poll, answered, copied_poll_q, checked_poll_q;
   lane_t delivered_lane_q;
@@ -104,27 +108,54 @@ module ubft_line_reader
   assign copied_broadcast = copied_line_q.message.body;
   assign unused = ^{copied_broadcast.topic, copied_broadcast.batch, checked_poll_q.limit};
 
-  function automatic count_t head_of(lane_t lane, replica_t sender);
-    return heads_q[int'(lane)][32'(sender)%Row];
+  // Choosing a ring's head and comparing a line's number with it is a long path. So each stage also
+  // holds its ring decoded, as one bit per ring.
+  typedef logic [(Replicas+2)*Row-1:0] rings_t;
+  rings_t copied_ring_q, checked_ring_q;
+
+  function automatic count_t copied_head();
+    count_t head = '0;
+    for (int lane = 0; lane < Replicas + 2; lane++) begin
+      for (int sender = 0; sender < Replicas; sender++) begin
+        head |= copied_ring_q[lane*Row+sender] ? heads_q[lane][sender] : '0;
+      end
+    end
+    return head;
   endfunction
 
+  // R4: a LOCK or LOCKED must name our log view.
   function automatic logic is_wanted();
     return ahead(copied_poll_q.limit, copied_line_q.message.number) &&
         (copied_poll_q.lane != ctb_lane(Replicas) || copied_broadcast.view == view_i);
   endfunction
 
-  // A cell that is not stale is newer, which is all that it needs to be.
+  // It compares with every head and then chooses, which is shallower than choosing first.
+  function automatic logic is_at_head();
+    logic at_head = 1'b0;
+    for (int lane = 0; lane <= Replicas; lane++) begin
+      for (int sender = 0; sender < Replicas; sender++) begin
+        if (checked_ring_q[lane*Row+sender]) begin
+          at_head |= heads_q[lane][sender] == checked_line_q.message.number;
+        end
+      end
+    end
+    return at_head;
+  endfunction
+
+  // A cell may skip versions, so it only has to be fresh. R14, R22: we take a LOCK or LOCKED only
+  // while we may lock.
   function automatic logic is_next();
-    count_t checked_head = head_of(checked_poll_q.lane, checked_poll_q.sender);
     if (checked_poll_q.kind == KindPromises) return 1'b1;
-    return wanted_q &&
-        is_level(checked_line_q.message.number, checked_head) &&
+    return wanted_q && is_at_head() &&
         (checked_poll_q.lane != ctb_lane(Replicas) ||
             (locking_i && checked_poll_q.epoch == epoch_q));
   endfunction
 
-  assign fresh = copied_q &&
-      !ahead(head_of(copied_poll_q.lane, copied_poll_q.sender), copied_line_q.message.number);
+  // A line below its ring's head is stale: we have delivered it before.
+  always_comb begin
+    fresh = 1'b0;
+    if (copied_q) fresh = !ahead(copied_head(), copied_line_q.message.number);
+  end
 
   ubft_checksum u_checksum (
       .clk_i,
@@ -135,26 +166,32 @@ module ubft_line_reader
 
   always_ff @(posedge clk_i) begin
     copied_q <= 1'b0;
-    if (rst_ni && rvalid_i && !rerror_i && rdata_i.message.kind == answered.kind) begin
+    if (rvalid_i && !rerror_i && rdata_i.message.kind == answered.kind) begin
       copied_q      <= 1'b1;
       copied_line_q <= rdata_i;
       copied_poll_q <= answered;
+      copied_ring_q <= rings_t'(1) << (answered.lane * Row + 32'(answered.sender) % Row);
     end
+
+    if (!rst_ni) copied_q <= 1'b0;
   end
 
   always_ff @(posedge clk_i) begin
-    checked_q <= rst_ni && fresh;
+    checked_q <= fresh;
     if (fresh) begin
       checked_line_q <= copied_line_q;
       checked_poll_q <= copied_poll_q;
+      checked_ring_q <= copied_ring_q;
       wanted_q       <= is_wanted();
     end
+
+    if (!rst_ni) checked_q <= 1'b0;
   end
 
   always_ff @(posedge clk_i) begin
     valid_o <= 1'b0;
     if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
-    if (rst_ni && checked_q && checksum == checked_line_q.checksum) begin
+    if (checked_q && checksum == checked_line_q.checksum) begin
       if (is_next()) begin
         heads_q[int'(checked_poll_q.lane)][32'(checked_poll_q.sender)%Row] <=
             checked_line_q.message.number + 1;
@@ -168,8 +205,9 @@ module ubft_line_reader
       epoch_q <= !epoch_q;
       for (int sender = 0; sender < Replicas; sender++) heads_q[Replicas][sender] <= base_i;
     end
+
     if (!rst_ni) begin
-      epoch_q <= 1'b0;
+      {valid_o, epoch_q} <= '0;
       for (int lane = 0; lane < Replicas + 2; lane++) begin
         for (int sender = 0; sender < Replicas; sender++) heads_q[lane][sender] <= first_i;
       end

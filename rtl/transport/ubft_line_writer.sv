@@ -1,8 +1,7 @@
 // Sends each of a lane's receivers the lines that it lacks, one RDMA write per line.
 //
-// Rings take turns. The cell skips to its latest version. The request and its data are offered
-// together and may be taken in either order. A ring skips what is below its lane's floor, and
-// starts again from there once it has been sent and `resend_i` has named its receiver.
+// Rings take turns. A ring skips what is below its lane's floor, and the cell skips to its latest
+// version. The request and its data are offered together, and may be taken in either order.
 module ubft_line_writer
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -15,15 +14,16 @@ module ubft_line_writer
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
-    input replica_t leader_i,
     input tail_t    tail_i,
+    input replica_t leader_i,
     input logic     restart_i,  // takes the broadcasts' rings back to `base_i`
     input count_t   base_i,
 
+    // By lane, the lines from `floors_i` up to `stored_i` are for `receivers_i`.
     input count_t [Lanes-1:0] floors_i,
     input count_t [Lanes-1:0] stored_i,
     input replica_set_t       receivers_i[Lanes],
-    input replica_set_t       resend_i,
+    input replica_set_t       resend_i,  // for one cycle: these peers are due every line again
 
     // The lane's owner answers a fetch in the next cycle.
     output logic     fetch_o,
@@ -35,6 +35,7 @@ module ubft_line_writer
     input  cell_t    cell_i,
     output logic     wrote_o,  // a line of that lane is about to be offered
 
+    // The RoCE stack.
     output logic  meta_valid_o,
     input  logic  meta_ready_i,
     output meta_t meta_o,
@@ -47,16 +48,17 @@ module ubft_line_writer
 
   typedef enum logic [2:0] {
     Idle,
-    Locate,
+    FindNextLine,
     Fetch,
     Assemble,
-    Seal,
+    AddChecksum,
     Send
   } state_e;
 
   state_e state_q;
-  count_t sent_q[Lanes][Replicas];
-  logic [Rings-1:0] behind_q, rewind_q;
+  count_t sent_q[Lanes][Replicas];  // each ring's next line
+  logic [Rings-1:0] behind_q;  // has a line to send
+  logic [Rings-1:0] rewind_q;  // once all are sent, starts again from its floor
   count_t floor_q, stored_q;  // of the chosen lane
   logic [$clog2(Rings)-1:0] ring;
   message_t message_q;
@@ -66,8 +68,11 @@ module ubft_line_writer
     logic [Rings-1:0] behind = '0;
     for (int lane = 0; lane < Lanes; lane++) begin
       for (int peer = 0; peer < Replicas; peer++) begin
-        behind[(lane<<PeerBits)+peer] = receivers_i[lane][peer] &&
-            (sent_q[lane][peer] != stored_i[lane] || rewind_q[(lane<<PeerBits)+peer]);
+        if (receivers_i[lane][peer]) begin
+          if (sent_q[lane][peer] != stored_i[lane] || rewind_q[(lane<<PeerBits)+peer]) begin
+            behind |= Rings'(1) << ((lane << PeerBits) + peer);
+          end
+        end
       end
     end
     return behind;
@@ -85,14 +90,14 @@ module ubft_line_writer
 
   ubft_checksum u_checksum (
       .clk_i,
-      .valid_i   (state_q == Seal),
+      .valid_i   (state_q == AddChecksum),
       .message_i (message_q),
       .checksum_o(checksum)
   );
 
   assign fetch_o      = state_q == Fetch;
   assign fetch_lane_o = lane_t'(ring[$clog2(Rings)-1:PeerBits]);
-  assign wrote_o      = state_q == Seal;
+  assign wrote_o      = state_q == AddChecksum;
   assign receiver_o   = replica_t'(ring[PeerBits-1:0]);
   assign data_o       = '{checksum: checksum, message: message_q};
 
@@ -106,12 +111,12 @@ module ubft_line_writer
   endfunction
 
   always_ff @(posedge clk_i) begin
-    unique case (state_q)
+    unique0 case (state_q)
       Idle: begin
-        if (behind_q != '0) state_q <= Locate;
+        if (behind_q != '0) state_q <= FindNextLine;
         else behind_q <= rings_behind();
       end
-      Locate: begin
+      FindNextLine: begin
         fetch_number_o <= sent_q[int'(fetch_lane_o)][int'(receiver_o)];
         floor_q <= floors_i[int'(fetch_lane_o)];
         stored_q <= stored_i[int'(fetch_lane_o)];
@@ -131,9 +136,9 @@ module ubft_line_writer
         if (fetch_lane_o == cell_lane(Replicas)) message_q.body <= body_t'(cell_i);
         else if (fetch_lane_o == ctb_lane(Replicas)) message_q.body <= broadcast_i;
         else message_q.body <= body_t'(batch_i);
-        state_q <= Seal;
+        state_q <= AddChecksum;
       end
-      Seal: begin
+      AddChecksum: begin
         sent_q[int'(fetch_lane_o)][int'(receiver_o)] <= message_q.number + 1;
         meta_o <= '{
             op: RdmaWrite,
@@ -147,7 +152,7 @@ module ubft_line_writer
         data_valid_o <= 1'b1;
         state_q <= Send;
       end
-      default: begin
+      Send: begin
         if (meta_ready_i) meta_valid_o <= 1'b0;
         if (data_ready_i) data_valid_o <= 1'b0;
         if ((meta_ready_i || !meta_valid_o) && (data_ready_i || !data_valid_o)) begin
@@ -157,6 +162,7 @@ module ubft_line_writer
       end
     endcase
 
+    // R36
     if (resend_i != '0) begin
       for (int lane = 0; lane < Lanes - 1; lane++) begin
         for (int peer = 0; peer < Replicas; peer++) begin
@@ -165,9 +171,9 @@ module ubft_line_writer
       end
     end
 
-    // A line that is not sealed yet may be of the old view, or for its old receivers.
+    // Drop a line that is still being made: it may be of the old view, or for its old receivers.
     if (restart_i) begin
-      if (state_q != Seal && state_q != Send) state_q <= Idle;
+      if (state_q != AddChecksum && state_q != Send) state_q <= Idle;
       behind_q <= '0;
       for (int peer = 0; peer < Replicas; peer++) sent_q[Replicas][peer] <= base_i;
     end
@@ -193,6 +199,6 @@ module ubft_line_writer
   request_goes_first : cover property (@(posedge clk_i) rst_ni && data_valid_o && !meta_valid_o);
   data_goes_first : cover property (@(posedge clk_i) rst_ni && meta_valid_o && !data_valid_o);
   cell_skips_a_version :
-  cover property (@(posedge clk_i) rst_ni && state_q == Seal && message_q.number != fetch_number_o);
+  cover property (@(posedge clk_i) rst_ni && wrote_o && message_q.number != fetch_number_o);
 `endif
 endmodule

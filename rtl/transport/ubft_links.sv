@@ -1,8 +1,8 @@
 // Keeps writes flowing to each peer, though the stack reports neither losses nor completions.
 //
 // A cell says how many writes its sender has posted, and how many it has heard of. A peer with too
-// many unconfirmed is closed, so that it cannot fill a send queue. Once per retry period, whoever
-// may lack something is sent everything again.
+// many unconfirmed is closed, so that it cannot fill a send queue (R37). Once per retry period,
+// whoever may lack something is sent everything again (R36).
 module ubft_links
   import ubft_pkg::*;
 #(
@@ -13,38 +13,50 @@ module ubft_links
     input replica_t self_i,
     input cycles_t  retry_period_i,
 
-    input logic         slow_i,
-    input logic         waiting_i,  // for something that any peer may have missed
-    input logic         restart_i,  // ends the period early
-    input replica_set_t behind_i,
+    // The reasons to send everything again.
+    input logic         slow_i,     // we are stuck
+    input logic         waiting_i,  // a signed request waits, which any peer may have missed
+    input logic         restart_i,  // the locks start again, so send at once
+    input replica_set_t behind_i,   // peers that have not promised all that we have decided
 
+    // A peer's cell.
     input logic     received_i,
     input replica_t received_sender_i,
     input link_t    received_link_i,
 
-    input logic         wrote_line_i,
-    input logic         wrote_cell_i,
-    input replica_set_t wrote_record_i,
-    input logic         mailed_i,  // a record has left for all of its receivers
+    // Our writes. Each lasts one cycle.
+    input logic         wrote_line_i,    // to `receiver_i`
+    input logic         wrote_cell_i,    // that line was the cell
+    input replica_set_t wrote_record_i,  // a record or a segment, to each of these
+    input logic         mailed_i,        // a record has left for all of its receivers
 
-    input  replica_t receiver_i,  // of the line, and of `link_o`
-    output link_t    link_o,
-    output logic     news_o,      // a new cell is due
+    // Our cell.
+    input  replica_t receiver_i,
+    output link_t    link_o,      // for `receiver_i`
+    output logic     news_o,      // a new version is due
 
-    output replica_set_t open_o,
-    output replica_set_t cell_open_o,
-    output replica_set_t resend_o,  // these two last one cycle
-    output replica_set_t mail_o,
-    output logic         peer_slow_o
+    output replica_set_t open_o,       // may be sent anything
+    output replica_set_t cell_open_o,  // may be sent the cell
+    output replica_set_t resend_o,     // for one cycle: is due everything again
+    output replica_set_t mail_o,       // for one cycle: has sent us a record
+    output logic         peer_slow_o   // some peer says that it is stuck
 );
+  // R37: with so many writes unconfirmed, we ask the peer for a cell; send it only cells; and send
+  // it only one cell per period.
   localparam logic [15:0] AskAt = 64, CloseAt = 256, CloseCellAt = 384;
 
-  logic [15:0] posted_q[Replicas], confirmed_q[Replicas], heard_q[Replicas], mail_q[Replicas];
+  // By peer.
+  logic [Replicas-1:0][15:0] posted_q, confirmed_q;  // our writes, and those it has heard of
+  logic [Replicas-1:0][15:0] heard_q, mail_q;  // its own `posted` and `mail`
+  replica_set_t peers, slow_q;
+  replica_set_t unsure_q;  // has `AskAt` writes unconfirmed
+  replica_set_t probe_due_q;  // has had no cell in this period
+  replica_set_t moved_q;  // its counts have just changed
+
   logic [15:0] own_mail_q;
-  replica_set_t peers, slow_q, unsure_q, probe_due_q, moved_q;
   logic period_over, slow_told_q;
 
-  assign peers = all_but(Replicas, self_i, self_i);
+  assign peers = peers_of(Replicas, self_i);
   assign peer_slow_o = slow_q != '0;
   assign link_o = '{
           probe: unsure_q[receiver_i] || behind_i[receiver_i],
@@ -63,6 +75,7 @@ module ubft_links
       .expired_o(period_over)
   );
 
+  // R36
   function automatic replica_set_t in_need();
     return peers & (slow_i || waiting_i ? '1 : slow_q | behind_i);
   endfunction
@@ -112,9 +125,10 @@ module ubft_links
     end
 
     if (!rst_ni) begin
-      for (int peer = 0; peer < Replicas; peer++) begin
-        {posted_q[peer], confirmed_q[peer], heard_q[peer], mail_q[peer]} <= '0;
-      end
+      posted_q    <= '0;
+      confirmed_q <= '0;
+      heard_q     <= '0;
+      mail_q      <= '0;
       {own_mail_q, slow_q, unsure_q, probe_due_q, moved_q, resend_o, mail_o} <= '0;
       {news_o, slow_told_q} <= '0;
       open_o <= peers;

@@ -1,9 +1,10 @@
-// Where everything lives in memory.
+// Where everything lives in memory, and the bundles that reach memory and the RoCE stack.
 //
 // A lane is one numbered series of messages. Lane o carries origin o's batches, the next lane the
 // leader's broadcasts, and the last one promises. Each sender has a ring per lane at each
 // receiver: the lane's source fills it with originals, any other sender with echoes.
 package ubft_map_pkg;
+  import ubft_words_pkg::meta_t;
   import ubft_pkg::*;
 
   typedef logic [31:0] address_t;
@@ -35,6 +36,7 @@ package ubft_map_pkg;
     return 24'(8'(first + 8'(node) - 8'(node > node_t'(self))));
   endfunction
 
+  // L, the number of slots that the log holds.
   function automatic count_t retained(window_t window);
     return count_t'(window) << 2;
   endfunction
@@ -56,20 +58,22 @@ package ubft_map_pkg;
     return RegionsBase | address_t'({peer, 5'd2, 16'd0});
   endfunction
 
+  // The stage holds a peer's segments until their hash has been checked.
   function automatic address_t staged_line(window_t window, count_t slot);
     return StageBase | address_t'(21'(log_line(window, slot)));
   endfunction
 
+  // Where our read of a memory node's registers lands.
   function automatic address_t register_copy(node_t node);
     return RegisterCopiesBase | address_t'({node, 13'd0});
   endfunction
 
-  // It follows the copies of the most registers that there can be.
+  // Where our read of the receipts lands: just past the registers of seven replicas.
   function automatic address_t receipts_copy(node_t node);
     return register_copy(node) | 32'h1c00;
   endfunction
 
-  // A marker may land long after it was given up, so the next thousand questions use others.
+  // A read may land on its marker long after we gave it up, so 1,024 markers take turns.
   function automatic address_t marker_line(node_t node, logic [9:0] question);
     return MarkersBase | address_t'({node, question, 6'd0});
   endfunction
@@ -84,6 +88,7 @@ package ubft_map_pkg;
     return lane_t'(replicas + 1);
   endfunction
 
+  // The replica whose lines in this lane are originals.
   function automatic replica_t source_of(int replicas, lane_t lane, replica_t leader);
     return lane == ctb_lane(replicas) ? leader : replica_t'(lane);
   endfunction
@@ -123,15 +128,49 @@ package ubft_map_pkg;
   typedef struct packed {
     logic       valid;
     address_t   address;
-    logic [7:0] len;
+    logic [7:0] len;      // one less than its lines
   } burst_t;
 
-  // The AXI IDs. Only the first two write.
-  localparam int FastPathId = 0;
-  localparam int EngineId = 1;
-  localparam int ExecutorId = 2;
+  // What memory tells its readers, who all share the data. Each vector is by client.
+  typedef struct packed {
+    logic       error;  // memory refused the line that is on the bus
+    logic       last;   // that line ends its burst
+    logic [2:0] valid;  // that line is for this client
+    logic [2:0] ready;  // memory takes the burst that this client offers
+  } read_reply_t;
 
-  // The first two also post RDMA requests, as does this.
-  localparam int ShipperId = 2;
+  // A write of one line on `m_axi`. The line goes beside it, and both hold until `ready`.
+  typedef struct packed {
+    logic     valid;
+    address_t address;
+  } line_write_t;
+
+  // What memory tells its writers. Each vector is by client.
+  typedef struct packed {
+    logic       failed;  // memory refused the write that it is answering
+    logic [1:0] done;    // it answers this client's oldest write
+    logic [1:0] ready;   // it takes the write that this client offers
+  } write_reply_t;
+
+  // One client's use of the RoCE stack's two streams. The data goes beside it.
+  typedef struct packed {
+    logic  busy;  // from a request's first word to its last, so that no other client cuts in
+    logic  data_valid;
+    logic  data_last;
+    logic  meta_valid;
+    meta_t meta;
+  } rdma_request_t;
+
+  // Whose word each of those streams takes, by client.
+  typedef struct packed {
+    logic [2:0] data;
+    logic [2:0] meta;
+  } rdma_ready_t;
+
+  // The clients of the shared ports. On `m_axi` a client's number is its AXI ID.
+  localparam int FastPathId = 0;  // reads and writes memory, and posts RDMA requests
+  localparam int EngineId = 1;  // likewise
+  localparam int ExecutorId = 2;  // only reads memory
+  localparam int ShipperId = 2;  // only posts RDMA requests
 
 endpackage

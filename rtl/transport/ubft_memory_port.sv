@@ -1,28 +1,29 @@
 // Shares `m_axi` among the core's readers and writers. A client's number is its AXI ID.
 //
-// Writes are single lines, which the caller picks by `awid_o`.
-// Answers are always taken, and go to the client that their ID names.
+// The data does not pass through here: readers take it from the bus, and the core picks each
+// write's line by `awid_o`. Answers are always taken, and go to the client that their ID names.
 module ubft_memory_port
   import ubft_map_pkg::*;
 (
     input logic clk_i,
     input logic rst_ni,
 
-    input  burst_t     read_i[3],
-    output logic [2:0] read_ready_o,
-    output logic [2:0] answer_o,
+    // The clients.
+    input  burst_t       reads_i[3],
+    output read_reply_t  read_reply_o,
+    input  line_write_t  writes_i[2],
+    output write_reply_t write_reply_o,
 
-    input  logic [  1:0] write_i,  // held until both channels have taken it
-    input  address_t     write_address_i[2],
-    output logic [  1:0] write_ready_o,
-    output logic [  1:0] written_o,
-
+    // AXI's read channels.
     output logic [1:0] arid_o,
     output burst_t     ar_o,
     input  logic       arready_i,
     input  logic       rvalid_i,
     input  logic [1:0] rid_i,
+    input  logic       rerror_i,
+    input  logic       rlast_i,
 
+    // AXI's write channels.
     output logic     awid_o,
     output logic     awvalid_o,
     output address_t awaddr_o,
@@ -30,41 +31,52 @@ module ubft_memory_port
     output logic     wvalid_o,
     input  logic     wready_i,
     input  logic     bvalid_i,
-    input  logic     bid_i
+    input  logic     bid_i,
+    input  logic     berror_i
 );
-  logic address_taken_q, data_taken_q, write_ends;
-
   ubft_lease #(
       .Clients(3)
   ) u_reader (
       .clk_i,
       .rst_ni,
-      .busy_i ({read_i[2].valid, read_i[1].valid, read_i[0].valid}),
+      .busy_i ({reads_i[2].valid, reads_i[1].valid, reads_i[0].valid}),
       .owner_o(arid_o)
   );
 
-  assign ar_o         = read_i[arid_o];
-  assign read_ready_o = 3'(arready_i) << arid_o;
-  assign answer_o     = 3'(rvalid_i) << rid_i;
+  assign ar_o = reads_i[arid_o];
+  assign read_reply_o = '{
+          error: rerror_i,
+          last: rlast_i,
+          valid: 3'(rvalid_i) << rid_i,
+          ready: 3'(arready_i) << arid_o
+      };
 
   ubft_lease u_writer (
       .clk_i,
       .rst_ni,
-      .busy_i (write_i),
+      .busy_i ({writes_i[1].valid, writes_i[0].valid}),
       .owner_o(awid_o)
   );
 
-  assign awvalid_o     = write_i[awid_o] && !address_taken_q;
-  assign awaddr_o      = write_address_i[awid_o];
-  assign wvalid_o      = write_i[awid_o] && !data_taken_q;
-  assign write_ends    = (address_taken_q || awready_i) && (data_taken_q || wready_i);
-  assign write_ready_o = 2'(write_ends) << awid_o;
-  assign written_o     = 2'(bvalid_i) << bid_i;
+  // Memory may take a write's address and its line in either order.
+  logic address_taken_q, data_taken_q, write_ends;
+
+  assign awvalid_o  = writes_i[awid_o].valid && !address_taken_q;
+  assign awaddr_o   = writes_i[awid_o].address;
+  assign wvalid_o   = writes_i[awid_o].valid && !data_taken_q;
+  assign write_ends = (address_taken_q || awready_i) && (data_taken_q || wready_i);
+  assign write_reply_o = '{
+          failed: berror_i,
+          done: 2'(bvalid_i) << bid_i,
+          ready: 2'(write_ends) << awid_o
+      };
 
   always_ff @(posedge clk_i) begin
     if (awvalid_o && awready_i) address_taken_q <= 1'b1;
     if (wvalid_o && wready_i) data_taken_q <= 1'b1;
-    if (!rst_ni || write_ends) {address_taken_q, data_taken_q} <= '0;
+    if (write_ends) {address_taken_q, data_taken_q} <= '0;
+
+    if (!rst_ni) {address_taken_q, data_taken_q} <= '0;
   end
 
 `ifndef SYNTHESIS

@@ -2,8 +2,7 @@
 //
 // It does not wait for an answer before it asks again, but starts a sweep of the rings at most
 // every `SweepCycles`, to leave the memory to others. A ring that has just delivered is read in a
-// burst, since more is likely to follow. Each read is announced on `poll_o` as it is issued.
-// A ring whose head is not between its floor and its limit is announced on `skip_o`.
+// burst, since more is likely to follow.
 module ubft_poller
   import ubft_pkg::*;
   import ubft_map_pkg::*;
@@ -16,8 +15,8 @@ module ubft_poller
     input replica_t self_i,
     input replica_t leader_i,
     input tail_t    tail_i,
-    input logic     restart_i,
-    input logic     epoch_i,
+    input logic     restart_i,  // forgets the ring that was visited last
+    input logic     epoch_i,    // goes into each `poll_o`
 
     // The ring being visited, and what is known of it in the same cycle.
     output lane_t        lane_o,
@@ -28,15 +27,18 @@ module ubft_poller
     input  count_t       stored_i,     // the first original that it does not hold yet
     input  replica_set_t witnesses_i,  // whose echoes it wants
 
+    // The ring that has just delivered a line.
     input logic     delivered_i,
     input lane_t    delivered_lane_i,
     input replica_t delivered_sender_i,
 
+    // Each read, as it is issued.
     output logic  poll_valid_o,
     input  logic  poll_ready_i,
     output poll_t poll_o,
 
-    output logic   skip_o,  // the ring of `poll_o`
+    // The head of the ring in `poll_o` is outside its floor and its limit, and must move.
+    output logic   skip_o,
     output count_t skip_to_o,
 
     output burst_t burst_o,
@@ -48,7 +50,7 @@ module ubft_poller
   logic [$clog2(SweepCycles+1)-1:0] rest_q;
   logic sweeping_q, visited_q, flowing, is_cell, is_source;
   count_t head_q;
-  replica_set_t busy_q[Replicas+2];
+  replica_set_t [Replicas+1:0] busy_q;  // by lane, the rings that delivered since their last read
 
   // Two stages: note a ring's head and limit, and read it if the limit is ahead.
   assign is_cell = lane_o == cell_lane(Replicas);
@@ -108,7 +110,7 @@ module ubft_poller
       rest_q     <= '0;
       lane_o     <= '0;
       sender_o   <= '0;
-      for (int lane = 0; lane < Replicas + 2; lane++) busy_q[lane] <= '0;
+      busy_q     <= '0;
     end
   end
 

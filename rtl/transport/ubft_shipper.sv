@@ -1,8 +1,8 @@
-// Moves segments of the log between replicas, for catch-up. Nobody reads a replica's memory, since
-// a real stack can hang if it serves a read while it writes.
+// Moves segments of the log between replicas, for catch-up (R26).
 //
-// An order travels in the cell. The supplier writes that segment to our landing block, and then
-// says so in its own cell. It takes no turn on the engine, so two can order from each other.
+// Our order travels in our cell. The supplier writes that segment to our landing block, and then
+// says so in its own cell. Shipping takes no turn on the engine, so two replicas that are both
+// waiting for a segment can still serve each other.
 module ubft_shipper
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -15,32 +15,38 @@ module ubft_shipper
     input replica_t self_i,
     input cycles_t  retry_period_i,
 
+    // Our own orders, from ubft_fetcher.
     input  order_t order_i,
     output logic   arrived_o,  // the supplier says that it has shipped our last order
 
+    // A peer's cell.
     input logic      received_i,
     input replica_t  received_sender_i,
     input shipping_t received_shipping_i,
 
-    input  replica_t  receiver_i,  // of `shipping_o`
-    output shipping_t shipping_o,
-    output logic      news_o,      // a new cell is due
+    // Our cell.
+    input  replica_t  receiver_i,
+    output shipping_t shipping_o,  // for `receiver_i`
+    output logic      news_o,      // a new version is due
 
-    input  replica_set_t open_i,
-    output replica_set_t wrote_o,
+    // The RoCE stack.
+    input  replica_set_t open_i,   // the peers that may be written to
+    output replica_set_t wrote_o,  // for one cycle: a segment goes to this peer
     output logic         meta_valid_o,
     input  logic         meta_ready_i,
     output meta_t        meta_o
 );
   typedef enum logic [1:0] {
     Idle,
-    Request,
-    Post,
+    MakeRequest,
+    OfferRequest,
     Rest
   } state_e;
 
-  // Orders are numbered, between each two replicas.
-  logic [7:0] ours_q[Replicas], theirs_q[Replicas], shipped_q[Replicas], posting_q;
+  // Orders are numbered between each two replicas. By peer: our last order, its last order, and the
+  // last of its orders that we have shipped.
+  logic [Replicas-1:0][7:0] ours_q, theirs_q, shipped_q;
+  logic [7:0] posting_q;  // the order that we are shipping
   segment_t our_segment_q, their_segment_q[Replicas];
   replica_t supplier_q, customer_q;
   replica_set_t waiting_q;
@@ -53,7 +59,8 @@ module ubft_shipper
           shipped: shipped_q[int'(receiver_i)]
       };
 
-  // Orders must not fill the link, and yet every peer's must be served well within a period.
+  // R26: at most 32 segments in a period. That is few enough not to fill the link, and yet serves
+  // every peer before its order times out.
   ubft_timer u_rest (
       .clk_i,
       .rst_ni,
@@ -67,13 +74,13 @@ module ubft_shipper
     news_o  <= order_i.valid;
     wrote_o <= '0;
 
-    unique case (state_q)
+    unique0 case (state_q)
       Idle:
       if ((waiting_q & open_i) != '0) begin
         customer_q <= next_of(waiting_q & open_i, customer_q);
-        state_q    <= Request;
+        state_q    <= MakeRequest;
       end
-      Request: begin
+      MakeRequest: begin
         meta_o <= '{
             op: RdmaWrite,
             qpn: queue_pair(Replicas, self_i, node_t'(customer_q)),
@@ -84,10 +91,10 @@ module ubft_shipper
         meta_valid_o <= 1'b1;
         posting_q <= theirs_q[int'(customer_q)];
         waiting_q[customer_q] <= 1'b0;
-        state_q <= Post;
+        state_q <= OfferRequest;
       end
-      // From here on, every cell follows the segment on the same queue pair.
-      Post:
+      // Any later cell follows the segment on the same queue pair, so it may now say "shipped".
+      OfferRequest:
       if (meta_ready_i) begin
         shipped_q[int'(customer_q)] <= posting_q;
         meta_valid_o <= 1'b0;
@@ -117,9 +124,7 @@ module ubft_shipper
     end
 
     if (!rst_ni) begin
-      for (int peer = 0; peer < Replicas; peer++) begin
-        {ours_q[peer], theirs_q[peer], shipped_q[peer]} <= '0;
-      end
+      {ours_q, theirs_q, shipped_q} <= '0;
       {our_segment_q, supplier_q, customer_q, waiting_q} <= '0;
       {arrived_o, news_o, wrote_o, meta_valid_o} <= '0;
       state_q <= Idle;

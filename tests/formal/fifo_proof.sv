@@ -23,7 +23,11 @@ module fifo_proof #(
       .Width(Width),
       .Depth(Depth)
   ) u_fifo (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .in_valid_i,
+      .in_data_i,
+      .out_ready_i,
       .in_ready_o (in_ready),
       .out_valid_o(out_valid),
       .out_data_o (out_data)

@@ -17,7 +17,10 @@ module round_robin_proof #(
   ubft_round_robin #(
       .Width(Width)
   ) u_turns (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .requests_i,
+      .pick_i,
       .grant_o(grant)
   );
 

@@ -24,7 +24,15 @@ module unanimity_proof
   ubft_unanimity #(
       .Replicas(Replicas)
   ) u_unanimity (
-      .*,
+      .clk_i,
+      .rst_ni,
+      .first_i,
+      .floor_i,
+      .restart_i,
+      .enable_i,
+      .own_i,
+      .voters_i,
+      .votes_i,
       .count_o(count)
   );
 

@@ -6,7 +6,7 @@ mutant(request_fields_swapped ubft_words_pkg.sv
 mutant(request_without_last ubft_core.sv
   "m_axis_tx_meta_tlast} = '1;" "m_axis_tx_meta_tlast} = {32'hffff_ffff, 1'b0};")
 mutant(slot_freed_before_execution ubft_fast_path.sv
-  ".released_i        (executed_o)" ".released_i(decided_o)")
+  ".released_i        (executed)" ".released_i(decided)")
 
 mutant(fifo_takes_when_full common/ubft_fifo.sv "!used[IndexBits]" "1'b1")
 mutant(arbiter_starves common/ubft_round_robin.sv "later != '0 ? lowest(later) : " "")
@@ -42,7 +42,7 @@ mutant(delivers_without_echoes ctb/ubft_ctb.sv
 
 mutant(proposes_before_room_shows consensus/ubft_proposer.sv " && !prepare_valid_o;" ";")
 mutant(batch_not_compared consensus/ubft_validator.sv
-  "same_q == '1 ? Accept : Locate" "Accept")
+  "same_q == '1 ? Accept : AwaitRequest" "Accept")
 mutant(lost_vote consensus/ubft_promises.sv
   "if (received_i)" "if (received_i && received_sender_i != 3'd2)")
 mutant(decides_a_step_early consensus/ubft_promises.sv
@@ -57,14 +57,14 @@ mutant(duplicate_executed execution/ubft_executor.sv "? Offer : Release" "? Offe
 # The slow path of release 0.1: each read follows its write at once, on the same queue pair. It is
 # sound on a conforming stack.
 mutant(reads_behind_writes
-  engine/ubft_mailer.sv "node_q, reads)" "node_q)"
+  engine/ubft_mailer.sv "node_q, reads())" "node_q)"
   slow_path/ubft_registers.sv
-  "if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRecord);
+  "if (enlisted_q[node_q]) perform(write_line(node, receipt(1'b0), Receipt), WriteRegister);
           else go_round" "go_round"
-  slow_path/ubft_registers.sv "Arm: perform(store(marker, Work), ReadReceipts);"
-  "Arm: perform(store(marker, Work), WriteRecord);"
+  slow_path/ubft_registers.sv "SetMarker: perform(store(marker, Work), ReadReceipts);"
+  "SetMarker: perform(store(marker, Work), WriteRegister);"
   slow_path/ubft_registers.sv
-  "go_round(write_line(node, receipt(1'b1), Receipt), PickToWrite, PickToRead);"
+  "go_round(write_line(node, receipt(1'b1), Receipt), WriteOpening, BeginReads);"
   "perform(write_line(node, receipt(1'b0), Receipt), ReadReceipts);"
   slow_path/ubft_registers.sv "result_i.ok ? compare(Receipt, Other + 1'b1) : Next" "Next")
 mutant(dead_node_is_read_for_ever slow_path/ubft_silence.sv "silent_o <= 1'b1;" "silent_o <= 1'b0;")

@@ -66,3 +66,5 @@ ubft_elaboration_test(TheCoreRefusesFourReplicas
   ubft_core Replicas=4 "Replicas must be 3, 5 or 7")
 ubft_elaboration_test(AFifoRefusesADepthOfThree
   ubft_fifo Depth=3 "Depth must be a power of two, at least 2")
+
+add_test(NAME Rules COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/rules_test.py)

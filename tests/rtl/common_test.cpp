@@ -202,8 +202,8 @@ class RtlEchoTable : public Bench<Vecho_table> {
   static constexpr Id kSeries = 3;  // and one plain shelf
 
   void SetUp() override {
-    dut.store_i = dut.echo_i = dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 0;
-    dut.restart_i = 0;
+    dut.store_i = dut.echo_i = dut.restart_i = 0;
+    dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 0;
     for (Id series = 0; series < kSeries; ++series) {
       dut.witnesses_i[series] = 0b110;
       dut.floor_i[series] = kFirst;
@@ -222,11 +222,16 @@ class RtlEchoTable : public Bench<Vecho_table> {
     pulse(dut.store_i);
   }
 
+  /// A valid `table_read_t`.
+  static std::uint64_t read_of(std::uint64_t shelf, Count number) {
+    return 1ULL << 36 | shelf << 32 | number;
+  }
+
   std::uint8_t read(Id shelf, Count number) {
-    dut.read_a_shelf_i = shelf;
-    dut.read_a_number_i = number;
-    pulse(dut.read_a_i);
-    return dut.read_a_entry_o;
+    dut.read_a_i = read_of(shelf, number);
+    tick();
+    dut.read_a_i = 0;
+    return dut.entry_a_o;
   }
 
   /// Back to back, with numbers that count up from `number`.
@@ -252,25 +257,22 @@ TEST_F(RtlEchoTable, KeepsTheLastEntriesOfEachSeriesForFourReaders) {
   EXPECT_EQ(dut.stored_o[0], kFirst + 6);
   EXPECT_EQ(dut.stored_o[1], kFirst + 1);
 
-  dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 1;
-  dut.read_a_shelf_i = dut.read_b_shelf_i = dut.read_d_shelf_i = 0;
-  dut.read_c_shelf_i = 1;
-  dut.read_a_number_i = kFirst + 2;
-  dut.read_b_number_i = kFirst + 5;
-  dut.read_c_number_i = kFirst;
-  dut.read_d_number_i = kFirst + 3;
+  dut.read_a_i = read_of(0, kFirst + 2);
+  dut.read_b_i = read_of(0, kFirst + 5);
+  dut.read_c_i = read_of(1, kFirst);
+  dut.read_d_i = read_of(0, kFirst + 3);
   tick();
-  EXPECT_EQ(dut.read_a_entry_o, 12);
-  EXPECT_EQ(dut.read_b_entry_o, 15);
-  EXPECT_EQ(dut.read_c_entry_o, 20);
-  EXPECT_EQ(dut.read_d_entry_o, 13);
+  EXPECT_EQ(dut.entry_a_o, 12);
+  EXPECT_EQ(dut.entry_b_o, 15);
+  EXPECT_EQ(dut.entry_c_o, 20);
+  EXPECT_EQ(dut.entry_d_o, 13);
 }
 
 TEST_F(RtlEchoTable, HoldsAnAnswerWhileItsEntryIsOverwritten) {
   store(0, {10});
   read(0, kFirst);
   store(0, {11, 12, 13, 14, 15});
-  EXPECT_EQ(dut.read_a_entry_o, 10);
+  EXPECT_EQ(dut.entry_a_o, 10);
 }
 
 TEST_F(RtlEchoTable, AgreesOnWhatEveryWitnessHasEchoed) {
@@ -436,7 +438,7 @@ class RtlInbox : public Bench<Vinbox> {
   using Peers = std::vector<int>;
 
   void SetUp() override {
-    dut.add_i = dut.take_i = 0;
+    dut.add_i = dut.take_i = dut.put_back_i = 0;
     reset();
   }
 
@@ -451,7 +453,7 @@ class RtlInbox : public Bench<Vinbox> {
     Peers peers;
     for (int cycle = 0; cycle < 40 && peers.size() < most; ++cycle) {
       dut.take_i = dut.ready_o;
-      if (dut.ready_o) peers.push_back(dut.peer_o);
+      if (dut.ready_o) peers.push_back(dut.next_o);
       tick();
     }
     dut.take_i = 0;
@@ -472,6 +474,17 @@ TEST_F(RtlInbox, HoldsItsOfferUntilItIsTaken) {
   add(0b1'0110);
   tick(5);
   EXPECT_EQ(take(), (Peers{3, 4, 1, 2}));
+}
+
+TEST_F(RtlInbox, AReplicaThatIsPutBackWaitsItsTurn) {
+  add(0b0110);
+  ASSERT_EQ(take(1), Peers{1});
+  tick(5);
+  EXPECT_EQ(dut.taken_o, 1);
+  pulse(dut.put_back_i);
+  EXPECT_EQ(take(), (Peers{2, 1}));
+  pulse(dut.put_back_i);
+  EXPECT_EQ(take(), Peers{1});
 }
 
 TEST_F(RtlInbox, AReplicaThatIsAddedWhileItIsTakenStaysButWaitsItsTurn) {

@@ -19,8 +19,9 @@ using Lines = std::vector<Line>;
 Line nth_prepare(Id origin, Count index) { return prepare(batch(origin, kFirst + index)); }
 
 /// A pool in which each signed batch differs from the one that came directly.
-Line pooled(Id origin, Count serial, bool is_signed) {
-  return is_signed ? altered(batch(origin, serial)) : batch(origin, serial);
+Line pooled(const BatchRead& read) {
+  const Line direct = batch(read.origin, read.serial);
+  return read.is_signed ? altered(direct) : direct;
 }
 
 class RtlProposer : public Bench<Vproposer> {
@@ -36,7 +37,7 @@ class RtlProposer : public Bench<Vproposer> {
   }
 
   void sample() override {
-    if (dut.fetch_o) answer_ = pooled(dut.fetch_origin_o, dut.fetch_serial_o, dut.fetch_signed_o);
+    if (const auto read = BatchRead::of(dut.fetch_o); read.valid) answer_ = pooled(read);
     if (dut.prepare_valid_o) prepares_.push_back(get(dut.prepare_o, kBody));
   }
 
@@ -111,6 +112,14 @@ TEST_F(RtlProposer, LeadingAgainStartsAtTheFirstBatchThatWasNotExecuted) {
   EXPECT_EQ(prepared(), (Lines{nth_prepare(1, 0), nth_prepare(1, 1), nth_prepare(1, 1)}));
 }
 
+TEST_F(RtlProposer, AnEchoThatIsTakenBackFailsAnAssertion) {
+  echoed({0, 1, 0});
+  tick();
+  echoed({0, 0, 0});
+  prepared();
+  expect_assertion("proposes_only_what_is_echoed_or_signed");
+}
+
 /// Its pool holds what pooled() makes, from `executed_i` up to `stored_i` or `signed_i`.
 class RtlValidator : public Bench<Vvalidator> {
  protected:
@@ -130,8 +139,7 @@ class RtlValidator : public Bench<Vvalidator> {
 
   void sample() override {
     if (dut.fetch_prepare_o) prepare_ = slots_.at(dut.validated_o - kFirst);
-    if (dut.fetch_request_o)
-      request_ = pooled(dut.fetch_origin_o, dut.fetch_serial_o, dut.fetch_signed_o);
+    if (const auto read = BatchRead::of(dut.fetch_request_o); read.valid) request_ = pooled(read);
   }
 
   void drive() override {
@@ -257,6 +265,14 @@ TEST_F(RtlValidator, AcceptsAnAlteredBatchOnceItsSerialIsExecuted) {
   ASSERT_TRUE(stops_at(altered(nth_prepare(kOrigin, 0))));
   hold(kOrigin, 1, 5);
   EXPECT_EQ(validated(), 3U);
+}
+
+TEST_F(RtlValidator, ADeliveryThatIsTakenBackFailsAnAssertion) {
+  validated({nth_prepare(kOrigin, 0)});
+  dut.delivered_i = kFirst;
+  hold(kOrigin, 0, 1);
+  tick(20);
+  expect_assertion("accepts_only_what_is_delivered");
 }
 
 /// Replica 1 of three. The helpers count slots from kFirst.
@@ -452,6 +468,11 @@ TEST_F(RtlPromises, ThoseOfTheOldViewDoNotCountAfterARestart) {
   tick(30);
   EXPECT_EQ(get(dut.promises_o, kPromises),
             with(promises(kFirst + 5, kFirst), line::kPromisesView, kCurrentView + 1));
+}
+
+TEST_F(RtlPromises, ARestartWhilePromisingFailsAnAssertion) {
+  pulse(dut.restart_i);
+  expect_assertion("restarts_only_while_frozen");
 }
 
 TEST_F(RtlPromises, TheSlowPathNeedsNoVotesAndIsNotCalledFast) {

@@ -37,6 +37,24 @@ struct Burst {
   std::uint64_t lines;
 };
 
+/// What a `batch_read_t` port holds.
+struct BatchRead {
+  Id origin = 0;
+  Count serial = 0;
+  bool is_signed = false;
+  bool valid = true;
+
+  static BatchRead of(std::uint64_t port) {
+    return {static_cast<Id>(port >> 32 & 7), static_cast<Count>(port), (port >> 35 & 1) != 0,
+            port >> 36 != 0};
+  }
+
+  [[nodiscard]] std::uint64_t port() const {
+    return std::uint64_t{valid} << 36 | std::uint64_t{is_signed} << 35 |
+           std::uint64_t{origin} << 32 | serial;
+  }
+};
+
 /// Not 0, so that a block which ignores the view is noticed.
 inline constexpr std::uint16_t kCurrentView = 0x8001;
 

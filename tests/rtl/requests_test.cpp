@@ -113,8 +113,8 @@ class RtlRequestPool : public Bench<Vrequest_pool> {
   void start_as(Id self) {
     dut.self_i = self;
     dut.leader_i = kLeader;
-    dut.own_valid_i = dut.received_i = dut.send_i = dut.propose_i = dut.validate_i = 0;
-    dut.signed_valid_i = dut.propose_signed_i = dut.validate_signed_i = 0;
+    dut.own_valid_i = dut.received_i = dut.signed_valid_i = 0;
+    dut.send_i = dut.propose_i = dut.validate_i = 0;
     std::fill_n(&dut.executed_i[0], kReplicas, kFirst);
     reset();
   }
@@ -166,9 +166,9 @@ class RtlRequestPool : public Bench<Vrequest_pool> {
   }
 
   Line read(Id origin, Count serial) {
-    dut.send_origin_i = origin;
-    dut.send_serial_i = serial;
-    pulse(dut.send_i);
+    dut.send_i = BatchRead{origin, serial}.port();
+    tick();
+    dut.send_i = 0;
     return get(dut.send_batch_o, kBatch);
   }
 
@@ -206,11 +206,8 @@ TEST_F(RtlRequestPool, HoldsAWholeWindowOfAnOriginsBatches) {
 TEST_F(RtlRequestPool, ServesTheProposerAndTheValidatorAtOnce) {
   request(3, kFirst, batch(3, kFirst));
   request_first(4);
-  dut.propose_i = dut.validate_i = 1;
-  dut.propose_origin_i = kOrigin;
-  dut.propose_serial_i = kFirst + 3;
-  dut.validate_origin_i = 3;
-  dut.validate_serial_i = kFirst;
+  dut.propose_i = BatchRead{kOrigin, kFirst + 3}.port();
+  dut.validate_i = BatchRead{3, kFirst}.port();
   tick();
   EXPECT_EQ(get(dut.propose_batch_o, kBatch), batch(kOrigin, kFirst + 3));
   EXPECT_EQ(get(dut.validate_batch_o, kBatch), batch(3, kFirst));
@@ -298,12 +295,9 @@ TEST_F(RtlRequestPool, KeepsASignedBatchBesideTheOneThatCameDirectly) {
   pulse(dut.signed_valid_i);
   EXPECT_EQ(stored(kOrigin), 1U);
 
-  dut.propose_i = dut.validate_i = 1;
-  dut.propose_origin_i = dut.validate_origin_i = kOrigin;
-  dut.propose_serial_i = dut.validate_serial_i = kFirst;
   for (const bool proposing_signed : {false, true}) {
-    dut.propose_signed_i = proposing_signed;
-    dut.validate_signed_i = !proposing_signed;
+    dut.propose_i = BatchRead{kOrigin, kFirst, proposing_signed}.port();
+    dut.validate_i = BatchRead{kOrigin, kFirst, !proposing_signed}.port();
     tick();
     EXPECT_EQ(get(dut.propose_batch_o, kBatch), proposing_signed ? altered(direct) : direct);
     EXPECT_EQ(get(dut.validate_batch_o, kBatch), proposing_signed ? direct : altered(direct));

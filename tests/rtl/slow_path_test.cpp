@@ -47,15 +47,20 @@ TEST_F(RtlSilence, DoesNotProbeWhileTurnsSucceed) {
   EXPECT_EQ(dut.probe_o, 0);
 }
 
+TEST_F(RtlSilence, AskingASilentNodeFailsAnAssertion) {
+  for (int question = 0; question <= kPatience; ++question) pulse(dut.asked_i);
+  expect_assertion("only_probes_a_silent_node");
+}
+
 class RtlSequencer : public Bench<Vsequencer> {
  protected:
   using Units = std::vector<int>;
 
   // As in ubft_op_pkg.
-  static constexpr std::uint64_t kStop = 2ULL << 55;
-  static constexpr std::uint64_t kSucceed = kStop | 1ULL << 54;
-  static constexpr std::uint64_t kPeek = 3ULL << 55;
-  static constexpr std::uint64_t call(std::uint64_t unit) { return 1ULL << 55 | unit << 42; }
+  static constexpr std::uint64_t kStop = 2ULL << 58;
+  static constexpr std::uint64_t kSucceed = 3ULL << 58;
+  static constexpr std::uint64_t kPeek = 4ULL << 58;
+  static constexpr std::uint64_t call(std::uint64_t unit) { return 1ULL << 58 | unit << 53; }
 
   void SetUp() override {
     dut.enable_i = 1;
@@ -113,7 +118,8 @@ class RtlInstaller : public Bench<Vinstaller> {
     dut.window_i = 64;
     dut.lowest_view_i = 0;
     dut.opened_i = 0;
-    dut.locked_i = dut.logged_i = dut.decided_i = dut.executed_i = static_cast<Count>(kDecided);
+    // A `progress_t` starts with six counts, from `locked` to `executed`.
+    for (int count = 0; count < 6; ++count) dut.progress_i[count] = static_cast<Count>(kDecided);
     reset();
   }
 
