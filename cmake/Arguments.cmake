@@ -1,12 +1,12 @@
 # Internal. The arguments that ubft_verilate() and ubft_add_simulator() share.
 
-# Sets `rtl_keywords` to those that describe RTL. Each takes a list.
+# Sets `rtl_keywords` to the keywords that describe RTL. Each keyword takes a list.
 macro(_ubft_rtl_keywords)
   set(rtl_keywords SOURCES INCLUDE_DIRS DEFINES PARAMETERS VERILATOR_OPTIONS EMPTY_MODULES)
 endmacro()
 
-# Whether an item of a keyword's list must be a misspelled keyword. For a module's name that takes
-# the RTL, so sim/build/main.cpp decides.
+# Whether an item in a keyword's list can only be a misspelled keyword. Telling that for a module's
+# name needs the RTL, so sim/build/main.cpp decides that case.
 function(_ubft_is_stray result keyword item before)
   set(stray FALSE)
   if(keyword MATCHES "SOURCES|INCLUDE_DIRS")
@@ -25,7 +25,7 @@ function(_ubft_is_stray result keyword item before)
   set(${result} ${stray} PARENT_SCOPE)
 endfunction()
 
-# Fails if the caller's parsed arguments, arg_*, hold one that is unknown. The others are the
+# Fails if the caller's parsed arguments, arg_*, include an unknown one. After `caller`, pass the
 # keywords that the caller takes besides those for RTL.
 function(_ubft_refuse_unknown_arguments caller)
   _ubft_rtl_keywords()
@@ -67,7 +67,8 @@ function(_ubft_write_request file)
       endif()
       foreach(item IN LISTS items)
         string(APPEND text "${keyword} ${item}\n")
-        # Build tools cannot name every file. They learn of the others from the depfile.
+        # Build tools cannot take a path with a bracket or a semicolon here. They learn of such
+        # files from the depfile.
         if(keyword STREQUAL SOURCES AND NOT item MATCHES "[];[]")
           cmake_path(ABSOLUTE_PATH item)
           list(APPEND sources "${item}")

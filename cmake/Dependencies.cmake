@@ -10,7 +10,7 @@ if(NOT verilator_VERSION VERSION_GREATER_EQUAL 5.006)
   message(FATAL_ERROR "ubft-sim needs Verilator 5.006 or later, and the one in ${VERILATOR_ROOT} is older.")
 endif()
 find_package(ZLIB REQUIRED)
-# libcsv comes with no description of itself.
+# libcsv ships no CMake or pkg-config file.
 find_library(UBFT_CSV_LIBRARY csv REQUIRED)
 find_path(UBFT_CSV_INCLUDE_DIR csv.h REQUIRED)
 if(NOT TARGET ubft_libcsv)

@@ -18,7 +18,7 @@ function(ubft_add_simulator name)
   string(MAKE_C_IDENTIFIER ${name} prefix)
   _ubft_forwarded_rtl()
 
-  # Only at build time can the description be read, so one library has every size that it lists.
+  # The description can be read only at build time, so one library holds every size that it lists.
   set(design CORE ${arg_CORE} SIMULATOR $<TARGET_FILE:${name}>)
   set(models ${prefix}_native)
   _ubft_verilate(${prefix}_native ENGINE Native CORE ${arg_CORE} ${rtl})
@@ -84,7 +84,7 @@ function(_ubft_design name)
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
-# Internal. The command line, on one such library.
+# Internal. Builds the command-line program on a library from _ubft_design().
 function(_ubft_program name design)
   add_executable(${name} $<TARGET_OBJECTS:ubft::main>)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)

@@ -16,8 +16,9 @@ function(ubft_own_code target)
   endif()
 endfunction()
 
-# Compiles the files as one, with these options. Most of a file's time would go to the standard
-# library's headers and templates, and that is now paid once. Names must differ between the files.
+# Compiles the files as one unit, with these options. Most of a file's compile time goes to the
+# standard library's headers and templates, so this pays that cost once. File-local names must
+# differ between the files.
 function(ubft_compile_together target unit options)
   set(text "")
   foreach(file IN LISTS ARGN)
@@ -34,7 +35,8 @@ endfunction()
 
 # ubft_sources(<target> [HOT <file>...] [COLD <file>...])
 #
-# HOT files are optimised. COLD ones run once or so, and compile in a third of the time without.
+# HOT files are optimised. COLD files run about once, and compile in a third of the time
+# unoptimised.
 function(ubft_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;COLD")
   ubft_own_code(${target})
@@ -48,7 +50,7 @@ function(ubft_sources target)
     ubft_compile_together(${target} cold -O0 ${arg_COLD})
   endif()
 
-  # Never built. It gives clang-tidy and editors a command for each file alone.
+  # This target is never built. It gives clang-tidy and editors a compile command for each file.
   add_library(${target}_files OBJECT EXCLUDE_FROM_ALL ${arg_HOT} ${arg_COLD})
   foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES)
     set_property(TARGET ${target}_files PROPERTY ${property} $<TARGET_PROPERTY:${target},${property}>)
@@ -56,7 +58,7 @@ function(ubft_sources target)
   set_property(GLOBAL APPEND PROPERTY UBFT_OWN_TARGETS ${target})
 endfunction()
 
-# Installs ubft_<name>, and makes it ubft::<name> here as it is there.
+# Installs ubft_<name>, and aliases it as ubft::<name>, which is its name in the installed package.
 function(ubft_export target)
   string(REGEX REPLACE "^ubft_" "" name ${target})
   get_target_property(type ${target} TYPE)

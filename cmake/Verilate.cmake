@@ -34,14 +34,15 @@ function(_ubft_forwarded_rtl)
   set(rtl "${rtl}" PARENT_SCOPE)
 endfunction()
 
-# Internal. Sets `options` to those that every model has, besides sim/build/verilator.cpp's.
+# Internal. Sets `options` to the Verilator options that every model gets, on top of those in
+# sim/build/verilator.cpp.
 function(_ubft_common_options)
   set(options -O3 --x-initial unique --x-assign unique -Werror-USERERROR PARENT_SCOPE)
 endfunction()
 
 # Internal. sim/build/request.hpp explains the arguments. CLASS replaces <name> in V<name>.
-# SPEED trades a model's speed for the compiler's time: `medium` saves a third of that time, for a
-# model that is a little slower, and `low` two thirds, for one that crawls.
+# SPEED trades a model's speed for compile time. `medium` saves a third of the compile time and
+# makes the model a little slower. `low` saves two thirds and makes the model very slow.
 # CODE_ONLY makes no library, and sets `folder` to where fast.cpp and slow.cpp will be.
 function(_ubft_verilate name)
   _ubft_rtl_keywords()
@@ -63,7 +64,8 @@ function(_ubft_verilate name)
   set(request ${CMAKE_CURRENT_BINARY_DIR}/${name}.request)
   _ubft_write_request(${request})
 
-  # A description is read by the program's libraries, so then any change to those counts.
+  # ubft-verilate uses its libraries to read a core's description, so a model with a description
+  # depends on the whole program.
   get_property(generator GLOBAL PROPERTY UBFT_GENERATOR_FILES)
   if(arg_CORE OR NOT generator)
     set(generator ubft::verilate)
@@ -81,7 +83,7 @@ function(_ubft_verilate name)
   endif()
 
   add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)
-  # Whatever the build type, since nobody steps through this code.
+  # Optimise in every build type, since nobody steps through generated code.
   set(level -O2)
   if(arg_SPEED STREQUAL medium)
     set(level -O1)

@@ -58,7 +58,7 @@ template <typename Word, typename... Values>
 
 }  // namespace internal
 
-/// On `input`.
+/// A word on `input`.
 struct Proposal {
   static constexpr std::size_t kWidth = 64;
   static constexpr std::array<Field, 2> kFields{
@@ -77,7 +77,7 @@ struct Proposal {
   bool operator==(const Proposal&) const = default;
 };
 
-/// On `output` and `remoteUpdate`.
+/// A word on `output` or `remoteUpdate`.
 struct Decision {
   static constexpr std::size_t kWidth = 256;
   static constexpr std::array<Field, 2> kFields{{{"m", 0, 32}, {"k", 32, 32}}};
@@ -95,7 +95,7 @@ struct Decision {
   bool operator==(const Decision&) const = default;
 };
 
-/// On `m_axis_tx_data`.
+/// A word on `m_axis_tx_data`.
 using Payload = Bits<512>;
 
 /// Internal.
@@ -103,7 +103,7 @@ constexpr std::uint64_t beats_for(std::uint64_t bytes) {
   return (bytes + Payload::kBytes - 1) / Payload::kBytes;
 }
 
-/// On `m_axis_tx_meta`: one RDMA request.
+/// A word on `m_axis_tx_meta`: one RDMA request.
 struct Meta {
   static constexpr std::size_t kWidth = 256;
   static constexpr std::array<Field, 5> kFields{{{"op", 0, 3},
@@ -122,7 +122,7 @@ struct Meta {
   std::uint32_t len = 0;
 
   [[nodiscard]] bool is_stream_write() const { return op == kWrite && laddr == 0; }
-  /// How many beats of `m_axis_tx_data` belong to it.
+  /// How many beats of `m_axis_tx_data` belong to this request.
   [[nodiscard]] std::uint64_t beats() const { return is_stream_write() ? beats_for(len) : 0; }
 
   [[nodiscard]] Bits<kWidth> pack() const {
@@ -136,7 +136,7 @@ struct Meta {
   bool operator==(const Meta&) const = default;
 };
 
-/// On `s_axis_tx_status`.
+/// A word on `s_axis_tx_status`.
 struct Status {
   static constexpr std::size_t kWidth = 512;
   static constexpr std::array<Field, 6> kFields{{{"kind", 0, 8},
@@ -175,7 +175,7 @@ struct Status {
   bool operator==(const Status&) const = default;
 };
 
-/// "meta", "input", "decision" or "status". Throws InputError.
+/// The layout called "meta", "input", "decision" or "status". Throws InputError.
 const Layout& find_layout(std::string_view name);
 
 std::ostream& operator<<(std::ostream& out, const Proposal& word);

@@ -29,12 +29,12 @@ ubft_library(ubft_description
 add_subdirectory(build)
 add_subdirectory(init)
 
-# It starts at zero, so that tracing draws none of the cores' random power-up values.
+# This model powers up at zero, so that tracing does not use up the cores' random power-up values.
 _ubft_verilate(ubft_ports TOP ports SOURCES record/ports.sv SPEED medium
                OPTIONS --cc --trace-fst --trace-structs --x-initial 0 --x-assign 0)
 ubft_export(ubft_ports)
 
-# The cycle, and all that watches it.
+# The cluster's cycle loop, and everything that observes it.
 ubft_library(ubft_cluster
   HOT checkers/consensus_checker.cpp checkers/decision_merger.cpp checkers/progress_checker.cpp
       checkers/request_checker.cpp
@@ -46,7 +46,7 @@ ubft_library(ubft_cluster
   PUBLIC ubft_description ubft_verilator
   PRIVATE PkgConfig::ubft_xxhash ubft_ports)
 
-# All else that `run` needs.
+# Everything else that `run` needs.
 ubft_bundle(bundled_scenarios scenario/default.toml)
 ubft_library(ubft_scenario
   HOT record/capture.cpp record/log.cpp record/transaction.cpp
@@ -89,7 +89,7 @@ ubft_library(ubft_cli
        cli/word_commands.cpp
   PUBLIC ubft_init ubft_run_command ubft_tools)
 
-# Not in an archive, or SystemC's own main() could be linked in its place.
+# These are object files, not archives, or SystemC's own main() could be linked in their place.
 foreach(main main run_main)
   add_library(ubft_${main} OBJECT)
   ubft_sources(ubft_${main} COLD cli/${main}.cpp)

@@ -17,7 +17,7 @@ struct Number {
   int base;
 };
 
-/// As C++ or Verilog writes one: 0x1f, 'h1f, 8'd31 or 5'b1_1111.
+/// Parses a number as C++ or Verilog writes it: 0x1f, 'h1f, 8'd31 or 5'b1_1111.
 Number number_in(std::string_view text, int base) {
   std::string digits = lower_case(trimmed(text));
   std::erase(digits, '_');

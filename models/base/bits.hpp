@@ -18,7 +18,8 @@ static_assert(std::endian::native == std::endian::little,
 using Bytes = std::span<const std::uint8_t>;
 using MutableBytes = std::span<std::uint8_t>;
 
-/// Fills `to`. Most words are one of a few sizes, which the compiler turns into a few moves.
+/// Copies `to.size()` bytes. The common word sizes are spelled out so that the compiler can turn
+/// each copy into a few moves.
 inline void copy_bytes(MutableBytes to, const std::uint8_t* from) {
   if (to.size() == 64) {
     std::memcpy(to.data(), from, 64);
@@ -50,7 +51,7 @@ constexpr void set_bit(MutableBytes word, std::size_t index, bool value) {
       static_cast<std::uint8_t>(value ? word[index / 8] | mask : word[index / 8] & ~mask);
 }
 
-/// Internal. `keep` has a bit for each byte; without any, all are kept.
+/// Internal. Zeroes each byte whose bit in `keep` is 0. An empty `keep` keeps every byte.
 constexpr void zero_unkept(MutableBytes data, Bytes keep) {
   for (std::size_t group = 0; group < keep.size(); ++group) {
     if (keep[group] == 0xff) continue;
@@ -85,7 +86,7 @@ struct Field {
 
   [[nodiscard]] constexpr std::size_t bytes() const { return (offset % 8 + width + 7) / 8; }
 
-  /// Its value, as people read it.
+  /// The field's value in `word`, formatted for a message.
   [[nodiscard]] std::string text(Bytes word) const;
 };
 
@@ -126,13 +127,13 @@ std::string to_hex(Bytes word);
 
 /// Fills `word` from hex digits, with or without "0x" and underscores. Throws InputError.
 void from_hex(std::string_view text, MutableBytes word);
-/// Internal. Whether it is such a word but for an x or a z, as a four-state simulator shows.
+/// Internal. Whether `text` is a hex word with x or z digits, as a four-state simulator prints.
 bool has_unknown_digits(std::string_view text);
 
 /// A decimal or "0x" number no greater than `max`. Throws InputError.
 std::uint64_t parse_unsigned(std::string_view text, std::uint64_t max);
 
-/// "A..B", or one number for both. Throws InputError.
+/// Reads "A..B". A single number is both ends of the range. Throws InputError.
 std::pair<std::uint64_t, std::uint64_t> parse_range(std::string_view text, std::uint64_t max);
 
 }  // namespace ubft

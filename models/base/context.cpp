@@ -8,7 +8,7 @@
 namespace ubft {
 namespace {
 
-// One fault tends to bring many more, which say nothing new.
+// One bug tends to cause many failures, and the later ones add nothing.
 constexpr std::size_t kFailuresKept = 20;
 
 }  // namespace

@@ -35,18 +35,19 @@ struct Failure {
   std::string advice;  // whole lines that say what to do, if that is known
 };
 
-/// Adds fields to the failure that was just reported, unless that was waived or one too many.
+/// Adds fields to the failure that was just reported. Does nothing if that failure was not
+/// recorded, for example because it was waived or the list of failures is full.
 class Evidence {
  public:
   explicit Evidence(Failure* failure) : failure_(failure) {}
 
-  /// Every field of a word.
+  /// Adds every field of a word.
   Evidence& word(std::span<const Field> fields, Bytes actual, Bytes expected = {});
 
-  /// For a word without fields: each group of eight bytes that differs.
+  /// For a word without fields, adds each group of eight bytes that differs.
   Evidence& differing_bytes(Bytes actual, Bytes expected);
 
-  /// What one of those should have been.
+  /// Sets the expected value of the field called `name`.
   template <typename Expected>
   Evidence& expect(std::string_view name, const Expected& expected) {
     if (failure_ != nullptr) find(name).expected = fmt::format("{}", expected);
@@ -73,7 +74,7 @@ class Evidence {
 /// "check at cycle 12, replica 1, port: message".
 std::string describe(const Failure& failure);
 
-/// Where `name` stands in kChecks. Throws InputError.
+/// The index of `name` in kChecks. Throws InputError.
 std::size_t find_check(std::string_view name);
 
 /// A check that did not run, since the core lacks what it judges.
@@ -99,16 +100,17 @@ class Context {
     return broken_[find_check(check)];
   }
 
-  /// Internal. Turns off each check whose name starts with `prefix`. The first reason stands.
+  /// Internal. Turns off each check whose name starts with `prefix`. A check that is skipped twice
+  /// keeps its first reason.
   void skip(std::string_view prefix, std::string_view reason);
   [[nodiscard]] const std::vector<SkippedCheck>& skipped() const { return skipped_; }
 
-  /// No check judges a faulty replica.
+  /// Marks a replica as faulty, so that no check judges it.
   void excuse(int replica) { excused_ |= 1U << replica; }
   [[nodiscard]] bool is_excused(int replica) const { return has_bit(excused_, replica); }
 
   [[nodiscard]] bool failed() const { return !failures_.empty(); }
-  /// The first few, oldest first.
+  /// The first few failures, oldest first.
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
 
  private:
@@ -124,7 +126,8 @@ class Context {
   std::vector<Failure> failures_;
 };
 
-/// A component's place in a simulation. It names the component's failures and its random numbers.
+/// A component's place in a simulation: its port and its replica. The place labels the component's
+/// failures and seeds its random numbers.
 class Scope {
  public:
   explicit Scope(Context& context, std::string_view port = {}, std::optional<int> replica = {})
@@ -141,7 +144,7 @@ class Scope {
     return report(check, now(), format, fmt::make_format_args(args...));
   }
 
-  /// For a fault that shows only after the cycle that it happened in.
+  /// Like fail(), for a violation that is detected after the cycle in which it happened.
   template <typename... Args>
   [[gnu::cold, gnu::noinline]] Evidence fail_at(Cycle cycle, Check check,
                                                 fmt::format_string<const Args&...> format,

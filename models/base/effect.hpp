@@ -4,7 +4,8 @@
 
 namespace ubft {
 
-/// Internal. Whether a fault, a stall or a load has done anything. Its copies share the answer.
+/// Internal. Records whether a fault, a stall or a load has had any effect. Copies of an Effect
+/// share one flag.
 class Effect {
  public:
   /// Until this is called, nothing is recorded.

@@ -15,13 +15,13 @@ class InputError : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// The machine let us down: a full disk, a missing tool. Exit code 3.
+/// A problem with the machine, such as a full disk or a missing tool. Exit code 3.
 class EnvironmentError : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 };
 
-/// Its text lists the failures. Exit code 1.
+/// A check failed. The message lists the failures. Exit code 1.
 class CheckFailed : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
@@ -32,7 +32,7 @@ enum ExitCode {
   kCheckFailed = 1,
   kBadInput = 2,
   kEnvironmentFailed = 3,
-  kSkipped = 77  // as Automake and CTest know it
+  kSkipped = 77  // the code that Automake and CTest use for a skipped test
 };
 
 inline ExitCode exit_code_for(const std::exception& error) {
@@ -53,7 +53,7 @@ std::string quote(std::string_view text);
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string_view> known);
 
-/// Where `name` stands among `known`. Throws InputError.
+/// The index of `name` in `known`. Throws InputError.
 std::size_t choose(std::string_view what, std::string_view name,
                    const std::vector<std::string_view>& known);
 

@@ -7,8 +7,8 @@
 
 namespace ubft {
 
-/// A queue that allocates only when it outgrows its largest size so far; std::deque allocates as
-/// it moves. Popped elements are kept, so the buffers inside them are reused too.
+/// A queue that allocates only when it outgrows its largest size so far, whereas std::deque keeps
+/// allocating as elements pass through. Popped elements are kept, so their buffers are reused too.
 template <typename T>
 class Fifo {
  public:
@@ -21,7 +21,8 @@ class Fifo {
   [[nodiscard]] const T& front() const { return slots_[head_]; }
   T& back() { return (*this)[size_ - 1]; }
 
-  /// Appends an element that still holds what an earlier one left, for the caller to overwrite.
+  /// Appends an element and returns it. It may hold stale contents, so the caller must overwrite
+  /// it.
   T& extend() {
     if (size_ == capacity_) grow();
     return (*this)[size_++];
@@ -29,7 +30,8 @@ class Fifo {
 
   void push(const T& value) { extend() = value; }
 
-  /// Transactors pop on a handshake, so a valid pin that something else drives can lead here.
+  /// Throws if the queue is empty. That can happen when something else drives a transactor's valid
+  /// pin, since transactors pop on every handshake.
   void pop() {
     if (size_ == 0) throw std::logic_error("a word was taken that was never queued");
     head_ = (head_ + 1) & (capacity_ - 1);

@@ -1,5 +1,5 @@
-// Internal. Lets Ctrl-C, SIGTERM and SIGHUP end a command between two cycles, so that it can close
-// its files.
+// Internal. Lets Ctrl-C, SIGTERM and SIGHUP end a command between two cycles, so that the command
+// can close its files.
 #pragma once
 
 #include <csignal>
@@ -7,7 +7,7 @@
 
 namespace ubft {
 
-/// The signal that came, or 0. Signals belong to the process, so these two are global.
+/// The signal that was caught, or 0. Signals belong to the process, so both flags are global.
 inline volatile std::sig_atomic_t interrupting_signal = 0;
 /// Whether a pipe has closed, as under `| head`. The command goes on, to write its files.
 inline volatile std::sig_atomic_t reader_has_left = 0;
@@ -17,7 +17,7 @@ inline void catch_interrupts() {
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int caught) { interrupting_signal = caught; });
   }
-  // Under nohup it stays ignored.
+  // If SIGHUP was ignored, as under nohup, keep ignoring it.
   if (std::signal(SIGHUP, [](int caught) { interrupting_signal = caught; }) == SIG_IGN)
     std::signal(SIGHUP, SIG_IGN);
   std::signal(SIGPIPE, [](int /*caught*/) { reader_has_left = 1; });

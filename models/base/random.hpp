@@ -50,7 +50,8 @@ class Random {
     for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(next());
   }
 
-  /// Garbage: much quicker than fill(), since all of it follows from the one number returned.
+  /// Fills `bytes` with garbage. Much quicker than fill(), since every byte is derived from one
+  /// random number, which is returned.
   std::uint64_t scribble(MutableBytes bytes) {
     const std::uint64_t drawn = next();
     std::array<std::uint64_t, 8> words{};

@@ -17,7 +17,7 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
 }
 
-/// Of ASCII letters only.
+/// Converts ASCII letters only.
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {

@@ -32,7 +32,7 @@ struct Clock {
   }
 };
 
-/// Both ends are in it.
+/// A range of cycles that includes both ends.
 struct Window {
   Cycle from = 0;
   Cycle to = kNever;

@@ -30,8 +30,8 @@ Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Pico
 
 Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Picoseconds now,
                       Picoseconds lately) {
-  // A fault that never heals, such as light loss, does not keep the host from reconnecting after
-  // one that does.
+  // Skip faults that never heal, such as light loss. They must not keep the host from reconnecting
+  // after another fault has healed.
   std::optional<Picoseconds> last;
   for (const LinkFault& fault : faults) {
     if (fault.at > now || fault.until == kNever || fault.until + lately < now) continue;

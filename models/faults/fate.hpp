@@ -1,4 +1,4 @@
-// Internal. What the faults of the links do to each packet.
+// Internal. What link faults do to each packet.
 #pragma once
 
 #include <span>
@@ -21,8 +21,8 @@ struct Fate {
 Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Picoseconds now,
                Random& random);
 
-/// The latest `until` of the faults between two nodes that are on now or were `lately`; kNever if
-/// none has one.
+/// When the faults between two nodes heal: the latest `until` among those that are active or that
+/// ended at most `lately` ago. kNever if none of those faults ever ends.
 Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Picoseconds now,
                       Picoseconds lately);
 

@@ -1,7 +1,7 @@
 // Every kind of fault, in one table. docs/faults.md says what each does.
 //
-// A new kind takes an enumerator and a row here. Its effect goes in effects.cpp, or for a lie, in
-// the adversary of the core that tells it.
+// To add a kind, add an enumerator and a row here, and put its effect in effects.cpp. The effect of
+// a lie (Class::kLie) goes in the core's adversary instead.
 #pragma once
 
 #include <array>
@@ -49,9 +49,9 @@ struct Fate;
 
 enum class Class {
   kHindrance,  // the node stays correct
-  kAbsence,    // it is faulty only if it never comes back
-  kImposture,  // a second core passes for it, so it may contradict itself
-  kLie,        // an adversary acts for it, which takes a design that knows the core's messages
+  kAbsence,    // the node is faulty only if it never comes back
+  kImposture,  // a second core poses as the node, so the node may contradict itself
+  kLie,        // an adversary acts for the node; the design must know the core's messages
 };
 
 /// The keys of a [[fault]] table, besides `kind`, `at` and `until`.
@@ -72,21 +72,21 @@ struct Keys {
   }
 };
 
-/// Each names the peers that a node's fault affects.
+/// The keys that name the peers which a node fault affects.
 inline constexpr std::array<std::string_view, 3> kPeerKeys{"towards", "copy_reaches", "origins"};
 
-/// What befalls one packet.
+/// Applies a link fault to one packet.
 using LinkEffect = void(const LinkFault& fault, Random& random, Fate& fate);
 LinkEffect lose, delay, corrupt, tear;
 
-/// What happens to a node's clock and to its links. `node` counts the memory nodes too.
+/// Applies a node fault to the node's clock and links. `node` numbers the memory nodes too.
 using NodeEffect = void(const NodeFault& fault, int node, FaultPlan& plan);
 NodeEffect crash, halt, mute, twin, tear_arrivals, delay_arrivals;
 
 struct LinkRow {
   LinkFaultKind kind;
   std::string_view name;
-  Keys keys;  // without `probability`, it hits every packet
+  Keys keys;  // a kind without `probability` hits every packet
   LinkEffect* effect;
 };
 
@@ -94,9 +94,10 @@ struct NodeRow {
   NodeFaultKind kind;
   std::string_view name;
   Class of_class;
-  Keys keys;  // each also takes `replica`
+  Keys keys;  // every kind also takes `replica`
   NodeEffect* effect;
-  /// How often the search picks it: for a faulty replica, and for a correct one for a while.
+  /// How often the fault search picks this kind: `faulty` for a faulty replica, and `passing` as a
+  /// temporary fault of a correct replica.
   struct {
     unsigned faulty, passing;
   } weight;
@@ -146,7 +147,7 @@ constexpr const NodeRow& row_of(NodeFaultKind kind) {
   return kNodeRows.at(static_cast<std::size_t>(kind));
 }
 
-/// Of the first `Count` rows.
+/// The names in the first `Count` rows.
 template <std::size_t Count>
 consteval std::array<std::string_view, Count> names_in(const auto& rows) {
   std::array<std::string_view, Count> names;

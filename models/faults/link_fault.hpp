@@ -21,10 +21,10 @@ struct LinkFault {
   Picoseconds delay = 0;
   Picoseconds jitter = 0;  // the most that is added to the delay
 
-  // Each narrows the packets that it hits.
+  // Each of these that is set limits the fault to the matching packets.
   std::optional<int> from;
   std::optional<int> to;
-  std::optional<int> node;  // as either end
+  std::optional<int> node;  // matches the sender or the receiver
 
   Picoseconds at = 0;
   Picoseconds until = kNever;
@@ -33,20 +33,21 @@ struct LinkFault {
   [[nodiscard]] bool covers(int sender, int receiver) const;
 };
 
-/// Internal. Requests that do not go where their `qpn` says, from `at` until `until`.
+/// Internal. From `at` until `until`, sends requests somewhere other than where their `qpn` says.
 struct Detour {
   std::uint32_t senders = 0;    // a bit per node, copies included
-  std::uint32_t receivers = 0;  // as the requests name them
+  std::uint32_t receivers = 0;  // a bit per node that the requests are addressed to
   Picoseconds at = 0;
   Picoseconds until = kNever;
-  std::optional<int> to;  // without it they vanish, and no queue pair notices
+  std::optional<int> to;  // if unset, the requests vanish and no queue pair notices
   Effect effect;
 };
 
-/// Internal. Extra nodes that each pass for one of the others, and who reaches which.
+/// Internal. Extra nodes (copies) that each pose as another node, and the detours that decide which
+/// of the two a request reaches.
 struct Rewiring {
-  std::vector<int> copies;      // whom each passes for; they are numbered after the other nodes
-  std::vector<Detour> detours;  // the first that applies counts
+  std::vector<int> copies;      // the node each copy poses as; copies are numbered last
+  std::vector<Detour> detours;  // the first detour that matches is used
 };
 
 }  // namespace ubft

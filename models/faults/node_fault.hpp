@@ -20,12 +20,12 @@ struct NodeFault {
   Kind kind = Kind::kCrash;
   int node = 0;  // a replica's number, or a memory node's
   bool on_memory_node = false;
-  std::uint32_t peers = ~0U;  // a bit per node: those that it affects
+  std::uint32_t peers = ~0U;  // a bit for each node that the fault affects
   double probability = 1;
   Picoseconds delay = 0;
 
-  std::string message;  // empty for any
-  std::string field;    // likewise
+  std::string message;  // empty means any message
+  std::string field;    // empty means any field
   Change change = Change::kOneOff;
 
   Picoseconds at = 0;

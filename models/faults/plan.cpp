@@ -29,7 +29,8 @@ FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> o
       effect(fault, fault.node + (fault.on_memory_node ? replicas : 0), *this);
   }
 
-  // A copy finds a twin where its original would, and what vanishes goes nowhere else.
+  // A detour that sends a node's requests to a twin also applies to that node's copies. Detours
+  // that make requests vanish are then moved to the front, so that they take priority.
   for (Detour& detour : rewiring.detours) {
     int copy = nodes;
     for (const int original : rewiring.copies) {

@@ -1,4 +1,4 @@
-// Internal. What the faults of nodes come to for the network, the clocks and the checkers.
+// Internal. Translates node faults into their effects on the network, the clocks and the checkers.
 #pragma once
 
 #include <bit>
@@ -9,10 +9,10 @@
 
 namespace ubft {
 
-/// Who counts as faulty, with a bit for each. One that only stays away for a while does not.
+/// The nodes that count as faulty, a bit for each. A node that is only away for a while is correct.
 struct Faulty {
   std::uint32_t replicas = 0;
-  std::uint32_t liars = 0;  // those of the replicas that may propose what their kvstore did not
+  std::uint32_t liars = 0;  // the faulty replicas that may propose values their kvstore did not
   std::uint32_t memory_nodes = 0;
   int copies = 0;  // twins and restarts
 
@@ -20,7 +20,7 @@ struct Faulty {
 
   /// The f of 2f+1.
   static int tolerated_by(int replicas) { return (replicas - 1) / 2; }
-  /// Whether they are more than the protocol tolerates.
+  /// Whether more replicas are faulty than a cluster of `of` replicas tolerates.
   [[nodiscard]] bool too_many_replicas(int of) const {
     return std::popcount(replicas) > tolerated_by(of);
   }
@@ -28,7 +28,7 @@ struct Faulty {
 };
 
 struct FaultPlan {
-  /// A time in which a node's core stands still.
+  /// A period in which a node's core is not clocked.
   struct Halt {
     int node = 0;
     Picoseconds at = 0;

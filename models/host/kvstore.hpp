@@ -38,11 +38,12 @@ class KvStore {
   KvStore(Scope scope, std::uint32_t first_k) : scope_(std::move(scope)), next_k_(first_k) {}
 
   void add(Load load);
-  /// Goes ahead of every load, after earlier calls and no sooner than `at`. It does not wait for
-  /// earlier decisions.
+  /// Queues a proposal, to be offered ahead of every load, in call order, and no sooner than `at`.
+  /// The proposal does not wait for earlier decisions.
   void propose(Proposal proposal, Cycle at = 0);
 
-  /// Internal. From now on, notes down what it is asked to propose, so that a replay can ask again.
+  /// Internal. The loads and proposals requested since keep_journal(), so that a replay can repeat
+  /// them.
   struct Journal {
     int replica = 0;
     std::vector<Load> loads;
@@ -53,11 +54,12 @@ class KvStore {
 
   /// Whether next_proposal() is worth calling in this cycle.
   [[nodiscard]] bool may_propose() const { return scope_.now() >= wake_at_; }
-  /// Loads take turns.
+  /// The next proposal to offer, if any. Loads take turns.
   std::optional<Proposal> next_proposal();
   [[nodiscard]] std::uint64_t proposals_left() const { return proposals_left_; }
 
-  /// Internal. Lets the oldest proposal's load go on, on a core that will not answer it.
+  /// Internal. Stops waiting for the oldest proposal's decision, so that its load can continue.
+  /// This is for a core that will not answer the proposal.
   void release_proposal();
   void take_output(Decision decision);
   void take_remote_update(Decision decision);
@@ -83,7 +85,7 @@ class KvStore {
   std::vector<Client> clients_;
   std::size_t turn_ = 0;
   Fifo<ScheduledProposal> direct_;
-  Fifo<std::size_t> undecided_;  // whose each proposal is, in input order
+  Fifo<std::size_t> undecided_;  // the client of each undecided proposal, in input order
   std::uint64_t proposals_left_ = 0;
 
   Fifo<Decision> outputs_;

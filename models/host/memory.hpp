@@ -28,7 +28,7 @@ class Memory {
  public:
   static constexpr std::uint64_t kAddressSpace = std::uint64_t{1} << 48;
 
-  /// Without regions, the core may use all of it and peers none.
+  /// Without regions, the core may use the whole memory and peers may use none of it.
   explicit Memory(std::uint64_t capacity = kAddressSpace, std::vector<Region> regions = {});
 
   [[nodiscard]] std::uint64_t capacity() const { return whole_.size; }
@@ -43,10 +43,11 @@ class Memory {
   }
   [[nodiscard]] bool peer_may_write(int node, std::uint64_t address, std::uint64_t length) const;
   [[nodiscard]] bool peer_may_read(int node, std::uint64_t address, std::uint64_t length) const;
-  /// Completes "the buffer is ...", for one that the core or a peer may not use.
+  /// Completes the sentence "the buffer is ...", for a buffer that the core or a peer may not use.
   [[nodiscard]] std::string why_out_of_range(std::uint64_t address, std::uint64_t length) const;
 
-  /// These two ignore regions. Past the capacity they throw std::out_of_range: nothing aliases.
+  /// read() and write() ignore regions. Past the capacity they throw std::out_of_range instead of
+  /// wrapping around.
   void read(std::uint64_t address, MutableBytes into) const {
     const std::size_t offset = address % kPageBytes;
     const RecentPage& recent = recent_[slot_of(address / kPageBytes)];
@@ -69,7 +70,7 @@ class Memory {
 
   struct RecentPage {
     std::uint64_t number = kAddressSpace;
-    Page* page = nullptr;  // null for one that was never written
+    Page* page = nullptr;  // null if the page was never written
   };
 
   [[nodiscard]] bool opens(std::uint32_t Region::*nodes, int node, std::uint64_t address,
@@ -77,7 +78,7 @@ class Memory {
   void require_in_capacity(std::uint64_t address, std::uint64_t length) const;
   void read_pages(std::uint64_t address, MutableBytes into) const;
   RecentPage& find(std::uint64_t number) const;
-  /// Regions start on round addresses, so the low bits alone would collide.
+  /// Hashes the page number. Regions start on round addresses, so the low bits alone would collide.
   static std::size_t slot_of(std::uint64_t number) { return number * 0x9e3779b97f4a7c15 >> 56; }
 
   Region whole_;

@@ -14,9 +14,9 @@ struct SignerOptions {
   // Ed25519 in software, from DSig (arXiv 2406.07215).
   Picoseconds sign = 18'900 * kNanosecond;
   Picoseconds verify = 35'600 * kNanosecond;
-  // Assumptions.
+  // These two values are assumptions.
   Cycle interval = 64;  // between the starts of two requests
-  Cycle hash = 64;      // and one more per beat
+  Cycle hash = 64;      // plus one cycle per beat
 };
 
 /// Internal. The engine behind a core's signer streams: Ed25519 with one replica's secret key, and
@@ -25,7 +25,8 @@ class Signer {
  public:
   enum Operation : std::uint8_t { kSign = 1, kVerify, kHash };
 
-  // A request's first beat. A signature to verify, or more to hash, follows it.
+  // The layout of a request's first beat. Later beats hold the signature to verify, or more data to
+  // hash.
   static constexpr std::size_t kMessageBytes = 56;
   static constexpr Field kKey{"key", 496, 8};  // whose signature to verify
   static constexpr Field kOperation{"operation", 504, 8};
@@ -39,7 +40,7 @@ class Signer {
   [[nodiscard]] bool has_reply(Cycle now) const { return now >= reply_at_; }
   Payload take_reply();
 
-  /// The reply to a whole request, at once. One that is malformed gets zeros.
+  /// Computes the reply to a whole request with no delay. A malformed request gets zeros.
   [[nodiscard]] Payload answer(Bytes request);
 
  private:

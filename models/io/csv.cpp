@@ -14,7 +14,7 @@
 namespace ubft::csv {
 namespace {
 
-/// Removes the marks between groups of three digits, if that is where they all stand.
+/// Removes thousands separators, if all of them stand between groups of three digits.
 bool ungroup(std::string& whole, std::string_view mark) {
   const std::size_t first = whole.find(mark);
   if (first == std::string::npos) return true;
@@ -27,7 +27,8 @@ bool ungroup(std::string& whole, std::string_view mark) {
   return true;
 }
 
-/// Gathers what libcsv finds. That counts no lines, so it is given the text a line at a time.
+/// Collects the cells and rows that libcsv finds. libcsv does not count lines, so it is given the
+/// text one line at a time.
 struct Splitter {
   static void on_cell(void* bytes, std::size_t size, void* self) {
     static_cast<Splitter*>(self)->record.cells.emplace_back(
@@ -64,7 +65,8 @@ std::vector<Record> split(std::string_view text, char separator) {
       throw std::bad_alloc();
     text.remove_prefix(size);
   }
-  // libcsv looks for an open quote only in its strict mode, which would refuse any stray one.
+  // libcsv reports an unclosed quote only in strict mode. That mode also refuses stray quotes, so
+  // turn it on only for this last step.
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser, Splitter::on_cell, Splitter::on_row, &splitter) != 0)
     throw InputError(fmt::format("{}: a quote is never closed", splitter.record.line));

@@ -1,4 +1,4 @@
-// Internal. Keeps a user's text plain text, in a shell and on a terminal.
+// Internal. Escapes a user's text so that neither a shell nor a terminal interprets it.
 #pragma once
 
 #include <string>
@@ -6,10 +6,10 @@
 
 namespace ubft {
 
-/// One word to a POSIX shell, whatever it holds.
+/// Quotes any text as one word for a POSIX shell.
 std::string shell_word(std::string_view text);
 
-/// With control characters replaced, so that it cannot steer a terminal.
+/// Replaces control characters, so that the text cannot control a terminal.
 std::string printable(std::string_view text);
 
 }  // namespace ubft

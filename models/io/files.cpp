@@ -29,7 +29,7 @@ std::string last_error(const fs::path& file, std::string_view action) {
   throw InputError(last_error(file, "write"));
 }
 
-/// One on which this process has the file open for writing, as after `>> ci.log`.
+/// A descriptor on which this process already has the file open for writing, as after `>> ci.log`.
 std::optional<int> descriptor_of(const fs::path& file) {
   std::error_code missing;
   if (!fs::is_regular_file(file, missing)) return {};
@@ -132,7 +132,7 @@ void require_writable(const fs::path& file) {
 OutputFile::OutputFile(const fs::path& target) : target_(target), draft_(target) {
   require_no_input(target);
   if (const std::optional<int> descriptor = descriptor_of(target)) {
-    // Opening it again would empty it, or write over what is printed to it.
+    // Opening the file again would empty it, or overwrite what is printed to it.
     stream_.reset(fdopen(dup(*descriptor), "w"));
   } else {
     std::error_code unreachable;  // opening the file reports it
@@ -166,7 +166,7 @@ void OutputFile::flush() {
 void OutputFile::commit() {
   if (std::fclose(stream_.release()) != 0) fail();
   if (is_direct()) return;
-  require_no_input(target_);  // which may have been read only since
+  require_no_input(target_);  // the target may have been read since the constructor ran
   fs::rename(draft_, target_);
 }
 

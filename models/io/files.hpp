@@ -17,23 +17,25 @@ std::string read_file(const std::filesystem::path& file, std::size_t most_bytes)
 /// Replaces the file only once all of the text is written. Throws as OutputFile does.
 void write_file(const std::filesystem::path& file, std::string_view text);
 
-/// With the folders above it. Throws as OutputFile does.
+/// Creates the folder and its parents. Throws as OutputFile does.
 void make_folder(const std::filesystem::path& folder);
 
-/// A path as one word of a command: from the working directory if it lies under that.
+/// A path quoted as one shell word. It is relative if it lies under the working directory.
 std::string shell_path(const std::filesystem::path& file);
 
-/// In lower case, with its dot.
+/// The file's extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);
 
 /// Throws InputError if one of a command's files would overwrite another. Ignores empty names.
 void require_different_files(const std::vector<std::filesystem::path>& files);
 
-/// Internal. Throws as OutputFile would, without disturbing a pipe's reader. Ignores an empty name.
+/// Internal. Throws if OutputFile would throw for this file. It does not open a pipe, which would
+/// disturb the reader. Ignores an empty name.
 void require_writable(const std::filesystem::path& file);
 
-/// Internal. From now on no OutputFile replaces a file that is read, or that `note_input` names.
-/// Only a program may call this, since a library's user may well mean to.
+/// Internal. After this call, OutputFile refuses to replace a file that has been read or passed to
+/// note_input(). Only a program may call this, since a library's user may mean to overwrite an
+/// input.
 void protect_inputs();
 void note_input(const std::filesystem::path& file);
 
@@ -47,8 +49,8 @@ struct BundledFile {
   std::string_view text;
 };
 
-/// Internal. Writes beside its target, and takes the target's place only on commit(), so a failed
-/// run never leaves half a file. Devices, pipes and files that the shell has opened for this
+/// Internal. Writes a draft beside the target, and replaces the target only on commit(), so a
+/// failed run never leaves half a file. Devices, pipes and files that the shell has opened for this
 /// program are written in place.
 class OutputFile {
  public:
@@ -58,10 +60,10 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// For a library that opens files itself.
+  /// The path being written, for a library that opens files itself.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
-  /// For a library that takes an open stream, and closes it.
+  /// A second stream on the same file, for a library that takes an open stream and closes it.
   [[nodiscard]] std::FILE* another_stream() const;
 
   [[nodiscard]] bool is_direct() const { return draft_ == target_; }
@@ -70,7 +72,7 @@ class OutputFile {
   void write(std::string_view text);
   void flush();
   void commit();
-  /// For when such a library reports an error in errno.
+  /// Throws EnvironmentError from errno. Call it when such a library reports an error.
   [[noreturn]] void fail() const;
 
  private:

@@ -8,7 +8,7 @@ namespace ubft {
 
 using Json = nlohmann::ordered_json;
 
-/// File names need not be UTF-8, and must not stop a report.
+/// Replaces invalid UTF-8 instead of throwing, so that an odd file name cannot stop a report.
 inline std::string to_line(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -1,4 +1,4 @@
-// Internal. Keeps a user's text plain text, in JSON, XML and HTML.
+// Internal. Escapes a user's text for JSON, XML and HTML.
 #pragma once
 
 #include <string>
@@ -6,13 +6,13 @@
 
 namespace ubft {
 
-/// With its quotes. Bytes that are not UTF-8 become U+FFFD.
+/// A JSON string, including its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
 /// Bytes that XML forbids become U+FFFD.
 std::string fit_for_xml(std::string_view text);
 
-/// For XML or HTML, in an element or a quoted attribute.
+/// Escapes text for XML or HTML, in an element or a quoted attribute.
 std::string xml_text(std::string_view text);
 
 }  // namespace ubft

@@ -8,9 +8,9 @@ namespace ubft {
 
 class OutputFile;
 
-/// Internal. Runs a program from PATH with no shell between. Its output goes to `output`, if given,
-/// through this process, since few programs notice a full disk. Throws EnvironmentError if it
-/// fails, naming `package` if it is missing.
+/// Internal. Runs a program from PATH, without a shell. If `output` is given, this process copies
+/// the program's output there, since few programs notice a full disk. Throws EnvironmentError if
+/// the program fails. If the program is missing, the error names `package`.
 void run_program(std::vector<std::string> command, std::string_view package,
                  OutputFile* output = nullptr);
 

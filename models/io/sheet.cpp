@@ -19,7 +19,7 @@ bool same_heading(std::string_view one, std::string_view other) {
     std::string kept = lower_case(text);
     for (const std::string_view micro : {"\u00b5", "\u03bc"}) {
       if (const std::size_t at = kept.find(micro); at != std::string::npos)
-        kept[at] = 'u';  // its second byte goes with the punctuation
+        kept[at] = 'u';  // the sign's second byte is erased with the punctuation
     }
     std::erase_if(kept, [](unsigned char letter) { return std::isalnum(letter) == 0; });
     return kept;

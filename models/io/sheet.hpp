@@ -1,5 +1,5 @@
-// Internal. A table under a row of headings, as a spreadsheet saves it. Errors are InputErrors that
-// start with the line.
+// Internal. A table under a row of headings, as a spreadsheet saves it. Errors are InputErrors
+// whose message starts with the line number.
 #pragma once
 
 #include <functional>
@@ -19,15 +19,16 @@ struct Sheet {
 /// "Latency (us)" and "latency_us" are the same heading.
 bool same_heading(std::string_view one, std::string_view other);
 
-/// The header is the first row with a key's heading and something else; titles may stand above it.
+/// The header is the first row that has several cells, one of which passes `is_key`. Rows above it,
+/// such as titles, are skipped.
 std::optional<Sheet> find_sheet(std::string_view text,
                                 const std::function<bool(std::string_view)>& is_key);
 
-/// Gives every row the cells at `places`, in that order, and an empty one for a missing place.
+/// Rebuilds each row from its cells at `places`, in that order. An unset place gives an empty cell.
 void rearrange(Sheet& sheet, const std::vector<std::optional<std::size_t>>& places);
 
-/// The first number in the first `columns` that can be read in only one way settles it. The first
-/// `keys` hold whole numbers.
+/// Works out whether the decimal mark is '.' or ','. The first number in the first `columns`
+/// columns that can be read in only one way decides. The first `keys` columns hold whole numbers.
 char decimal_mark_of(const Sheet& sheet, std::size_t columns, std::size_t keys);
 
 }  // namespace ubft::csv

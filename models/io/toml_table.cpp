@@ -15,14 +15,14 @@ namespace {
 // toml++ bounds the nesting of values but not of dotted keys, and recurses through both.
 constexpr std::size_t kMostDots = 32;  // in one key
 
-/// Just past the string whose opening quote is at `at`.
+/// The position just past the string whose opening quote is at `at`.
 std::size_t end_of_string(std::string_view text, std::size_t at) {
   const char quote = text[at];
   const std::string three(3, quote);
   const std::string_view closer(three.data(), text.substr(at).starts_with(three) ? 3 : 1);
   for (at += closer.size(); at < text.size() && !text.substr(at).starts_with(closer);)
     at += quote == '"' && text[at] == '\\' ? 2U : 1U;
-  // A long string may end in quotes of its own.
+  // A multi-line string may have extra quotes just before its closing three.
   return closer.size() == 1 ? at + 1 : text.find_first_not_of(quote, at);
 }
 
@@ -107,7 +107,7 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file_name) 
 
 TomlTable TomlTable::read(const std::filesystem::path& file) {
   TomlTable table = parse(read_file(file, kLargestFile), file.string());
-  // Defaults would make a file that was lost in saving pass.
+  // An empty file was probably saved wrongly, and would otherwise pass with all the defaults.
   if (table.node_->table->empty()) throw InputError(file.string() + ":1: the file has no settings");
   return table;
 }

@@ -51,10 +51,10 @@ class TomlTable {
 
   /// "file:line" of the key, or of the table if the key is absent.
   [[nodiscard]] std::string place_of(std::string_view key) const;
-  /// Points at that place.
+  /// Throws InputError with the key's file and line, and `cause`.
   [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
 
-  /// Runs `interpret`, and gives an InputError from it the key's line.
+  /// Runs `interpret`. If that throws InputError, adds the key's file and line to the message.
   template <typename Function>
   auto at(std::string_view key, Function interpret) const {
     try {

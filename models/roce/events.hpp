@@ -1,4 +1,4 @@
-// What the network tells those who watch it.
+// The events and counters that the network reports to observers.
 #pragma once
 
 #include <cstdint>
@@ -21,18 +21,18 @@ struct RdmaEvent {
 
 struct NetworkCounters {
   std::uint64_t packets = 0;
-  std::uint64_t lost = 0;  // or corrupted
+  std::uint64_t lost = 0;  // includes corrupted packets
   std::uint64_t retransmitted = 0;
-  std::uint64_t queue_pair_errors = 0;  // each end counts
+  std::uint64_t queue_pair_errors = 0;  // counted at each end
 
-  // Of the requests that landed.
+  // These count only the requests that landed.
   std::uint64_t writes = 0;
   std::uint64_t reads = 0;
   std::uint64_t bytes = 0;
   Picoseconds first_request = kNever;
   Picoseconds last_landing = 0;
 
-  /// Over all links, in simulated time from the first request to the last landing.
+  /// Throughput over all links, in simulated time from the first request to the last landing.
   [[nodiscard]] double gbit_s() const {
     if (bytes == 0) return 0;
     return 8.0 * static_cast<double>(bytes * kNanosecond) /

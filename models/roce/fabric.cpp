@@ -49,7 +49,7 @@ std::optional<int> Fabric::route(int sender, int receiver) const {
 }
 
 Picoseconds Fabric::time_in_flight(const Packet& packet) const {
-  // A user's stack takes its own time. The model's pipeline has spent part of the latency.
+  // A user's stack adds its own delays. The model's pipeline has already spent part of the latency.
   if (packet.opcode == Opcode::kOpaque) return profile.base_latency;
   const Picoseconds spent = profile.pipeline.depth > 0 ? profile.pipeline.latency : 0;
   return profile.base_latency - std::min(profile.base_latency, spent) +

@@ -26,7 +26,8 @@ struct Departure {
   faults::Fate fate;
 };
 
-/// Internal. Beside the statuses of a completion: the stack saw nothing wrong.
+/// Internal. An extra completion status: a fault made the request vanish, and the stack saw nothing
+/// wrong.
 inline constexpr std::uint8_t kVanished = 0xff;
 
 /// Internal. What the nodes of a network share.
@@ -45,24 +46,25 @@ struct Fabric {
 
   [[nodiscard]] Cycle cycle() const { return profile.clock.cycles_in(now); }
 
-  /// Starts a lap in, so that a duplicate's count is never negative.
+  /// Starts one wrap of the PSN above zero, so that a duplicate's unwrapped PSN is never negative.
   [[nodiscard]] std::uint64_t first_psn() const { return kPsnMask + 1 + profile.first_psn; }
 
-  /// Whom a node passes for.
+  /// The node that a copy poses as. Any other node is its own identity.
   [[nodiscard]] int identity_of(int node) const {
     return node < nodes ? node : rewiring.copies[static_cast<std::size_t>(node - nodes)];
   }
   /// The node that gets a request for `receiver`, if any does.
   [[nodiscard]] std::optional<int> route(int sender, int receiver) const;
 
-  /// From the end of its time on the wire until it lands.
+  /// The time from the end of a packet's transmission until it lands.
   [[nodiscard]] Picoseconds time_in_flight(const Packet& packet) const;
-  /// For which its receiver takes no other.
+  /// How long the receiver is busy with this packet and takes no other.
   [[nodiscard]] Picoseconds time_to_take_in(const Packet& packet) const;
-  /// When the host reconnects two nodes, going by the faults that are on or were `lately`.
+  /// When the host will reconnect two nodes, given the faults that are active or that ended at most
+  /// `lately` ago.
   [[nodiscard]] Picoseconds reconnection_of(int one, int other, Picoseconds lately) const;
 
-  /// With any status but success, the request was dropped.
+  /// Reports the end of a request to the listeners. Any status but success means it was dropped.
   void publish(int requester, int responder, const Meta& request,
                std::uint8_t status = Status::kSuccess);
 };
@@ -76,8 +78,8 @@ struct Endpoint {
   int channel;
   Random tears;
 
-  /// Writes a payload to memory. If it tears, one part lands now, `lands_at` moves on, and the
-  /// caller must come back for the rest.
+  /// Writes a payload to memory. If the write tears, only one part lands: this moves `lands_at`
+  /// later and returns false, and the caller must call again for the rest.
   bool land(Packet& packet, std::uint64_t address);
 };
 

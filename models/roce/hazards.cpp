@@ -5,11 +5,11 @@ namespace {
 
 constexpr std::string_view kPort = "m_axis_tx_meta";
 
-/// The requester is blamed, since it is what a user can change.
+/// Blames the requester, since its requests are what a user can change.
 void fail_read(const Endpoint& end, Check check, const ServedRead& read, const std::string& what,
                std::string_view advice) {
   const Fabric& fabric = *end.fabric;
-  // A faulty node's own stack may do as it likes.
+  // Do not report hazards in a faulty responder's stack.
   if (fabric.context->is_excused(end.node)) return;
   Scope(*fabric.context, kPort, end.peer)
       .fail_at(fabric.cycle(), check, "the read of {} bytes at {:#x} from node {} {}", read.length,

@@ -1,5 +1,5 @@
-// Internal. The checks that fail where a profile's real stack would go wrong. Each says what that
-// stack would do, and how to avoid it. The model itself goes on as a sound stack would.
+// Internal. Checks that fail where the real stack behind a profile would go wrong. Each failure
+// says what the real stack would do, and how to avoid it. The model itself keeps working correctly.
 #pragma once
 
 #include "models/roce/fabric.hpp"
@@ -12,7 +12,7 @@ struct ServedRead {
   std::uint32_t length = 0;
 };
 
-// The first three take the responder's end of the queue pair.
+// In the first three functions, `end` is the responder's end of the queue pair.
 
 void fail_read_behind_write(const Endpoint& end, const ServedRead& read);
 void fail_write_behind_read(const Endpoint& end, const ServedRead& read);

@@ -9,18 +9,19 @@
 
 namespace ubft::roce {
 
-/// Internal. What is due to land in one node's memory. It tells from the writes of a user's stack
-/// which requests have ended, and judges those writes.
+/// Internal. Tracks the requests that are due to land in one node's memory. It matches the memory
+/// writes of a user's stack against those requests, to check the writes and see which requests
+/// ended.
 class Landings {
  public:
-  /// Of a stream write. It grows as the requester's stack takes the beats.
+  /// The data of a stream write. It grows as the requester's stack takes the beats.
   using Data = std::shared_ptr<std::vector<std::uint8_t>>;
 
   Landings(Fabric& fabric, int node) : fabric_(&fabric), node_(node) {}
 
   void expect(int requester, int responder, const Meta& request, Data data);
   void land(std::uint64_t address, Bytes bytes);
-  /// From now on, requests between this node and that one may be lost without blame.
+  /// After this call, losing a request between this node and `peer` does not fail a check.
   void note_loss(int peer) { lossy_peers_ |= 1U << peer; }
 
   [[nodiscard]] Picoseconds next_to_give_up() const;
@@ -34,7 +35,7 @@ class Landings {
     int responder = 0;
     Meta request;
     Data data;
-    Picoseconds since = 0;  // it was taken, or its queue last moved
+    Picoseconds since = 0;  // when the request was taken, or its queue last moved
     std::uint64_t landed = 0;
 
     [[nodiscard]] Region buffer() const {
@@ -44,7 +45,8 @@ class Landings {
   };
   using Queue = std::deque<Due>;
 
-  /// Looks at the first `depth` of each queue. False if none of them `fits`.
+  /// Credits `length` bytes to a request that `fits`, among the first `depth` of each queue.
+  /// Returns false if there is none.
   template <typename Test>
   bool land_in_first(std::size_t depth, std::size_t length, Test fits);
   void lose_first(Queue& queue);
@@ -52,7 +54,7 @@ class Landings {
 
   Fabric* fabric_;
   int node_;
-  /// By requester and queue pair, since each carries its requests in order.
+  /// Keyed by requester and queue pair, since each queue pair carries its requests in order.
   std::map<std::pair<int, std::uint32_t>, Queue> queues_;
   std::map<int, std::uint32_t> landed_for_;
   std::uint32_t lossy_peers_ = 0;

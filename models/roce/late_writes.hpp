@@ -9,8 +9,9 @@
 
 namespace ubft::roce {
 
-/// Internal. Memory as a stack reads it over a channel of its own: a peer's write stays hidden
-/// there for a random time. Writes still show in the order in which they landed.
+/// Internal. Memory as seen by a stack that reads over a separate channel: a peer's write stays
+/// hidden from reads for a random time. Writes still become visible in the order in which they
+/// landed.
 class LateWrites {
  public:
   LateWrites(const Memory& memory, Picoseconds longest, Random random)

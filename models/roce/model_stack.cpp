@@ -200,7 +200,7 @@ void ModelStack::drop(const Request& request, int peer, std::uint8_t status) {
 
 ModelStack::QueuePair* ModelStack::next_by_turns() {
   if (egress_free_ > fabric_->now) return nullptr;
-  // Every half of every queue pair gets a turn on the link.
+  // The requester and the responder of every queue pair each get a turn on the link.
   const std::size_t halves = 2 * queue_pairs_.size();
   for (std::size_t tried = 0; tried < halves; ++tried) {
     turn_ = turn_ + 1 == halves ? 0 : turn_ + 1;
@@ -220,7 +220,7 @@ ModelStack::QueuePair* ModelStack::next_by_turns() {
 ModelStack::QueuePair* ModelStack::next_from_pipeline() {
   const Picoseconds now = fabric_->now;
   QueuePair* sender = nullptr;
-  // A turn goes unused if its queue pair has failed since, or must wait for answers.
+  // A turn goes unused if its queue pair has failed since booking it, or must wait for answers.
   while (sender == nullptr && std::max(pipeline_->sends_at(), egress_free_) <= now) {
     const Pipeline::Turn turn = pipeline_->take();
     QueuePair& pair = *queue_pairs_[turn.queue_pair];
@@ -236,13 +236,14 @@ ModelStack::QueuePair* ModelStack::next_from_pipeline() {
       start_requests();
     }
   }
-  // For what is to be sent again, or had to wait.
+  // Book turns for retransmissions, and for requests that had to wait.
   for (const auto& pair : queue_pairs_) {
     if (pair->turns_booked == 0 && pair->requester.sends_at() != kNever)
       book_requests(*pair, {Pipeline::kRequest, pair->index, now, pair->requester.sends_at()});
   }
   pipeline_->choose(now);
-  // Requests in the pipeline still count against the queue, but never fill it.
+  // Requests in the pipeline still count against the request queue, but always leave one place
+  // free.
   const Profile& profile = fabric_->profile;
   const std::size_t counted = std::min<std::uint64_t>(turns_booked_, profile.pipeline.depth);
   request_room_ = profile.request_queue - std::min(counted, profile.request_queue - 1);

@@ -28,15 +28,15 @@ class ModelStack : public RoceStack {
     std::size_t index;  // in `queue_pairs_`
     Requester requester;
     Responder responder;
-    Random fates;  // of the packets that it sends
+    Random fates;  // draws the fates of the packets that this queue pair sends
     bool in_error = false;
     Picoseconds reconnect_at = kNever;
-    std::uint64_t turns_booked = 0;  // for the requester
+    std::uint64_t turns_booked = 0;  // the requester's turns in the pipeline
   };
 
   Picoseconds run() override;
   Fifo<Packet>& inbox_for(const Packet& packet) override;
-  /// Opens it on first use, so that a channel costs nothing while it is idle.
+  /// Opens the queue pair on first use, so that an unused channel costs nothing.
   QueuePair& queue_pair(int peer, int channel);
   ModelStack& stack_of(int node);
 
@@ -52,7 +52,7 @@ class ModelStack : public RoceStack {
   void start(const Request& request, QueuePair& pair);
   void drop(const Request& request, int peer, std::uint8_t status);
 
-  /// These fill in the next packet that is ready, and return the queue pair that sends it.
+  /// These put the next packet that is ready in `packet_`, and return the queue pair that sends it.
   QueuePair* next_by_turns();
   QueuePair* next_from_pipeline();
   void book_requests(QueuePair& pair, const Pipeline::Turn& turn);
@@ -60,10 +60,10 @@ class ModelStack : public RoceStack {
 
   LateWrites late_writes_;
   std::optional<Pipeline> pipeline_;
-  std::uint64_t turns_booked_ = 0;      // in it, for all requesters
-  std::vector<std::uint8_t> gathered_;  // of the first request
+  std::uint64_t turns_booked_ = 0;      // in the pipeline, for all requesters
+  std::vector<std::uint8_t> gathered_;  // the data so far of the first request
   std::vector<std::unique_ptr<QueuePair>> queue_pairs_;
-  std::vector<QueuePair*> by_peer_;  // and then by channel
+  std::vector<QueuePair*> by_peer_;  // indexed by peer, then by channel
   std::size_t turn_ = 0;
   Packet packet_;  // reused, with its buffer
 };

@@ -37,7 +37,7 @@ class RoceNetwork {
   void advance_to(Picoseconds time);
 
   void subscribe(std::function<void(const RdmaEvent&)> listener);
-  /// Internal. Shows every packet as it is sent.
+  /// Internal. Calls `listener` with every packet as it is sent.
   void tap(std::function<void(const roce::Departure&)> listener);
 
   [[nodiscard]] const NetworkCounters& counters() const;

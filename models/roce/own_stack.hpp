@@ -17,7 +17,7 @@ struct Connection {
   std::uint32_t qpn = 0;
   int peer = 0;
   std::uint32_t peer_qpn = 0;
-  int peer_identity = 0;  // which differs from `peer` if that is a twin or a restarted replica
+  int peer_identity = 0;  // differs from `peer` if the peer is a twin or a restarted replica
 };
 
 struct StackSetup {
@@ -27,7 +27,8 @@ struct StackSetup {
   const Memory* memory = nullptr;
 };
 
-/// A stack's surroundings in one cycle. What it does not take waits, and holds up its sender.
+/// A stack's link to its core, its memory and the network during one cycle. Anything that the stack
+/// does not take stays queued and holds up its sender.
 class StackPort {
  public:
   struct DataBeat {
@@ -38,7 +39,7 @@ class StackPort {
 
   struct Arrival {
     int peer = 0;
-    Bytes packet;  // until the next call of receive()
+    Bytes packet;  // valid until the next call of receive()
   };
 
   StackPort() = default;
@@ -51,7 +52,7 @@ class StackPort {
   virtual std::optional<Meta> take_request() = 0;
   /// A beat comes only once its request has been taken.
   virtual std::optional<DataBeat> take_data() = 0;
-  /// False if the core has left too many waiting.
+  /// Returns false if the status queue is full because the core has not emptied it.
   virtual bool give_status(const Status& status) = 0;
 
   /// These two take no time. Add your memory's latency yourself.
@@ -60,7 +61,7 @@ class StackPort {
 
   /// Whether the link has sent all that it was given.
   [[nodiscard]] virtual bool can_send() const = 0;
-  /// A whole packet, from its IPv4 header on. The network does not look into it.
+  /// Sends a whole packet, from its IPv4 header on. The network does not parse the packet.
   virtual void send(int peer, Bytes packet) = 0;
   virtual std::optional<Arrival> receive() = 0;
 };
@@ -72,8 +73,8 @@ class Stack {
   Stack& operator=(const Stack&) = delete;
   virtual ~Stack() = default;
 
-  /// One cycle. Return false once there is nothing left to do: it is then called again only when
-  /// something waits for it at the port.
+  /// Runs one cycle. Return false once there is nothing left to do: step() is then called again
+  /// only when something is waiting at the port.
   virtual bool step(StackPort& port) = 0;
 
   /// Called at both ends at once, when a fault that has lost packets between them has healed.

@@ -29,15 +29,15 @@ enum class Syndrome : std::uint8_t {
   kRemoteAccessError = 0x62,
 };
 
-/// The ends count packets without wrapping; only these low bits cross the wire.
+/// Both ends count packets without wrapping. Only these low bits cross the wire, as the PSN.
 inline constexpr std::uint32_t kPsnMask = 0xff'ffff;
 
-/// The count nearest to `near` that ends in `psn`.
+/// The full packet count nearest to `near` whose low bits are `psn`.
 constexpr std::uint64_t unwrap(std::uint32_t psn, std::uint64_t near) {
   return near + ((psn - near + 0x80'0000) & kPsnMask) - 0x80'0000;
 }
 
-/// Packets that a message of `length` bytes takes; an empty one takes one too.
+/// How many packets a message of `length` bytes takes. An empty message takes one.
 constexpr std::uint32_t packets_for(std::uint32_t length, std::uint32_t mtu) {
   return length <= mtu ? 1 : (length - 1) / mtu + 1;
 }
@@ -55,7 +55,7 @@ struct Packet {
 
   // Kept by the receiver.
   Picoseconds lands_at = 0;
-  Picoseconds tear = 0;  // between its two parts, if a fault tears it
+  Picoseconds tear = 0;  // the delay between the two parts of a torn packet
   bool partly_landed = false;
 
   [[nodiscard]] bool is_request() const { return opcode <= Opcode::kReadRequest; }

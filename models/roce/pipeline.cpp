@@ -7,7 +7,8 @@ void Pipeline::choose(Picoseconds now) {
       profile_->latency - std::min(profile_->latency, profile_->margin);
   for (Fifo<Turn>& queue : waiting_) {
     while (!queue.empty() && queue.front().waits_from <= now && chosen_.size() < profile_->depth) {
-      // Headers are made at a steady rate, but those behind a long packet catch up with it.
+      // Headers are made at a steady rate, but headers queued behind a long packet catch up with
+      // it.
       const Picoseconds header_at = std::max(now, next_header_);
       next_header_ = header_at + profile_->header_interval;
       Turn& turn = chosen_.extend() = queue.front();

@@ -8,11 +8,11 @@
 
 namespace ubft::roce {
 
-/// Internal. The way out of a stack whose packets all share one pipeline. An arbiter chooses among
-/// three queues by fixed priority, and what it has chosen leaves in that order.
+/// Internal. The transmit path of a stack whose packets all share one pipeline. An arbiter chooses
+/// among three queues by fixed priority, and packets leave in the order chosen.
 ///
-/// It only hands out turns. The queue pair makes the packet when its turn has come. Where a few
-/// cycles decide whether one packet passes another, it takes the worse case.
+/// The pipeline only hands out turns. A queue pair builds the packet when its turn comes. Where a
+/// few cycles decide whether one packet overtakes another, the pipeline assumes the worse case.
 class Pipeline {
  public:
   /// Most urgent first.
@@ -21,32 +21,33 @@ class Pipeline {
   struct Turn {
     Source source = kAck;
     std::size_t queue_pair = 0;
-    Picoseconds waits_from = 0;  // for the arbiter
-    Picoseconds ready_at = 0;    // to leave, if nothing is in its way
+    Picoseconds waits_from = 0;  // when the turn starts to wait for the arbiter
+    Picoseconds ready_at = 0;    // when the packet can leave, if nothing is in its way
     std::uint64_t packets = 1;
     std::uint64_t beats = 0;  // of a write, in all of its packets
-    /// An ACK passes what was kept waiting until then, as it would have had it come that early.
+    /// For an ACK, the earliest time it could have arrived. It overtakes responses that were still
+    /// waiting for room after this time.
     Picoseconds passes_from = kNever;
-    Picoseconds waited_until = 0;  // for room, if it had to
+    Picoseconds waited_until = 0;  // when the turn got room in the pipeline, if it had to wait
   };
 
   explicit Pipeline(const Profile::Pipeline& profile) : profile_(&profile) {}
 
   void book(const Turn& turn) { waiting_[turn.source].push(turn); }
-  /// Lets the arbiter choose all that there is room for.
+  /// Lets the arbiter choose as many turns as there is room for.
   void choose(Picoseconds now);
-  /// When it would choose again, unless a packet leaves first.
+  /// When the arbiter would next choose a turn, unless a packet leaves first.
   [[nodiscard]] Picoseconds chooses_at() const;
 
-  /// A request that lacks its data holds up whatever is booked after it. kNever says that none
-  /// does.
+  /// A request that lacks its data holds up everything booked from `time` on. Pass kNever if no
+  /// request lacks its data.
   void hold_from(Picoseconds time) { held_from_ = time; }
 
   [[nodiscard]] Picoseconds sends_at() const;
-  /// The turn of one packet, whose time has come.
+  /// Removes and returns the next packet's turn. Call only once sends_at() is reached.
   Turn take();
 
-  /// The payload of the writes that a response would pass, had it been booked at that time.
+  /// How many beats of write payload a response would overtake, had it been booked at `time`.
   [[nodiscard]] std::uint64_t beats_waiting_at(Picoseconds time) const;
 
  private:

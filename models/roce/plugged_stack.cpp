@@ -5,7 +5,8 @@
 namespace ubft::roce {
 namespace {
 
-/// The core's own number where it has one. Those to copies come after all of them.
+/// The number of a queue pair: the core's own number if it has one. Queue pairs to copies are
+/// numbered after all of the core's.
 std::uint32_t number_of(const Fabric& fabric, const QueuePairTable& table, int from, int to,
                         int channel) {
   const QueuePairNumbers numbers(fabric.nodes, fabric.identity_of(from), table);
@@ -28,7 +29,7 @@ PluggedStack::PluggedStack(Fabric& fabric, int node, int nodes, Memory memory,
   if (fabric.profile.torn_probability > 0 ||
       std::ranges::count(fabric.faults, LinkFault::Kind::kTear, &LinkFault::kind) > 0)
     throw InputError("only the model of a stack can tear a write, and this run has its own stack");
-  request_room_ = 1;  // the queue is the stack's own
+  request_room_ = 1;  // the user's stack has its own request queue
   StackSetup setup{.node = node, .memory = &memory_};
   for (int peer = 0; peer < nodes; ++peer) {
     Link& link = links_.emplace_back(

@@ -11,7 +11,7 @@ namespace ubft::roce {
 /// Internal. Joins a user's stack to its core, its memory and the network, and clocks it.
 class PluggedStack : public RoceStack, private StackPort {
  public:
-  /// `nodes` includes the copies. Throws InputError for what only the model can do.
+  /// `nodes` includes the copies. Throws InputError for torn writes, which only the model can do.
   PluggedStack(Fabric& fabric, int node, int nodes, Memory memory,
                const QueuePairTable& queue_pairs, const StackMaker& make);
 
@@ -54,11 +54,11 @@ class PluggedStack : public RoceStack, private StackPort {
   std::unique_ptr<Stack> stack_;
   Landings landings_;
   std::vector<Link> links_;            // by peer
-  std::vector<Fifo<Packet>> inboxes_;  // by peer, since a fault may delay only one
+  std::vector<Fifo<Packet>> inboxes_;  // by peer, since a fault may delay only one peer
   std::deque<Write> writes_;
   Packet sent_;
   Packet received_;
-  Picoseconds next_step_ = 0;  // the earliest
+  Picoseconds next_step_ = 0;  // the earliest time of the next step()
   bool is_busy_ = true;
 };
 

@@ -50,7 +50,8 @@ void read_recovery(Profile& profile, const TomlTable& table) {
   assign(profile.first_psn, table.integer("first_psn", 0, 0xff'ffff));
 }
 
-/// libfabric's rule for EFA. Shared memory has a size of its own, from which no header is taken.
+/// libfabric's inject rule for EFA. Shared memory has its own limit, from which no header is
+/// subtracted.
 std::uint32_t read_inject_size(const TomlTable& table) {
   constexpr std::uint64_t kSharedMemoryInject = 4096;
   table.allow_only({"max_message", "max_header", "shared_memory"});
@@ -129,7 +130,7 @@ void read_rules(Profile::Rules& rules, const TomlTable& table, Clock clock) {
 }
 
 // clang-format off
-/// Release 0.1 stored any profile as the default one with all of these replaced.
+/// Release 0.1 stored every profile as the default profile with all of these keys replaced.
 constexpr auto kPlainKeys = std::to_array<std::string_view>({
     "clock_mhz", "link_gbit_s", "mtu", "base_latency", "request_interval", "fetch_latency",
     "landing_ns_per_byte", "inline_ns_per_byte", "torn_probability", "torn_delay",
@@ -158,7 +159,8 @@ void Profile::override_with(const TomlTable& table) {
   std::vector<std::string_view> keys(kPlainKeys.begin(), kPlainKeys.end());
   keys.insert(keys.end(), {"inject", "pipeline", "rules"});
   table.allow_only(keys);
-  // Such a table describes a whole stack, so it takes no habits from the profile under it.
+  // A table with all of those keys describes a whole stack, so it must not inherit the pipeline or
+  // the rules of the base profile.
   if (std::ranges::all_of(kPlainKeys, [&](std::string_view key) { return table.has(key); })) {
     pipeline = {};
     rules = {};

@@ -73,8 +73,8 @@ struct Profile {
   Cycle memory_latency = 32;
   double memory_error_probability = 0;
 
-  /// The one way out that all of a stack's packets share. Without a depth there is none, and the
-  /// queue pairs take turns.
+  /// The transmit pipeline that all of a stack's packets share. With a depth of 0 there is no
+  /// pipeline, and the queue pairs take turns on the link.
   struct Pipeline {
     std::size_t depth = 0;
     std::size_t payload_beats = 0;
@@ -87,15 +87,16 @@ struct Profile {
     Picoseconds response_interval = 0;
   } pipeline;
 
-  /// Where else a stack departs from the standard.
+  /// Other ways in which a stack departs from the standard.
   struct Rules {
     bool awaits_acks = true;
     Picoseconds write_shows_within = 0;
-    std::size_t read_slots = 0;     // 0 if lost reads hold none
-    std::size_t wedging_beats = 0;  // of a write from memory; 0 if none do
+    std::size_t read_slots = 0;  // 0 if a lost read does not hold on to a slot
+    /// A write from memory with exactly this many beats hangs the stack. 0 means that none does.
+    std::size_t wedging_beats = 0;
   } rules;
 
-  /// A bundled profile's name, or a .toml file, taken from `folder`. Throws InputError.
+  /// Loads a bundled profile by name, or a .toml file relative to `folder`. Throws InputError.
   static Profile load(std::string_view name = kDefault, const std::filesystem::path& folder = {});
 
   static std::vector<std::string_view> bundled_names();
@@ -103,17 +104,18 @@ struct Profile {
   /// Internal. Replaces the values that the table gives.
   void override_with(const TomlTable& table);
 
-  /// Internal. Its name if it is bundled, or else the default's.
+  /// Internal. This profile's name if it is bundled, or else the name of the default profile.
   [[nodiscard]] std::string_view bundled_name() const;
 
-  /// Internal. A scenario's `profile` and `[roce]`, with every value, so that it needs no file.
+  /// Internal. The `profile` key and `[roce]` table for a scenario. Every value is written out, so
+  /// that the scenario needs no profile file.
   [[nodiscard]] std::string to_toml() const;
 
   /// Internal.
   [[nodiscard]] Picoseconds time_on_wire(std::size_t bytes) const {
     return time_for(bytes, 8 / link_gbit_s);
   }
-  /// Internal. With the switch full both ways.
+  /// Internal. The round-trip time when the switch's buffers are full in both directions.
   [[nodiscard]] Picoseconds longest_round_trip() const {
     return 2 * (base_latency + time_on_wire(switch_buffer + mtu));
   }

@@ -50,7 +50,7 @@ void Requester::send(Packet& packet) {
   if (work.is_read()) {
     packet.opcode = Opcode::kReadRequest;
     packet.payload.clear();
-    unsent_psn_ = work.end_psn;  // each response packet takes one
+    unsent_psn_ = work.end_psn;  // each response packet takes one PSN
     ++reads_sent_;
   } else {
     packet.opcode = write_opcode(offset == 0, ++unsent_psn_ == work.end_psn);
@@ -73,13 +73,14 @@ void Requester::act() {
   restart_timer();
 }
 
-/// False if the packet must be looked at again.
+/// Returns false if only part of the packet landed, so that it must be received again.
 bool Requester::receive(Packet& packet) {
   const std::uint64_t psn = unwrap(packet.psn, unanswered_psn_);
   if (psn < unanswered_psn_) return true;
 
-  // Any answer shows that the writes before it were executed. A read before it must have lost
-  // part of its response, and everything up to the retry will say so again.
+  // Any answer shows that the writes before it were executed. An unfinished read before it must
+  // have lost part of its response. Every answer until the retry shows the same gap, so go back
+  // only once.
   const bool is_ack = packet.opcode == Opcode::kAcknowledge;
   const bool in_order = acknowledge_writes_up_to(packet.is_ack() ? psn + 1 : psn);
   if (is_ack && packet.syndrome == Syndrome::kRemoteAccessError) {
@@ -104,7 +105,7 @@ bool Requester::land_response(Packet& packet) {
   return true;
 }
 
-/// False if it stops at a read.
+/// Returns false if it stops early, at a read.
 bool Requester::acknowledge_writes_up_to(std::uint64_t end_psn) {
   while (unanswered_psn_ < end_psn) {
     if (queue_.front().is_read()) return false;
@@ -113,7 +114,7 @@ bool Requester::acknowledge_writes_up_to(std::uint64_t end_psn) {
   return true;
 }
 
-/// Within the first work, or to its end.
+/// `psn` must lie within the first work in the queue, or at its end.
 void Requester::advance_to(std::uint64_t psn) {
   unanswered_psn_ = psn;
   unsent_psn_ = std::max(unsent_psn_, psn);  // a late answer spares a retransmission

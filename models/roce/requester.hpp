@@ -8,9 +8,9 @@
 
 namespace ubft::roce {
 
-/// Internal. The sending half of a queue pair: cuts requests into packets, goes back to the first
-/// unanswered one after a gap or a timeout, and completes requests in order. After an error it
-/// takes requests only to flush them.
+/// Internal. The sending half of a queue pair. It cuts requests into packets, goes back to the
+/// first unanswered packet after a gap or a timeout, and completes requests in order. After an
+/// error it flushes every request that it is given.
 class Requester {
  public:
   Requester(Endpoint end, Fifo<Status>& completions);
@@ -33,16 +33,16 @@ class Requester {
   }
   void act();
 
-  /// One of its requests or of their answers. Until then, a stack that awaits no ACKs never gives
-  /// up.
+  /// Call when one of this requester's packets, or an answer to one, is lost. A stack that awaits
+  /// no ACKs never times out before this call.
   void note_loss();
 
-  /// The status with which it failed, if it has.
+  /// The status with which the requester failed, if it has failed.
   [[nodiscard]] std::optional<std::uint8_t> error() const { return error_; }
   /// Completes the first request with `status`, and flushes the rest.
   void fail(std::uint8_t status);
   void reconnect();
-  /// That it has dropped since it last connected.
+  /// How many reads have been dropped since the last reconnect().
   [[nodiscard]] std::uint64_t reads_lost() const { return reads_lost_; }
 
  private:
@@ -68,8 +68,8 @@ class Requester {
   Fifo<Status>* completions_;
   Fifo<Work> queue_;
   Fifo<Packet> inbox_;
-  std::size_t sending_ = 0;     // the work that holds `unsent_psn_`
-  std::size_t reads_sent_ = 0;  // among the work before it
+  std::size_t sending_ = 0;     // the index of the work that holds `unsent_psn_`
+  std::size_t reads_sent_ = 0;  // reads among the work before `sending_`
 
   std::uint64_t unanswered_psn_ = 0;
   std::uint64_t unsent_psn_ = 0;

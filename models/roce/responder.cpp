@@ -16,7 +16,7 @@ Responder::Owed Responder::act() {
   return newly_owed();
 }
 
-/// False if the packet must be looked at again.
+/// Returns false if only part of the packet landed, so that it must be received again.
 bool Responder::receive(Packet& packet) {
   const std::uint64_t psn = unwrap(packet.psn, expected_psn_);
   if (psn > expected_psn_) {
@@ -70,7 +70,7 @@ void Responder::execute_read(const Packet& packet, std::uint64_t psn) {
     expected_psn_ += packets_for(packet.length, mtu);
     ++messages_;
   }
-  // The requester has gone back, and would drop whatever was still to be sent from here on.
+  // If the requester has gone back, it would drop the queued answers from this PSN on.
   while (!answers_.empty() &&
          answers_.back().psn + packets_for(answers_.back().length, mtu) > psn) {
     if (answers_.back().opcode != Opcode::kAcknowledge) --reads_;
@@ -98,7 +98,8 @@ bool Responder::send_urgent_ack(Packet& packet) {
   if (urgent_acks_.empty()) return false;
   const std::uint64_t write_psn = urgent_acks_.front();
   urgent_acks_.pop();
-  // It covers all that has arrived by now, and the requester drops a response that it covers.
+  // The ACK covers everything that has arrived so far, and the requester drops any read response
+  // that an ACK has covered.
   for (std::size_t index = 0; reads_ > 0; ++index) {
     const Answer& owed = answers_[index];
     if (owed.opcode == Opcode::kAcknowledge) continue;

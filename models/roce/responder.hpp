@@ -13,7 +13,7 @@ namespace ubft::roce {
 /// acknowledged, and a duplicate read is executed again.
 class Responder {
  public:
-  /// The answers that it has come to owe, for which a pipeline must give it turns.
+  /// Answers that have just become due. A pipeline must book turns for them.
   struct Owed {
     bool ack = false;               // for send_urgent_ack()
     std::uint64_t packets = 0;      // for send()
@@ -38,13 +38,15 @@ class Responder {
 
   [[nodiscard]] bool has_packet() const { return !answers_.empty(); }
   void send(Packet& packet);
-  /// In a pipeline, an ACK does not queue behind the other answers. False if there is none, or if
-  /// it would spoil a read: that fails a check, and the ACK then queues after all.
+  /// In a pipeline, an ACK does not queue behind the other answers. Returns false if no ACK is
+  /// waiting, or if the ACK would spoil a read. In the second case a check fails, and the ACK
+  /// queues behind the other answers.
   bool send_urgent_ack(Packet& packet);
 
   [[nodiscard]] std::uint32_t requests_executed() const { return messages_; }
   [[nodiscard]] bool in_error() const { return in_error_; }
-  /// From now on it drops what arrives, but still sends the answers that it owes.
+  /// After this call the responder drops incoming packets, but still sends the answers that it
+  /// owes.
   void fail() { in_error_ = true; }
   void reconnect();
 
@@ -70,15 +72,15 @@ class Responder {
   LateWrites* late_writes_;
   Fifo<Packet> inbox_;
   Fifo<Answer> answers_;
-  std::size_t reads_ = 0;            // among the answers
-  Fifo<std::uint64_t> urgent_acks_;  // the PSN of the write that each is for
+  std::size_t reads_ = 0;            // how many of `answers_` are reads
+  Fifo<std::uint64_t> urgent_acks_;  // the PSN of the write that each ACK is for
   Owed owed_;
   std::uint64_t expected_psn_ = 0;
   std::uint32_t messages_ = 0;
   bool gap_reported_ = false;
   bool in_error_ = false;
 
-  Meta write_;  // in progress
+  Meta write_;  // the write in progress
   std::uint32_t landed_ = 0;
 };
 

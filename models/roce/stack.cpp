@@ -51,7 +51,8 @@ bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   ++fabric_->counters.packets;
   if (!fate.arrives()) {
     ++fabric_->counters.lost;
-    // The model frees a write by its ACK, so one that nobody waits for is as good as delivered.
+    // The model needs the ACK to free a write, so deliver a lost ACK anyway if the real stack would
+    // not wait for it.
     if (profile.rules.awaits_acks || !packet.is_ack()) return false;
   }
 

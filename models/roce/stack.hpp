@@ -34,7 +34,7 @@ struct Request {
 /// stack, or the user's own.
 ///
 /// Requests and data pair up by order alone, and a stream write takes as many beats as its length
-/// needs. A request that cannot be carried out is dropped; saying so is the checkers' job.
+/// needs. A request that cannot be carried out is dropped, and the checkers report it.
 class RoceStack {
  public:
   RoceStack(const RoceStack&) = delete;
@@ -53,7 +53,7 @@ class RoceStack {
   [[nodiscard]] bool has_status() const { return !statuses_.empty(); }
   Status take_status();
 
-  /// Of that peer, since they last connected.
+  /// How many of `peer`'s requests this stack has executed since the two last connected.
   [[nodiscard]] virtual std::uint32_t requests_executed(int peer) = 0;
 
  protected:
@@ -62,13 +62,14 @@ class RoceStack {
 
   RoceStack(roce::Fabric& fabric, int node, Memory memory, const QueuePairTable& queue_pairs);
 
-  /// Does what is due now, and returns when it next has something to do.
+  /// Does what is due now, and returns the time of the stack's next event.
   virtual Picoseconds run() = 0;
   /// Where a packet waits until its `lands_at`.
   virtual Fifo<roce::Packet>& inbox_for(const roce::Packet& packet) = 0;
 
   void wake(Picoseconds time);
-  /// Puts a packet on the link, which must be free, and takes its buffer. False if it is lost.
+  /// Puts a packet on the link, which must be free, and takes over the packet's buffer. Returns
+  /// false if the packet is lost.
   bool transmit(roce::Packet& packet, int to, Random& fates);
 
   roce::Fabric* fabric_;
@@ -81,7 +82,7 @@ class RoceStack {
   Fifo<Status> statuses_;
   std::size_t request_room_;
   std::size_t data_room_;
-  Picoseconds next_start_ = 0;  // of a request
+  Picoseconds next_start_ = 0;  // the earliest time that the next request may start
   Picoseconds egress_free_ = 0;
 
  private:

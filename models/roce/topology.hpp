@@ -13,8 +13,9 @@ constexpr std::uint32_t queue_pair_number(int nodes, int from, int to, int chann
                                     (to < from ? to : to - 1));
 }
 
-/// A row per node, with its queue pair to each node; its own entry is ignored. A longer row goes on
-/// with the next channel.
+/// A row per node, with the number of its queue pair to each node. A node's entry for itself is
+/// ignored. With several channels, a row lists all nodes for channel 0, then for channel 1, and so
+/// on.
 using QueuePairTable = std::vector<std::vector<std::uint32_t>>;
 
 inline constexpr int kMostChannels = 4;
@@ -55,7 +56,7 @@ class QueuePairNumbers {
   [[nodiscard]] const std::vector<std::uint32_t>& all() const { return numbers_; }
   [[nodiscard]] int channels() const { return channels_; }
 
-  /// Nothing if `qpn` is none of them.
+  /// Returns nothing if `qpn` is not one of this node's queue pairs.
   [[nodiscard]] std::optional<FarEnd> far_end_of(std::uint32_t qpn) const {
     for (std::size_t index = 0; index < numbers_.size(); ++index) {
       if (numbers_[index] == qpn) return ends_[index];

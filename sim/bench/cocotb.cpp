@@ -6,7 +6,7 @@
 namespace ubft::bench {
 namespace {
 
-// The cluster is saturated after about 2,500.
+// The cluster is saturated after about 2,500 cycles.
 constexpr Cycle kClusterCycles = 50'000;
 
 void run_test(const std::string& model, const std::string& test,

@@ -14,7 +14,7 @@ bool has_cocotb();
 
 // These jobs give cycles per second of CPU time, and keep their files in `folder`.
 
-/// Replays the start of the floor's recording, having seen that it gives the same outputs.
+/// Replays the start of the floor's recording, after checking that cocotb gives the same outputs.
 Job cocotb_cluster(const Floor& floor, const std::filesystem::path& folder);
 
 Job cocotb_fifo(const FifoTraffic& traffic, const std::filesystem::path& folder);

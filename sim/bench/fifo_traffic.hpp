@@ -13,12 +13,12 @@ class FifoTraffic {
  public:
   FifoTraffic();
 
-  /// Runs it under the transactors and returns the cycles. Throws CheckFailed if a bus rule is
-  /// broken, or if a beat is not the one that went in.
+  /// Runs the traffic under the transactors and returns the cycle count. Throws CheckFailed if a
+  /// bus rule is broken, or if a beat comes out changed.
   [[nodiscard]] Cycle run() const;
 
-  /// The same, writing two files: `beats`, with a line of data, keep and last for each, and
-  /// `handshakes`, with a line of the source's valid and the sink's ready for each cycle.
+  /// Like run(), and also writes two files. `beats` has a line with the data, keep and last of each
+  /// beat. `handshakes` has a line with the source's valid and the sink's ready in each cycle.
   [[nodiscard]] Cycle write(const std::filesystem::path& folder) const;
 
  private:

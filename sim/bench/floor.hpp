@@ -12,11 +12,11 @@ namespace ubft::bench {
 /// values by a bare loop that writes only the pins that change and evaluates twice a cycle.
 class Floor {
  public:
-  /// Runs the scenario once to record it, and once more to see that the replay gives the same
-  /// outputs in every cycle. Throws std::runtime_error if not.
+  /// Runs the scenario once to record it, and once more to check that the replay gives the same
+  /// outputs in every cycle. Throws std::runtime_error if the outputs differ.
   explicit Floor(const Scenario& scenario);
 
-  /// Returns the cycles that it ran.
+  /// Returns the number of cycles run.
   [[nodiscard]] Cycle replay() const;
   [[nodiscard]] Cycle cycles() const { return cycles_; }
 

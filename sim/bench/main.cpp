@@ -1,5 +1,5 @@
-// Measures what the framework costs beside the RTL, and beside cocotb. docs/performance.md gives
-// the method.
+// Measures the framework's cost compared with the bare RTL and with cocotb. docs/performance.md
+// gives the method.
 #include <sys/resource.h>
 #include <verilated_config.h>
 
@@ -111,7 +111,7 @@ Json measure_fifo(const std::filesystem::path& folder) {
   return compare("512-bit FIFO", traffic.run(), rows);
 }
 
-/// A peak never falls, so each run gets a process of its own.
+/// A process's peak memory never falls, so each run gets a new process.
 long peak_kib(std::uint64_t decisions) {
   const Job peak = forked([=] {
     run_to_pass(leader_load(decisions));

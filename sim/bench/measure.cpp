@@ -37,7 +37,7 @@ Job forked(Job job) {
   return [job = std::move(job)] {
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw EnvironmentError("cannot make a pipe");
-    std::fflush(nullptr);  // or the child might print it again
+    std::fflush(nullptr);  // or the child might print buffered output again
     const pid_t child = fork();
     if (child == 0) answer(job, ends[1]);
     close(ends[1]);

@@ -15,7 +15,7 @@ using Job = std::function<double()>;
 /// A job that gives cycles per second of CPU time. `simulate` returns the cycles that it ran.
 Job timed(std::function<Cycle()> simulate);
 
-/// The same job in a new process each time, for one that leaves something behind.
+/// Runs `job` in a new process each time. Use it for a job that leaves state behind.
 Job forked(Job job);
 
 struct Row {
@@ -25,7 +25,7 @@ struct Row {
 
 constexpr std::size_t kRuns = 5;
 
-/// Runs the rows in turn, so that a noisy spell hits them alike, and gives each one's median.
+/// Runs the rows in turn, so that a noisy period affects them all alike. Returns each row's median.
 std::map<std::string, double> medians(const std::vector<Row>& rows);
 
 }  // namespace ubft::bench

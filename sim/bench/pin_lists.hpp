@@ -12,14 +12,14 @@ struct PinList {
   std::vector<std::string> names;  // as in ubft_core.sv
 };
 
-/// A core's pins by direction, bar the clock.
+/// A core's pins by direction, except the clock.
 struct PinLists {
   explicit PinLists(const CorePins& pins);
 
   PinList inputs, outputs;
 };
 
-/// Finds the pins of a list that have changed since it last looked. At first, all have.
+/// Finds the pins in a list that have changed since the last call. The first call reports all pins.
 class PinChanges {
  public:
   std::vector<std::size_t> find(const PinList& list);

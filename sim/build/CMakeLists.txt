@@ -9,7 +9,7 @@ set_target_properties(ubft_verilate PROPERTIES
   OUTPUT_NAME ubft-verilate RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 ubft_export(ubft_verilate)
 
-# The program is linked again whenever a library changes. Only these change what it writes.
+# ubft-verilate is relinked whenever a library changes, but only these files affect its output.
 set(generator ${shared} ${own})
 list(TRANSFORM generator PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY UBFT_GENERATOR_FILES ${generator})

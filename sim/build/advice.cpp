@@ -7,7 +7,7 @@
 namespace ubft {
 namespace {
 
-/// Each starts with a line that starts with %.
+/// Splits Verilator's output into errors. Each message begins with a line that starts with %.
 std::vector<std::string> errors_in(std::string_view printed) {
   std::vector<std::string> errors;
   bool is_in_error = false;
@@ -23,13 +23,13 @@ std::vector<std::string> errors_in(std::string_view printed) {
   return errors;
 }
 
-/// Of "%Error: top.v:3:14: ...", that is "top.v:3".
+/// For "%Error: top.v:3:14: ...", returns "top.v:3".
 std::string_view place_of(std::string_view error) {
   const std::string_view place = between(error, ": ", ": ");
   return place.substr(0, place.rfind(':'));
 }
 
-/// Some Verilators put it in quotes.
+/// The name that follows `words`. Some versions of Verilator put the name in quotes.
 std::string_view name_after(std::string_view error, std::string_view words) {
   const std::string_view name = between(error, words, "\n");
   return name.starts_with('\'') ? between(name, "'", "'") : name;
@@ -118,7 +118,7 @@ std::string explain_errors(std::string_view printed) {
       causes.push_back(advice);
       explained.push_back(fmt::format("{}: {}", place_of(error), advice));
     }
-    // The rest follow from these.
+    // Later errors are only consequences of these two.
     if (holds(error, "Interfaced port") || holds(error, "Cannot find include file")) break;
   }
   return explained.empty() ? std::string(trimmed(printed)) : joined(explained, "\n");

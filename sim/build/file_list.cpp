@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kLargestList = 1 << 20;
 constexpr std::size_t kMostLists = 256;
 
-/// Keeps every line where it was.
+/// Removes comments without changing any line's number.
 std::string without_comments(std::string_view text) {
   std::string kept;
   while (!text.empty()) {
@@ -37,7 +37,7 @@ std::string without_comments(std::string_view text) {
   return kept;
 }
 
-/// Quotes hold a word together. They stay in a define, whose value may be a string.
+/// Quotes hold a word together. They are kept only in a define, whose value may be a string.
 std::vector<std::string> words_of(std::string_view line) {
   std::vector<std::string> words(1);
   bool is_quoted = false;
@@ -51,7 +51,7 @@ std::vector<std::string> words_of(std::string_view line) {
     }
   }
   std::erase(words, "");
-  std::erase(words, "\\");  // which only continues the line
+  std::erase(words, "\\");  // a lone backslash only continues the line
   return words;
 }
 

@@ -5,8 +5,8 @@
 
 namespace ubft {
 
-/// Adds what a list names. Verilator's own -F would not tell us which files those are. Throws
-/// InputError, with file, line and cause.
+/// Adds the files and options in a list to `rtl`. Verilator's own -F would not tell us which files
+/// the list names. Throws InputError, with file, line and cause.
 void read_file_list(const std::filesystem::path& list, Rtl& rtl);
 
 }  // namespace ubft

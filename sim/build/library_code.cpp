@@ -29,7 +29,7 @@ std::string sha256(const std::string& text) {
   return hex;
 }
 
-/// The same wherever the files are, and in whatever order.
+/// A hash of the files' contents. It does not depend on their paths or their order.
 std::string hash_of(const std::set<fs::path>& files) {
   std::multiset<std::string> hashes;
   for (const fs::path& file : files) hashes.insert(sha256(read_file(file, kLargestFile)));
@@ -98,12 +98,13 @@ std::string for_make(const fs::path& file) {
 void write_library_code(const Request& request, const std::map<int, VerilatedClass>& classes,
                         const fs::path& folder) {
   const bool is_systemc = request.engine == "SystemC";
-  // Without that header first, Verilator declares its own sc_time_stamp.
+  // Unless systemc.h comes first, Verilator declares its own sc_time_stamp.
   std::string fast = std::string(is_systemc ? "#include <systemc.h>\n" : "").append(kPrelude);
   std::string slow = fast;
   std::set<fs::path> inputs(request.rtl.lists.begin(), request.rtl.lists.end());
   for (const auto& [size, model] : classes) {
-    // Verilator expects one class to a file: each has this static function, and tests this macro.
+    // Verilator expects one class per file. Each class defines a static trace_init() and tests
+    // VL_PCH_INCLUDED, so rename the function and reset the macro.
     const std::string next_class = fmt::format(
         "#undef trace_init\n#define trace_init trace_init_{}\n#undef VL_PCH_INCLUDED\n", size);
     fast += next_class;

@@ -1,5 +1,6 @@
-// Internal. Which files Verilator writes depends on the RTL, and CMake must know them beforehand.
-// So they are gathered into two: fast.cpp has what runs every cycle, and slow.cpp the rest.
+// Internal. Which files Verilator writes depends on the RTL, but CMake must know its sources
+// beforehand. So Verilator's files are gathered into two: fast.cpp has the code that runs every
+// cycle, and slow.cpp has the rest.
 #pragma once
 
 #include <map>
@@ -9,7 +10,8 @@
 
 namespace ubft {
 
-/// Writes those two, and sources.d with what they depend on. It takes a class for each size.
+/// Writes fast.cpp, slow.cpp and their depfile, sources.d. `classes` has a class for each cluster
+/// size.
 ///
 /// A native class gets ubft_ports_of(). For an engine, each class gets `ModelMaker make_<class>()`
 /// and the library gets `void add_<name>(std::vector<ModelMaker>&)`, in the namespace ubft.

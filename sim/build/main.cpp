@@ -30,7 +30,7 @@ class Tool {
   }
 
   void build() const {
-    // Verilator's files of an earlier build would be taken for this one's.
+    // Remove Verilator's files from an earlier build, or they would be mistaken for this build's.
     for (const fs::path& stale : fs::directory_iterator(folder_)) {
       if (is_one_of(stale.extension().string(), {".cpp", ".h", ".dat"})) fs::remove(stale);
     }

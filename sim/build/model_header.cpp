@@ -12,7 +12,7 @@ unsigned number(std::string_view text) {
   return static_cast<unsigned>(std::stoul(std::string(text)));
 }
 
-/// Verilator writes a letter that C++ would refuse as __0 and two hex digits.
+/// Undoes Verilator's escapes: a character that C++ forbids in a name is __0 and two hex digits.
 std::string rtl_name(std::string_view member) {
   if (member.starts_with("__SYM__")) member.remove_prefix(7);
   std::string name;
@@ -32,7 +32,7 @@ Direction direction_in(std::string_view type) {
   return Direction::kUnknown;
 }
 
-/// 0 for what is not made of bits.
+/// Returns 0 for a member that is not made of bits.
 unsigned width_in(std::string_view line) {
   if (line.starts_with("VL_")) {
     const std::vector<std::string_view> operands = split_at(',', line);
@@ -44,7 +44,7 @@ unsigned width_in(std::string_view line) {
   return holds(line, "<bool>") ? 1 : 0;
 }
 
-/// The outermost first.
+/// The sizes of an array's dimensions, outermost first.
 std::vector<unsigned> dimensions_in(std::string_view line) {
   std::vector<unsigned> sizes;
   const bool is_template = line.starts_with("VlUnpacked");

@@ -1,5 +1,5 @@
-// Internal. A top module's ports, from the header that Verilator writes for it. That is the one
-// list of ports that all its versions have.
+// Internal. Reads a top module's ports from the header that Verilator writes for it. That header is
+// the only list of ports that every version of Verilator produces.
 #pragma once
 
 #include <string>

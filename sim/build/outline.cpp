@@ -40,7 +40,8 @@ std::size_t token_size(std::string_view text) {
   return size;
 }
 
-/// Without blanks, Verilator's own comments, and directives other than `line.
+/// Splits text into tokens. Drops blanks, Verilator's own comments, and directives other than
+/// `line.
 std::vector<std::string_view> tokens_of(std::string_view text) {
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
@@ -97,7 +98,7 @@ void read_instances(Tokens tokens, Outline::Unit& unit) {
   } while (take(tokens, ","));
 }
 
-/// From a unit's name to its end.
+/// `tokens` runs from the unit's name to its end.
 void read_unit(Tokens tokens, Outline::Unit& unit) {
   std::string_view declaring;
   for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
@@ -146,7 +147,8 @@ class Reader {
     unit_.clear();
   }
 
-  /// Only the directive that enters a file has all of its name, on every Verilator.
+  /// Follows a `line directive. Only the directive that enters a file has the file's full name in
+  /// every version of Verilator, so the others are matched by prefix.
   void follow(std::string_view directive) {
     const std::string_view name = between(directive, "\"", "\"");
     if (!directive.ends_with(" 1")) {
@@ -197,7 +199,7 @@ class Reader {
   const std::vector<fs::path>* files_;
   Outline outline_;
   std::vector<std::string_view> open_files_;  // a source, and the includes within it
-  std::vector<std::string_view> unit_;        // so far, from its keyword on
+  std::vector<std::string_view> unit_;        // the current unit's tokens, from its keyword on
   std::array<std::string_view, 2> last_;
 };
 

@@ -1,5 +1,6 @@
-// Internal. What a design's files declare and use. Verilator tells that only of a design that is
-// whole, so this is read from its preprocessor's text. It is no parser: it looks for a few shapes.
+// Internal. What a design's files declare and use. Verilator reports that only for a complete
+// design, so this reads the output of Verilator's preprocessor. It is not a full parser: it only
+// looks for a few patterns.
 #pragma once
 
 #include <filesystem>
@@ -26,7 +27,7 @@ struct Outline {
     std::vector<Instance> instances;
     /// The names before a `::` or a `.`, or used as a type of port.
     std::set<std::string> scopes;
-    /// Its tokens, to tell a copy from another module of the same name.
+    /// A hash of the unit's tokens, to tell a copy from a different module with the same name.
     std::size_t hash = 0;
   };
 
@@ -36,7 +37,7 @@ struct Outline {
     bool has_loose_code = false;  // outside any unit
     std::set<std::string> loose_scopes;
     std::vector<std::filesystem::path> includes;
-    /// Its strings that name a file for `$readmemh` or `$readmemb`.
+    /// The strings in this file that name a data file for `$readmemh` or `$readmemb`.
     std::vector<std::string> data_files;
   };
 

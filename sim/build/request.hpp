@@ -1,5 +1,5 @@
-// Internal. What CMake asks of ubft-verilate. cmake/Verilate.cmake writes it, a key and a value a
-// line.
+// Internal. What CMake asks of ubft-verilate. cmake/Arguments.cmake writes the request as a file
+// with one key and value per line.
 #pragma once
 
 #include "sim/build/rtl.hpp"
@@ -9,15 +9,15 @@ namespace ubft {
 struct Request {
   std::filesystem::path verilator;
   Rtl rtl;
-  /// For Verilator: those that shape the C++, and that lint and synthesis do not need.
+  /// Verilator options that shape the generated C++. Lint and synthesis do not need them.
   std::vector<std::string> model_options;
   /// The class is V<name>, or V<name>_<size> for each size that a description declares.
   std::string name;
-  /// A description, which gives the top module and the sizes, and adds to the options.
+  /// The core's description, which gives the top module and the sizes, and adds to the options.
   std::filesystem::path core;
   /// "Native" or "SystemC", for a core that a cluster runs.
   std::string engine;
-  /// What such a core is verilated for, if no description says.
+  /// The cluster size to verilate for, if there is no description.
   int replicas = 0;
 
   static Request read(const std::filesystem::path& file);

@@ -1,4 +1,4 @@
-// Internal. A user's RTL, as Verilator is told of it.
+// Internal. A user's RTL, as the files and options that Verilator is given.
 #pragma once
 
 #include <filesystem>
@@ -11,9 +11,9 @@ struct Rtl {
   std::string top;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> options;
-  /// Modules without source, which get one that does nothing.
+  /// Modules without source. Each gets an empty stand-in.
   std::vector<std::string> empty_modules;
-  /// Where relative paths among the options start.
+  /// The folder that relative paths in the options start from.
   std::filesystem::path base;
   /// Every `.f` list that was read.
   std::vector<std::filesystem::path> lists;

@@ -24,12 +24,13 @@ std::vector<std::string> names_used(const std::vector<Outline::Instance>& instan
   return by_position;
 }
 
-/// Of a VIO or an ILA. An instance does not show directions, so other pins are taken as inputs.
+/// Whether `pin` is an output of a VIO or an ILA. An instance does not show directions, so all
+/// other pins are taken as inputs.
 bool is_debug_output(std::string_view pin) {
   return pin.starts_with("probe_out") || pin == "trig_out" || pin == "trig_in_ack";
 }
 
-/// Nor does it show widths, so `waivers` gets a line for each pin.
+/// An instance does not show widths, so `waivers` gets a line for each pin.
 std::string empty_module(const std::string& name, const std::vector<Outline::Instance>& instances,
                          std::string& waivers) {
   std::vector<std::string> pins;
@@ -54,8 +55,8 @@ bool needs_glbl(const Rtl& rtl, const Outline& outline) {
                              [](const auto& it) { return it.scopes.contains("glbl"); });
 }
 
-/// The IP that HLS exports includes a deadlock detector, for event-driven simulators only. It is
-/// not synthesised, and an empty header is found in its place.
+/// The IP that HLS exports includes a deadlock detector that only event-driven simulators can run.
+/// The detector is not synthesised, so put an empty header ahead of it on the include path.
 void hide_deadlock_detectors(Rtl& rtl, const Outline& outline,
                              const std::filesystem::path& folder) {
   for (const Outline::File& file : outline.files) {
@@ -80,7 +81,8 @@ void add_stand_ins(Rtl& rtl, const Outline& outline, const std::filesystem::path
     if (!instances.empty() && outline.find(name) == nullptr)
       text += empty_module(name, instances, waivers);
   }
-  // A model has one top. A name such as glbl.GSR is looked for in each scope above its own.
+  // A model has only one top, so bind glbl inside it. A name such as glbl.GSR still resolves,
+  // because it is looked up in each enclosing scope.
   if (needs_glbl(rtl, outline)) text += fmt::format("bind {} glbl glbl ();\n", rtl.top);
   if (text.empty()) return;
 

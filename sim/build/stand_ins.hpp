@@ -1,4 +1,4 @@
-// Internal. What a vendor's simulator has, and its RTL counts on.
+// Internal. Stand-ins for what a vendor's simulator provides and the vendor's RTL relies on.
 #pragma once
 
 #include "sim/build/outline.hpp"
@@ -6,8 +6,8 @@
 
 namespace ubft {
 
-/// Writes in `folder`, and adds to the RTL, its empty modules, an instance of `glbl`, and empty
-/// headers for those of HLS that Verilator cannot run.
+/// Writes the stand-ins in `folder` and adds them to `rtl`: the empty modules, an instance of
+/// `glbl`, and empty replacements for the HLS headers that Verilator cannot run.
 void add_stand_ins(Rtl& rtl, const Outline& outline, const std::filesystem::path& folder);
 
 }  // namespace ubft

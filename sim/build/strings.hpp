@@ -11,7 +11,7 @@
 
 namespace ubft {
 
-/// Empty parts are kept, but for the one after a last separator.
+/// Keeps empty parts, except the one after a trailing separator.
 inline std::vector<std::string_view> split_at(char separator, std::string_view text) {
   std::vector<std::string_view> parts;
   while (!text.empty()) {

@@ -30,7 +30,7 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-/// Gives the status that waitpid() does.
+/// Returns the status from waitpid().
 int spawn_and_wait(Words command, const fs::path& folder, const fs::path& out,
                    const fs::path& err) {
   std::vector<char*> arguments;
@@ -56,7 +56,7 @@ int spawn_and_wait(Words command, const fs::path& folder, const fs::path& out,
   return status;
 }
 
-/// Files that Verilator would find by the name of a module that the listed ones lack.
+/// The files that Verilator would find by name, for modules that the listed files do not declare.
 std::vector<fs::path> found_by_search(const Rtl& rtl, const Outline& outline) {
   std::set<std::string> modules;
   for (const Outline::Unit& unit : outline.units) {

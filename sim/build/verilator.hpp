@@ -13,12 +13,12 @@ struct VerilatedClass {
   std::vector<HeaderPort> ports;
   /// The C++ files, in order of name.
   std::vector<std::string> code;
-  /// The user's, with those that were found through an include or a search.
+  /// The user's files that Verilator read, including any found through an include or a search.
   std::set<std::filesystem::path> files_read;
   std::string warnings;
 };
 
-/// Its text has Verilator's errors, or advice for those that we know.
+/// The message has Verilator's errors, with advice in place of the known ones.
 class VerilatorRefused : public InputError {
  public:
   using InputError::InputError;
@@ -29,14 +29,14 @@ class Verilator {
   /// It writes only in `folder`.
   Verilator(std::filesystem::path program, std::filesystem::path folder);
 
-  /// Makes what it can of RTL that has errors.
+  /// Outlines as much as it can, even if the RTL has errors.
   [[nodiscard]] Outline outline(const Rtl& rtl) const;
 
-  /// The RTL with its stand-ins, and without the headers that must only be included. The functions
-  /// below take what this gives.
+  /// The RTL with its stand-ins, and without the headers that must only be included. Pass the
+  /// result to the functions below.
   [[nodiscard]] Rtl complete(Rtl rtl) const;
 
-  /// Writes the class V<name>. The RTL's own options come after these, and so prevail.
+  /// Writes the class V<name>. The RTL's own options come after `options`, and so override them.
   [[nodiscard]] VerilatedClass verilate(const Rtl& rtl, const std::string& name,
                                         std::vector<std::string> options) const;
 
@@ -49,7 +49,7 @@ class Verilator {
   };
 
   [[nodiscard]] Outcome attempt(const Rtl& rtl, const std::vector<std::string>& arguments) const;
-  /// Gives the warnings.
+  /// Returns Verilator's warnings.
   std::string run(const Rtl& rtl, const std::vector<std::string>& options) const;
   void find_directions(const Rtl& rtl, std::vector<std::string> options,
                        std::vector<HeaderPort>& ports) const;

@@ -11,7 +11,7 @@ namespace ubft {
 enum class BurstType : std::uint8_t { kFixed, kIncrement, kWrap, kReserved };
 enum class AxiResponse : std::uint8_t { kOkay = 0, kSlaveError = 2, kDecodeError = 3 };
 
-/// On AR or AW. `len`, `size` and the sidebands are as on the pins.
+/// A burst on AR or AW. `len`, `size` and the sidebands hold the raw values of the pins.
 struct AxiBurst {
   std::uint64_t address = 0;
   std::uint32_t id = 0;
@@ -19,7 +19,7 @@ struct AxiBurst {
   std::uint8_t size = 0;
   BurstType type = BurstType::kIncrement;
   std::uint8_t lock = 0, cache = 0, prot = 0, qos = 0, region = 0;
-  std::uint64_t user = 0;  // its low 64 bits
+  std::uint64_t user = 0;  // the low 64 bits of ARUSER or AWUSER
 
   /// Vitis HLS keeps AXI3's two bits of lock, of which AXI4 has only the lower.
   [[nodiscard]] bool exclusive() const { return has_bit(lock, 0); }
@@ -27,7 +27,7 @@ struct AxiBurst {
   [[nodiscard]] std::uint64_t beat_bytes() const { return std::uint64_t{1} << size; }
   [[nodiscard]] std::uint64_t aligned_address() const { return address & ~(beat_bytes() - 1); }
 
-  /// The lowest address that it touches, and the one after the highest.
+  /// The lowest address that the burst touches. end() is one past the highest.
   [[nodiscard]] std::uint64_t begin() const {
     return type == BurstType::kWrap ? address - address % (beat_bytes() * beats()) : address;
   }
@@ -52,7 +52,7 @@ struct AxiBurst {
   bool operator==(const AxiBurst&) const = default;
 };
 
-/// On R.
+/// A beat on R.
 struct AxiReadBeat {
   Bits<512> data;  // a narrower bus uses the first bytes
   std::uint32_t id = 0;
@@ -60,24 +60,25 @@ struct AxiReadBeat {
   bool last = false;
 };
 
-/// On W. Unstrobed bytes are zero.
+/// A beat on W. Unstrobed bytes are zero.
 ///
-/// If the master lacks WSTRB or WLAST, `strobe` or `last` follows from the burst on AW. A beat that
-/// comes before its burst is offered there has every strobe, and is last only if AWLEN is absent.
+/// If the master lacks WSTRB or WLAST, `strobe` or `last` is derived from the burst on AW. A beat
+/// that comes before its burst is offered on AW has every strobe set, and is last only if the
+/// master lacks AWLEN.
 struct AxiWriteBeat {
   Bits<512> data;
   std::uint64_t strobe = 0;
   bool last = false;
-  std::uint64_t user = 0;  // its low 64 bits
+  std::uint64_t user = 0;  // the low 64 bits of WUSER
 };
 
-/// On B.
+/// A response on B.
 struct AxiWriteResponse {
   std::uint32_t id = 0;
   AxiResponse response = AxiResponse::kOkay;
 };
 
-/// The handshakes of one cycle. The pointers are valid until the next.
+/// The handshakes of one cycle. The pointers are valid until the next cycle.
 struct AxiTransfers {
   const AxiBurst* ar = nullptr;
   const AxiReadBeat* r = nullptr;

@@ -64,7 +64,7 @@ class AxiLiteMaster {
 
  private:
   AxiLitePins pins_;
-  bool aw_ = false, w_ = false, b_ = false, ar_ = false, r_ = false;  // still to happen
+  bool aw_ = false, w_ = false, b_ = false, ar_ = false, r_ = false;  // handshakes still to happen
 };
 
 }  // namespace ubft

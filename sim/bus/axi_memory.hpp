@@ -14,11 +14,11 @@ class AxiPort;
 /// An AXI4 slave in front of a Memory, driven like the stream transactors.
 ///
 /// By default a read returns what memory held at its AR handshake, a write beat lands as soon as
-/// it and its address are taken, and bursts are answered in order, whatever their IDs. AxiHabits
-/// takes these kindnesses away.
+/// both the beat and its address are taken, and bursts are answered in order, whatever their IDs.
+/// AXI promises none of this, and AxiHabits turns each guarantee off.
 ///
-/// A burst outside the memory's regions gets DECERR, and one that fails changes nothing. An
-/// exclusive access gets OKAY, which means that they are not supported; an exclusive write lands.
+/// A burst outside the memory's regions gets DECERR. A burst that fails changes nothing. An
+/// exclusive access gets OKAY, which in AXI means "not supported"; an exclusive write still lands.
 /// RUSER and BUSER are 0. Idle pins, unused lanes and failed reads carry seeded garbage.
 class AxiMemory {
  public:

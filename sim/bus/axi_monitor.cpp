@@ -11,7 +11,7 @@ inline bool crosses_4_kib(const AxiBurst& burst) {
   return burst.begin() >> 12 != (burst.end() - 1) >> 12;
 }
 
-/// Of a check named "axi.<signal>_stable".
+/// The <signal> part of a check named "axi.<signal>_stable".
 std::string_view signal_of(Check check) {
   return check.name().substr(4, check.name().find('_') - 4);
 }
@@ -187,7 +187,7 @@ void AxiWriteMonitor::look(bool was_stalled, const AxiBurst* waiting) {
   match_bursts();
 }
 
-/// What the beat on offer must be, as far as AW has said so far.
+/// The strobes and WLAST that the offered beat must have, given what AW has shown so far.
 AxiWriteMonitor::Marks AxiWriteMonitor::implied_marks(const AxiBurst* waiting) const {
   const AxiBurst* burst = bursts_.empty() ? waiting : &bursts_.front();
   const auto beat = matched_ + static_cast<unsigned>(unmatched_.size());
@@ -198,7 +198,8 @@ AxiWriteMonitor::Marks AxiWriteMonitor::implied_marks(const AxiBurst* waiting) c
 }
 
 void AxiWriteMonitor::check_held(const AxiWriteBeat& now) const {
-  // Implied strobes narrow when the address comes, so only lanes that both beats use count.
+  // Implied strobes narrow when the address arrives, so compare only the lanes that both samples
+  // use.
   bool data_changed = false;
   for (std::size_t i = 0; i < pins_.data.size(); ++i) {
     data_changed |=

@@ -117,7 +117,7 @@ class AxiWriteMonitor {
   AxiWriteBeat beat_;
   Fifo<AxiBurst> bursts_;
   Fifo<Marks> unmatched_;
-  unsigned matched_ = 0;  // beats of the first burst
+  unsigned matched_ = 0;  // beats seen so far of the oldest burst
   Scope scope_;
 };
 

@@ -6,13 +6,13 @@
 
 namespace ubft {
 
-/// Ways in which an AXI4 slave may be unkind. A master that keeps the rules works under all of
-/// them.
+/// Legal but awkward ways for an AXI4 slave to behave. A master that follows the AXI rules works
+/// under all of them.
 struct AxiHabits {
   /// AWREADY stays low until WVALID has been seen for that burst.
   bool aw_waits_for_w = false;
-  /// Each burst waits a random while past the latency. R beats and B responses of different IDs
-  /// then overtake each other, and those of one ID keep their order.
+  /// Each burst waits a random time on top of the latency. R beats and B responses with different
+  /// IDs then overtake each other, while those with the same ID keep their order.
   bool reorder = false;
   /// Each beat reads memory when it is offered on R.
   bool late_reads = false;

@@ -7,7 +7,7 @@
 
 namespace ubft {
 
-/// Internal. What an AxiMemory does, inline, for the cycle of a cluster.
+/// Internal. The implementation of AxiMemory. It is in a header so that a cluster can inline it.
 class AxiPort {
  public:
   AxiPort(const AxiPins& pins, Memory& memory, const Scope& scope,

@@ -9,8 +9,8 @@
 
 namespace ubft {
 
-/// Internal. A queue for each ID in use. An empty queue passes to the next new ID, so their number
-/// is bounded by the outstanding bursts, however wide the IDs are.
+/// Internal. A queue for each ID in use. An empty queue is reused for the next new ID, so the
+/// number of queues is bounded by the outstanding bursts, however wide the IDs are.
 template <typename Entry>
 class AxiIdQueues {
  public:
@@ -48,8 +48,8 @@ class AxiAnswerQueue {
   AxiAnswerQueue(Cycle latency, bool reorder, Random random)
       : latency_(latency), reorder_(reorder), random_(random) {}
 
-  /// How long a burst waits for its answer. At one latency for all, bursts would fall due in order
-  /// and none would be overtaken. Long bursts come further apart, so their delays spread more.
+  /// How long a burst waits for its answer. With the same latency for every burst, none would ever
+  /// be overtaken. Long bursts arrive further apart, so their delays are spread more widely.
   Cycle delay_for(unsigned beats) {
     if (!reorder_) return latency_;
     return latency_ + random_.below(std::max(latency_, kLeastSpread) + 2 * beats);

@@ -48,7 +48,7 @@ void AxiReadPort::start(const AxiBurst& burst) {
   if (!offered_) drive_at_ = std::min(drive_at_, due);
   --slave_.room;
 
-  // A poll is one beat, and comes in almost every cycle, so it skips the loop.
+  // A polling core reads one beat in almost every cycle, so the first beat skips the loop.
   Fifo<Pending>& queue = beats_.queue_for(burst.id);
   queue_beat(queue, burst, 0, response, due);
   if (burst.len != 0) queue_later_beats(queue, burst, response, due);

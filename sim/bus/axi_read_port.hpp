@@ -22,7 +22,7 @@ class AxiReadPort {
   [[gnu::always_inline]] void sample(AxiTransfers& moved) {
     moved.ar = ar_.sample();
     if (moved.ar != nullptr) start(*moved.ar);
-    // This comes last, so that nothing is pushed over the popped beat.
+    // Pop last, so that no push overwrites the popped beat that `moved.r` points to.
     if (offered_ && *r_.ready != 0) {
       moved.r = &beats_.front().beat;
       beats_.pop();

@@ -13,7 +13,8 @@ inline void drive_optional(std::uint8_t* pin, std::uint64_t value) {
   if (pin != nullptr) *pin = static_cast<std::uint8_t>(value);
 }
 
-/// Internal. What the read and the write side of a memory port each have one of.
+/// Internal. State that the read side and the write side of a memory port each have their own copy
+/// of.
 struct AxiSlave {
   /// `direction` is "read" or "write".
   AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& options,
@@ -37,10 +38,10 @@ struct AxiSlave {
   AxiHabits habits;
   double error_probability;
   std::size_t outstanding;
-  std::size_t room;  // for more bursts
+  std::size_t room;  // how many more bursts can be accepted
   Stalls stalls;
   Random garbage;
-  Random user_garbage;  // apart, so that a user pin changes no other
+  Random user_garbage;  // separate, so that a user pin does not change the other pins' garbage
   Random errors;
   std::string_view name;
   Scope scope;

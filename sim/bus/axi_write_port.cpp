@@ -34,7 +34,7 @@ void AxiWritePort::sample_in_reset() {
 bool AxiWritePort::may_take_address() const {
   if (slave_.room == 0) return false;
   if (!slave_.habits.aw_waits_for_w) return true;
-  // A beat belongs to the next burst only once all earlier bursts have theirs.
+  // A beat belongs to the next burst only once all earlier bursts have all their beats.
   return writes_.empty() && (!beats_.empty() || w_.stalled());
 }
 
@@ -77,7 +77,7 @@ void AxiWritePort::sample_channels(AxiTransfers& moved) {
   }
   if (moved.w != nullptr) beats_.push(*moved.w);
   write_beats();
-  // This comes last, so that nothing is pushed over the popped response.
+  // Pop last, so that no push overwrites the popped response that `moved.b` points to.
   if (offered_ && *b_.ready != 0) {
     moved.b = &responses_.front().response;
     responses_.pop();

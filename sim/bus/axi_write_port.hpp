@@ -60,9 +60,9 @@ class AxiWritePort {
   AxiAddressMonitor aw_;
   AxiWriteMonitor w_;
   AxiSlave slave_;
-  Fifo<Write> writes_;        // that lack beats
-  Fifo<AxiWriteBeat> beats_;  // that lack an address
-  AxiIdQueues<Store> held_;   // until their B
+  Fifo<Write> writes_;        // bursts that are waiting for beats
+  Fifo<AxiWriteBeat> beats_;  // beats that are waiting for an address
+  AxiIdQueues<Store> held_;   // stores that are held until their B response
   AxiAnswerQueue<Pending> responses_;
   bool offered_ = false;
 };

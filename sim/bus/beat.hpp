@@ -29,7 +29,7 @@ struct Beat {
   bool operator==(const Beat&) const = default;
 };
 
-/// Internal. Stands for the Word of a stream that is as wide as its pins turn out to be.
+/// Internal. The Word of a stream whose width is taken from its pins at run time.
 struct AnyWord {};
 
 template <>
@@ -45,7 +45,7 @@ struct Beat<AnyWord> {
   Keep keep;
   bool last = true;
 
-  /// All zeros, and all kept.
+  /// A beat of zeros with every keep bit set.
   static Beat of_size(std::size_t bytes) {
     Beat beat{{std::vector<std::uint8_t>(bytes)}, {std::vector<std::uint8_t>((bytes + 7) / 8)}};
     for (std::size_t i = 0; i < bytes; ++i) set_bit(beat.keep.bytes, i, true);

@@ -9,8 +9,8 @@ namespace ubft {
 
 class PinFinder;
 
-/// Finds the buses of a design that ubft_verilate() made, with every signal that they have. Names
-/// match in either case. The prefix `m[1]` means element 1 of array ports, or lane 1 of ports that
+/// Finds the buses of a design that ubft_verilate() made, including their optional signals. Names
+/// are case-insensitive. The prefix `m[1]` means element 1 of array ports, or lane 1 of ports that
 /// hold several buses side by side.
 class DesignPins {
  public:
@@ -22,7 +22,7 @@ class DesignPins {
   StreamPins stream(std::string_view prefix);
   AxiPins master(std::string_view prefix);
 
-  /// Call this in place of the design's own eval(), or lanes would not reach their ports.
+  /// Call this in place of the design's own eval(). It also copies lanes to and from their ports.
   void eval();
 
  private:

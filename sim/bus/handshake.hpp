@@ -5,7 +5,7 @@
 
 namespace ubft {
 
-/// Internal. The rules that every valid and ready pair obeys, and whether a word is waiting.
+/// Internal. Checks the rules of a valid/ready pair, and tracks whether a word is waiting.
 class Handshake {
  public:
   Handshake(Check low_after_reset, Check valid_stable)
@@ -17,7 +17,8 @@ class Handshake {
   /// Whether a new word may be offered.
   [[nodiscard]] bool free() const { return state_ == State::kIdle; }
 
-  /// Call once a cycle, from the first after reset. True if there is a word to look at.
+  /// Call once a cycle, starting with the first cycle after reset. Returns whether a word is
+  /// offered.
   bool sample(const Scope& scope, const Wire& valid_pin, const Wire& ready_pin) {
     const bool valid = valid_pin != 0;
     if (!valid && free()) return false;

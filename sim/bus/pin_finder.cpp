@@ -48,7 +48,7 @@ std::string PinFinder::Bus::name_of(std::string_view signal) const {
   return index ? fmt::format("{}{}[{}]", prefix, signal, *index) : prefix + std::string(signal);
 }
 
-/// HLS writes `_TDATA` where others write `_tdata`, so case decides only between two matches.
+/// Ignores case, since HLS writes `_TDATA` where others write `_tdata`. An exact match wins.
 const ModelPort* PinFinder::find(std::string_view name) const {
   const ModelPort* found = nullptr;
   for (const ModelPort& port : ports_) {

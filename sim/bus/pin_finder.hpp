@@ -10,14 +10,14 @@
 
 namespace ubft {
 
-/// Internal. As the design sees it.
+/// Internal. A port's direction, as the design sees it.
 enum class Direction { kIn, kOut };
 
-/// Internal. Finds buses among a design's ports by their prefix, in either case. The prefix `m[1]`
+/// Internal. Finds buses among a design's ports by their prefix, ignoring case. The prefix `m[1]`
 /// means element 1 of array ports, or lane 1 of ports that hold several buses side by side.
 ///
-/// It notes what is missing or wrong and goes on, so that all problems can be told at once. The
-/// pins that it returns are fit for use only if there were none.
+/// The finder records each missing or wrong port and carries on, so that all problems can be
+/// reported at once. The pins that it returns are usable only if there were no problems.
 class PinFinder {
  public:
   static constexpr unsigned kWidest = 4096;
@@ -27,23 +27,23 @@ class PinFinder {
     unsigned max = min;
   };
 
-  /// `design` is what the problems call it.
+  /// `design` is the design's name in error messages.
   PinFinder(PortList ports, std::string design)
       : ports_(std::move(ports)), design_(std::move(design)) {}
 
   /// Empty if there is a problem.
   ModelPort need(std::string_view name, Direction direction, Width width);
-  /// Also empty if the design lacks it.
+  /// Like need(), but a missing port gives an empty result and is not a problem.
   ModelPort optional(std::string_view name, Direction direction, Width width);
 
   enum Data {
-    kAnyData,     // of any width, or none
-    kWholeBytes,  // it must have some
-    kAnyKeep      // as the first, and a TKEEP that is not a bit for each byte is passed over
+    kAnyData,     // TDATA of any width, or none
+    kWholeBytes,  // TDATA is required, in whole bytes
+    kAnyKeep      // like kAnyData, and ignores a TKEEP that is not a bit per byte
   };
 
   struct Query {
-    std::optional<Direction> direction;  // by default, as TVALID's
+    std::optional<Direction> direction;  // by default, the direction of TVALID
     std::string_view if_absent;          // what to do about a stream that is missing
     Data data = kAnyData;
   };
@@ -57,20 +57,21 @@ class PinFinder {
     std::string prefix;
     Direction direction;
   };
-  /// Those with TVALID and TREADY, of which neither has been asked for.
+  /// The remaining streams: pairs of TVALID and TREADY where neither port has been asked for.
   [[nodiscard]] std::vector<Stream> other_streams() const;
   /// The ports that have not been asked for, in whole or in part.
   [[nodiscard]] PortList other_ports() const;
-  /// Those that hold a stream's signals, with TVALID first.
+  /// The ports that hold a stream's signals, with TVALID first.
   [[nodiscard]] PortList ports_of(std::string_view prefix) const;
 
-  /// Each problem from now on starts with this, such as a file and its line.
+  /// Later problems are prefixed with `place`, such as a file and line.
   void blame(std::string place) { place_ = std::move(place); }
   void complain(const std::string& problem);
-  /// Throws InputError, with a line for each.
+  /// Throws InputError, with a line for each problem.
   void throw_if_problems() const;
 
-  /// A lane's pins are copies. These exchange them with the ports, before and after an evaluation.
+  /// A lane's pins are copies of part of a port. Call push_lanes() before an evaluation and
+  /// pull_lanes() after it.
   [[nodiscard]] bool has_lanes() const { return !lanes_.empty(); }
   void push_lanes() const;
   void pull_lanes() const;

@@ -12,7 +12,7 @@ namespace ubft {
 
 using Wire = std::uint8_t;  // how Verilator stores one bit
 
-/// A port of up to 64 bits, whose width only the design knows. An absent one reads as 0.
+/// A port of up to 64 bits, whose width is known only at run time. An absent port reads as 0.
 class Pin {
  public:
   Pin() = default;
@@ -35,7 +35,7 @@ class Pin {
     return bytes_ == 2 ? *static_cast<std::uint16_t*>(storage_) : 0;
   }
 
-  /// Verilator needs the bits past the width to be 0.
+  /// Masks the value, since Verilator needs the bits past the width to be 0.
   void set(std::uint64_t value) const {
     value &= mask_;
     if (bytes_ == 1) {
@@ -53,7 +53,7 @@ class Pin {
 
 /// A port of any width, such as TUSER. An absent one is empty.
 struct Signal {
-  MutableBytes bytes;  // only those that hold its bits
+  MutableBytes bytes;  // only the bytes that hold the signal's bits
   unsigned width = 0;
 
   /// Verilator needs the bits past the width to be 0.
@@ -62,7 +62,7 @@ struct Signal {
   }
 };
 
-/// One AXI4-Stream port. All from `keep` on are optional.
+/// One AXI4-Stream port. `keep` and the members after it are optional.
 struct StreamPins {
   MutableBytes data;
   Wire* valid = nullptr;
@@ -75,10 +75,10 @@ struct StreamPins {
 
 /// One AXI4 master, with 4 to 64 bytes of data.
 ///
-/// A master that only writes leaves `ar` and `r` empty, and one that only reads `aw`, `w` and `b`.
-/// A channel needs only its valid, its ready, and its address or data. Without the other pins, a
-/// burst is INCR with ID 0 and one beat as wide as the bus, and a beat writes every lane it may
-/// use.
+/// A write-only master leaves `ar` and `r` empty. A read-only master leaves `aw`, `w` and `b`
+/// empty. A channel needs only its valid, its ready, and its address or data. Without the other
+/// pins, a burst is INCR with ID 0 and one beat as wide as the bus, and a beat writes every lane it
+/// may use.
 struct AxiPins {
   struct Address {
     Wire *valid = nullptr, *ready = nullptr;
@@ -125,9 +125,10 @@ AxiPins axi_pins(const PortList& ports, std::string_view prefix);
 }  // namespace internal
 }  // namespace ubft
 
-// On a model from ubft_verilate(), these macros match names in either case, read widths from the
-// ports, do without optional signals, and add the sidebands that the model drives. Any other model
-// needs exactly the members that they name. DesignPins also finds lanes, and an input's sidebands.
+// On a model from ubft_verilate(), these macros match names case-insensitively, read widths from
+// the ports, allow optional signals to be missing, and add the sidebands that the model drives. Any
+// other model must have exactly the members that the macros name. Use DesignPins to also find
+// lanes, and the sidebands of an input stream.
 //
 // clang-format off
 

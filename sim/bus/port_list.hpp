@@ -1,4 +1,4 @@
-// Internal. Every verilated model includes this, so it stays light.
+// Internal. Every verilated model includes this header, so keep its includes few.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,8 @@
 
 namespace ubft {
 
-/// One port of a top module. Each element of an array port is one, named as in `m_tdata[1]`.
+/// One port of a top module. Each element of an array port is a separate ModelPort, with a name
+/// such as `m_tdata[1]`.
 struct ModelPort {
   std::string_view name;
   bool is_input = false;
@@ -18,7 +19,7 @@ struct ModelPort {
 
 using PortList = std::vector<ModelPort>;
 
-/// As Verilator stores a port: one integer up to 64 bits, and 32-bit words past that.
+/// The size of a port in Verilator: one integer up to 64 bits, and 32-bit words past that.
 constexpr std::size_t storage_bytes(std::size_t width) {
   return width <= 16 ? (width + 7) / 8 : (width + 31) / 32 * 4;
 }

@@ -9,14 +9,14 @@
 namespace ubft {
 
 /// What a beat carries on TSTRB, TID, TDEST and TUSER, each with its lowest byte first. A source
-/// fills up with zeros, except that an empty `strb` follows TKEEP.
+/// pads short values with zeros, except that an empty `strb` copies TKEEP.
 struct Sidebands {
   std::vector<std::uint8_t> strb, id, dest, user;
 
   bool operator==(const Sidebands&) const = default;
 };
 
-/// Internal. One of those signals.
+/// Internal. Describes one of the four sideband signals.
 struct Sideband {
   const char* name;
   Signal StreamPins::*pin;
@@ -34,7 +34,7 @@ namespace internal {
 
 bool has_sidebands(const StreamPins& pins);
 
-/// Reads them into `held`, and checks their rules.
+/// Reads the sideband pins into `held`, and checks their rules.
 void sample_sidebands(const StreamPins& pins, bool was_stalled, Sidebands& held,
                       const Scope& scope);
 

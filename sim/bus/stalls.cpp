@@ -5,7 +5,7 @@
 namespace ubft {
 
 bool Stalls::any_holds(Cycle now, bool saw_valid) {
-  // A sink learns only now that it held up a word in the last cycle.
+  // A sink learns one cycle late that its stall held up a word.
   if (saw_valid && last_held_at_ == now - 1) rules_[last_holder_].effect.note();
   const auto holder = std::ranges::find_if(rules_, [&](const StallRule& rule) {
     if (now < rule.at || now >= rule.until) return false;

@@ -8,7 +8,8 @@
 
 namespace ubft {
 
-/// One reason for a transactor to hold back: a source keeps valid low, a sink ready.
+/// One reason for a transactor to stall. A stalling source keeps valid low, and a stalling sink
+/// keeps ready low.
 struct StallRule {
   double probability = 0;
   std::string pattern;          // repeats from `at`; a '1' is a stalled cycle
@@ -26,7 +27,8 @@ class Stalls {
 
   [[nodiscard]] bool possible() const { return possible_; }
 
-  /// A sink passes whether a word was left waiting in the last cycle.
+  /// Whether to stall in this cycle. A sink sets `saw_valid` if a word was left waiting in the
+  /// previous cycle.
   bool hold(Cycle now, bool saw_valid = true) { return possible_ && any_holds(now, saw_valid); }
 
  private:

@@ -48,7 +48,7 @@ class StreamSource {
   [[nodiscard]] bool idle() const { return queue_.empty(); }
 
   void drive() {
-    // Valid must stay low for the first cycle after reset, and a stalled beat must stay.
+    // Valid must stay low for the first cycle after reset, and a stalled beat must not change.
     if (!queue_.empty()) {
       if (!monitor_.free()) return;
       if (!stalls_.hold(monitor_.scope().now())) return drive_beat(queue_.front());
@@ -62,7 +62,7 @@ class StreamSource {
     return taken;
   }
 
-  /// A reset drops the rest of the packet that is under way. Later ones are still sent.
+  /// A reset drops the rest of the packet that is under way. Later packets are still sent.
   void sample_in_reset() {
     in_packet_ |= monitor_.stalled();
     while (in_packet_ && !queue_.empty()) pop();
@@ -126,7 +126,7 @@ class StreamSource {
   Fifo<Beat<Word>> queue_;
   StreamMonitor<Word> monitor_;
   Beat<Word> blank_;
-  Fifo<Sidebands> sidebands_;  // in step with the queue, on a stream that has any
+  Fifo<Sidebands> sidebands_;  // one per queued beat, if the stream has sidebands
   bool in_packet_ = false;
   Stalls stalls_;
   Random garbage_;
@@ -141,7 +141,7 @@ class StreamSink {
     *pins.ready = 0;
   }
 
-  /// `has_room` is for whatever stands behind the sink to push back.
+  /// Pass `has_room` as false to keep ready low, when the model behind the sink is full.
   void drive(bool has_room = true) {
     *monitor_.pins().ready = has_room && !stalls_.hold(monitor_.scope().now(), stalled()) ? 1 : 0;
   }
@@ -152,7 +152,7 @@ class StreamSink {
     monitor_.sample_in_reset();
   }
 
-  /// Of the beat that sample() last returned.
+  /// The sidebands of the beat that sample() last returned.
   [[nodiscard]] const Sidebands& sidebands() const { return monitor_.sidebands(); }
   [[nodiscard]] bool stalled() const { return monitor_.stalled(); }
 

@@ -44,7 +44,8 @@ class StreamMonitor {
   /// Call in place of sample() in each cycle of a reset, which ends any stall.
   void sample_in_reset() { handshake_.sample_in_reset(scope_, *pins_.valid); }
 
-  /// Of the beat that sample() last returned. Those that the stream lacks are empty.
+  /// The sidebands of the beat that sample() last returned. Signals that the stream lacks are
+  /// empty.
   [[nodiscard]] const Sidebands& sidebands() const { return sidebands_; }
 
   [[nodiscard]] bool stalled() const { return handshake_.stalled(); }
@@ -55,15 +56,15 @@ class StreamMonitor {
   /// Internal.
   [[nodiscard]] bool has_sidebands() const { return has_sidebands_; }
 
-  /// Internal. The receiver reads these fields whatever TKEEP says, so every byte must hold still.
+  /// Internal. Declares that the receiver reads `fields` whatever TKEEP says, so even unkept bytes
+  /// must be stable during a stall.
   void read_as(std::span<const Field> fields) {
     judges_unkept_ = true;
     if (fields.back().offset + fields.back().width <= pins_.width) fields_ = fields;
   }
 
  private:
-  /// Without a width from the design, the size of Verilator's storage is all that there is to go
-  /// by.
+  /// If the design gave no width, only the size of Verilator's storage can be checked.
   void require_width(std::size_t width) const {
     if (pins_.width != 0 && pins_.width != width) {
       throw std::invalid_argument(

@@ -5,7 +5,7 @@
 namespace ubft {
 namespace {
 
-// An older repeat is still caught, but as an invented value.
+// A repeat of an older value is still caught, but is reported as an invented value.
 constexpr std::size_t kValuesRemembered = 65'535;
 
 }  // namespace
@@ -53,7 +53,8 @@ void ConsensusChecker::finish(Ending ending) {
   }
 }
 
-/// With proposals, it is the progress checker that misses a decision.
+/// Only for a core without proposals. With proposals, the progress checker reports a missing
+/// decision.
 void ConsensusChecker::require_equal_counts() const {
   const auto count = [](const Member& member) { return member.decided.size(); };
   const auto ahead = std::ranges::max_element(members_, {}, count);
@@ -109,7 +110,8 @@ void ConsensusChecker::judge_position() {
              (proposer || !is_from_a_faulty_origin(replica)) && judge(replica, proposer) &&
              decided.front().word.m == value;
   }
-  // Equal values from two origins can make every replica's choice of port look right by itself.
+  // When two origins propose equal values, each replica's choice of port can look right by itself.
+  // So also check that exactly one replica claims the decision.
   if (sound && claimants != 1) {
     const Member& member = members_[proposer.value_or(0)];
     const SeenDecision& seen = member.decided.front();
@@ -168,7 +170,8 @@ bool ConsensusChecker::judge(std::size_t replica, std::optional<std::size_t> pro
                                  : match == Match::kNext && seen.own == (origin == replica);
   };
 
-  // Believe the ports if we can. Otherwise find the mildest fault that explains the value.
+  // First try the origin that the ports indicate. Otherwise find the mildest fault that explains
+  // the value.
   if (proposer) {
     if (const auto sound = claim_from(seen.own ? replica : *proposer, Match::kLater)) return *sound;
   }

@@ -18,12 +18,12 @@ class ConsensusChecker : public Observer {
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
 
-  /// From now on its decisions are not judged. Those of the others may hold its proposals in any
-  /// order; or, if it `lies`, any values at all.
+  /// Marks a replica as faulty, so that its decisions are not judged. The other replicas may decide
+  /// its proposals in any order or, if it `lies`, any values at all.
   void excuse(int replica, bool lies);
 
-  /// Internal. Whether more decisions could have come: surely, not by the count of proposals, or
-  /// not by the cores' own word.
+  /// Internal. Why the run ended. kCutOff: more decisions could have come. kSettled: every proposal
+  /// was decided. kDone: the cores signalled that they are done.
   enum class Ending { kCutOff, kSettled, kDone };
 
   /// Judges what was still waiting for the other port or for another replica.
@@ -38,8 +38,8 @@ class ConsensusChecker : public Observer {
 
   struct Member {
     DecisionMerger merger;
-    Fifo<SeenDecision> decided;  // every member's starts at the same position
-    Fifo<Proposed> proposed;     // from the first that some replica has not decided
+    Fifo<SeenDecision> decided;  // starts at the same position for every member
+    Fifo<Proposed> proposed;     // starts at the first that some replica has not decided
   };
 
   enum class Match { kNone, kNext, kLater };

@@ -25,7 +25,8 @@ class DecisionMerger {
 
   void take(const Transfer& transfer);
 
-  /// The next in order. One after a gap waits for the other port, unless the run is `ending`.
+  /// The next decision in order. A decision after a gap in `k` waits for the other port, unless the
+  /// run is `ending`.
   std::optional<SeenDecision> next(bool ending);
 
   [[nodiscard]] const Scope& scope_of(const SeenDecision& seen) const {

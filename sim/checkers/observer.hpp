@@ -23,18 +23,19 @@ struct Transfer {
   int replica = 0;
   Port port = Port::kInput;
   Bytes data;
-  Bytes keep;  // empty where the role has none, and all ones if only the pins have none
+  Bytes keep;  // empty if the role has no keep; all ones if the role has one but the pins do not
   bool last = true;
   Cycle waited = 0;   // on `input`: cycles since the kvstore had the proposal ready
   bool slow = false;  // on a decision: the core says that its slow path made it
   const Sidebands* sidebands = nullptr;  // on a stream that has any
-  std::string_view stream;               // the prefix of one whose port is kOther
-  std::optional<bool> is_own;            // internal: on a port that carries every decision
+  std::string_view stream;               // the stream's prefix, if `port` is kOther
+  std::optional<bool> is_own;            // internal: set if one port carries every decision
 
   /// Internal. Whether a decision answers a proposal of its own replica.
   [[nodiscard]] bool ends_round() const { return is_own.value_or(port == Port::kOutput); }
 
-  /// Internal. Empty for a word with fields, which is read whatever its keep says.
+  /// Internal. The keep mask to apply. It is empty for a word with fields, because the receiver
+  /// reads such a word whatever its keep says.
   [[nodiscard]] Bytes keep_that_counts() const {
     return role_of(port).layout == nullptr ? keep : Bytes();
   }
@@ -47,21 +48,23 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
 
-  /// Asked once, on subscribing.
+  /// Whether to report transfers on `port`. Called only when the observer subscribes.
   [[nodiscard]] virtual bool watches(Port port) const = 0;
   virtual void on_transfer(const Transfer& transfer) = 0;
   virtual void on_memory(Cycle /*cycle*/, int /*replica*/, const AxiTransfers& /*moved*/) {}
 
-  /// Internal. A twin or a restarted replica is a second core, which is numbered after the nodes.
+  /// Internal. Whether to report copies too. A copy (a twin or a restarted replica) is a second
+  /// core, and is numbered after the nodes.
   [[nodiscard]] virtual bool watches_copies() const { return false; }
 
-  /// The end of each RDMA request.
+  /// Whether to call on_rdma() at the end of each RDMA request.
   [[nodiscard]] virtual bool watches_network() const { return false; }
   virtual void on_rdma(const RdmaEvent& /*event*/) {}
 
-  /// Internal. Each replica's ports, once, on subscribing.
+  /// Internal. Called once for each replica when the observer subscribes.
   virtual void on_ports(int /*replica*/, const CorePins& /*pins*/) {}
-  /// Internal. Each replica's settled pins, in every cycle, after its handshakes.
+  /// Internal. Whether to call on_pins() with each replica's settled pins in every cycle, after
+  /// that replica's handshakes are published.
   [[nodiscard]] virtual bool watches_pins() const { return false; }
   virtual void on_pins(Cycle /*cycle*/, int /*replica*/, const CorePins& /*pins*/) {}
 };

@@ -39,8 +39,9 @@ void ProgressChecker::on_transfer(const Transfer& transfer) {
   own_waiting_[replica] -= is_own ? 1 : 0;
   waiting_ -= is_own ? 1 : 0;
 
-  // A decision that was not due is no progress, or a core could babble for ever. Nor, while a
-  // correct replica's proposal waits, is what may be a faulty one's.
+  // A decision that was not due is not progress, or a core could avoid the timeout by emitting
+  // decisions for ever. While a correct replica's proposal waits, a decision that may be for a
+  // faulty replica's proposal is not progress either.
   const bool was_due = ++given_[replica] <= due_;
   count_decided();
   if (excused_ == 0 && !was_due) return;
@@ -48,7 +49,7 @@ void ProgressChecker::on_transfer(const Transfer& transfer) {
     deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
 }
 
-/// Where nobody answers, a proposal is through once the core has taken it.
+/// With Answers::kNobody, a proposal counts as answered once the core has taken it.
 void ProgressChecker::count_answer(const Transfer& transfer) {
   const auto replica = static_cast<std::size_t>(transfer.replica);
   ++given_[replica];

@@ -7,7 +7,7 @@
 
 namespace ubft {
 
-/// Internal. Who gives out a decision for a proposal, which follows from the ports that a core has.
+/// Internal. Which replicas give out the decision for a proposal. This depends on the core's ports.
 enum class Answers { kEveryReplica, kProposer, kNobody };
 
 /// Counts the decisions that each replica owes, and notices when none comes for too long.
@@ -21,7 +21,8 @@ class ProgressChecker : public Observer {
   /// A proposal is due from when it is offered, so a core that never takes it times out too.
   void on_offer(int replica);
 
-  /// From now on it owes nothing, and its proposals are due only once another has decided them.
+  /// Marks a replica as faulty. It then owes no decisions, and its proposals are due only once
+  /// another replica has decided them.
   void excuse(int replica);
 
   [[nodiscard]] bool watches(Port port) const override {
@@ -29,25 +30,25 @@ class ProgressChecker : public Observer {
   }
   void on_transfer(const Transfer& transfer) override;
 
-  /// The decisions that every correct replica has given out, or that their proposers have if no
-  /// other does.
+  /// How many decisions every correct replica has given out. With Answers::kProposer, how many the
+  /// proposers have given out.
   [[nodiscard]] std::uint64_t decided() const {
     return answers_ == Answers::kNobody ? 0 : decided_;
   }
   [[nodiscard]] bool owed() const { return decided_ < due_ || (excused_ != 0 && waiting_ > 0); }
 
-  /// How many each replica has given out.
+  /// How many decisions each replica has given out.
   [[nodiscard]] const std::vector<std::uint64_t>& given() const { return given_; }
-  /// While decisions are owed: the cycle of the last one, or of the offer that made one due.
+  /// While decisions are owed: the cycle of the last decision, or of the offer that made one due.
   [[nodiscard]] Cycle waiting_since() const { return deadline_ - timeout_; }
 
   /// Call once a cycle.
   void check() {
     if (scope_.now() == deadline_) time_out();
   }
-  /// Times out, for what else a run may wait for.
+  /// Reports a timeout when the run is waiting for something other than a decision.
   void give_up(std::string_view why);
-  /// Internal. Whole lines to add to a timeout.
+  /// Internal. Sets whole lines of advice to add to a timeout's report.
   void advise(std::string lines) { advice_ = std::move(lines); }
   /// True even if the check is waived, since the run must end all the same.
   [[nodiscard]] bool timed_out() const { return timed_out_; }
@@ -71,7 +72,7 @@ class ProgressChecker : public Observer {
   std::vector<std::uint64_t> given_;
   std::uint32_t excused_ = 0;               // a bit per replica
   std::vector<std::uint64_t> own_waiting_;  // proposals that have not come back on `output`
-  std::uint64_t waiting_ = 0;               // their sum
+  std::uint64_t waiting_ = 0;               // the sum of `own_waiting_`
 };
 
 }  // namespace ubft

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint64_t kBeatBytes = Payload::kBytes;
 
-/// For a layout that we hold to, although Vitis_RoCE's stack does not read it.
+/// Advice on waiving a check of bits that we require but that Vitis_RoCE's stack does not read.
 std::string waiver_for(std::string_view check, std::string_view what) {
   return fmt::format(
       "If your stack ignores them too, add this to the end of core.toml:\n\n"
@@ -147,11 +147,12 @@ void RequestChecker::pair_up() {
 
 void RequestChecker::check_leftovers(Cycle patience, const Waiting& waiting) const {
   const Cycle now = meta_scope_.now();
-  // A long queue that moves is no fault.
+  // A long queue is fine as long as it moves, so count from the last pairing.
   const auto is_overdue = [&](Cycle since) {
     return since != kNever && now - std::max(since, last_paired_) >= patience;
   };
-  // A core may send data only after its next request, but a full queue stays full without the data.
+  // A core may wait for its next request to be taken before it sends the data. That cannot happen
+  // if the request queue is full, because only the data would free the queue.
   const bool data_may_come = waiting.data || (waiting.request && !waiting.request_queue_is_full);
   if (!writes_.empty() && is_overdue(writes_.front().cycle) && !data_may_come) {
     const auto& [meta, posted] = writes_.front();

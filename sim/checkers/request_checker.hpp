@@ -22,7 +22,7 @@ class RequestChecker : public Observer {
   }
   void on_transfer(const Transfer& transfer) override;
 
-  /// What the core has offered, or handed over in part, that is no transfer yet.
+  /// What the core has offered, or handed over in part, but has not yet completed as a transfer.
   struct Waiting {
     bool request = false;
     bool request_queue_is_full = false;
@@ -57,7 +57,7 @@ class RequestChecker : public Observer {
   Scope data_scope_;
   Fifo<Write> writes_;
   Fifo<DataBeat> beats_;
-  std::uint64_t beats_paired_ = 0;  // with the first write
+  std::uint64_t beats_paired_ = 0;  // beats of the oldest write so far
   Cycle last_paired_ = 0;
 };
 

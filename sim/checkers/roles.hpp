@@ -1,5 +1,5 @@
-// The parts that a core's ports can play. A new stream takes an enumerator before kOther and a row
-// here, and its model is joined to it in sim/cluster/node.cpp.
+// The roles that a core's ports can have. To add a stream, add an enumerator before kOther and a
+// row here, and connect its model in sim/cluster/node.cpp.
 #pragma once
 
 #include <array>
@@ -30,10 +30,11 @@ struct Role {
   std::string_view peer;  // the model at its other end
   bool core_sends = false;
   const Layout* layout = nullptr;  // null if its words are plain bytes
-  bool has_keep = false;           // that observers see
+  bool has_keep = false;           // whether observers see a keep
 
-  /// In bytes. Observers see words of `word` bytes, whatever the width of the pins. A port of at
-  /// least `one_beat` moves a word in each beat, and a narrower one moves `in_parts` in several.
+  /// Sizes in bytes. Observers see words of `word` bytes, whatever the width of the pins. A port at
+  /// least `one_beat` wide moves a word in each beat. A narrower port moves `in_parts` bytes over
+  /// several beats.
   std::size_t word = 0;
   std::size_t one_beat = 0;
   std::size_t in_parts = 0;

@@ -39,7 +39,7 @@ void add_command(CLI::App& app, const Command& command, ExitCode& code) {
   if (command.action) added.callback([&] { code = command.action(); });
 }
 
-/// CLI11 only says that it did not expect a word; name the nearest that it would have taken.
+/// CLI11 only says that it did not expect a word. This suggests the nearest word that it accepts.
 std::string explain_extra(const CLI::App& app) {
   const CLI::App* command = &app;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
@@ -86,7 +86,7 @@ ExitCode dispatch(const std::vector<Command>& commands, int argc, char** argv) {
 
 ExitCode run_command_line(const std::vector<Command>& commands, int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
-  // The FST writers map files that a disk which fills up leaves short.
+  // The FST writers map files into memory, so a full disk shows up as SIGBUS.
   std::signal(SIGBUS, [](int /*caught*/) {
     constexpr std::string_view kCause = "error: cannot write a temporary file; is the disk full?\n";
     std::ignore = write(STDERR_FILENO, kCause.data(), kCause.size());

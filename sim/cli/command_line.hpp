@@ -13,16 +13,17 @@
 namespace ubft::cli {
 
 struct Option {
-  /// An option's list is separated by commas, and an operand's by spaces.
+  /// Where an option's value is stored. A list is separated by commas for an option, and by spaces
+  /// for an operand.
   using Target =
       std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*>;
 
-  std::string name;  // an operand's has no dashes
+  std::string name;  // without dashes for an operand
   Target target;
-  std::string value;  // what --help calls it
-  std::string help;   // without any, it is internal and hidden
+  std::string value;  // the value's name in --help
+  std::string help;   // if empty, the option is internal and hidden
   bool is_required = false;
-  std::string needs;  // an earlier option
+  std::string needs;  // an earlier option that this one requires
 };
 
 inline Option required(Option option) {
@@ -39,7 +40,8 @@ struct Command {
   std::string name;
   std::string help;
   std::vector<Option> options;
-  /// Owns the options' targets. It throws InputError or EnvironmentError for codes 2 and 3.
+  /// Runs the command, and owns the options' targets. Throws InputError for exit code 2 and
+  /// EnvironmentError for exit code 3.
   std::function<ExitCode()> action;
   std::string parent;  // an earlier command, which has no action
 };

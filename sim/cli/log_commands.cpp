@@ -16,10 +16,10 @@
 namespace ubft::cli {
 namespace {
 
-/// Of `log`, `diff` and `replay`.
+/// The arguments of `log`, `diff` and `replay`.
 struct LogArguments {
   std::string log;
-  std::string other;  // the second of a diff, or where a replay writes its own
+  std::string other;  // the second log of a diff, or the log that a replay writes
   std::vector<std::string> replicas;
   std::vector<std::string> ports;
   std::optional<std::string> from, to;
@@ -93,7 +93,7 @@ ExitCode replay_log(const LogArguments& arguments) {
   while (const std::optional<LogReader::Entry> entry = recorded.next()) {
     if (entry->proposal) scenario.proposals.push_back(*entry->proposal);
   }
-  // What comes after the end of a run that was cut off is no difference.
+  // If the recorded run was cut off, do not count anything after its end as a difference.
   if (const auto end = recorded.cut_off_at())
     filter.window.to = std::min(filter.window.to, *end - 1);
 
@@ -120,7 +120,7 @@ ExitCode replay_log(const LogArguments& arguments) {
   return kCheckFailed;
 }
 
-/// What all three commands take, and then `own`.
+/// The options that all three commands take, followed by `own`.
 std::vector<Option> log_options(LogArguments& it, std::initializer_list<Option> own) {
   std::vector<Option> options{
       required({"LOG", &it.log, "", "What `run --log` wrote"}),

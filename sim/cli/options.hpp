@@ -23,7 +23,7 @@ auto read_option(const std::string& option, const std::optional<std::string>& te
   }
 }
 
-/// From 1 to `most`.
+/// Reads a count from 1 to `most`.
 inline std::optional<std::uint64_t> read_count(const std::string& option,
                                                const std::optional<std::string>& text,
                                                std::uint64_t most) {

@@ -19,7 +19,7 @@ ExitCode run_scripts(const RdmaArguments& arguments) {
   const Profile profile = Profile::load(arguments.profile);
   const std::vector<Script> scripts =
       parse_scripts(read_file(arguments.file, Script::kLargestFile), arguments.file);
-  catch_interrupts();  // to remove the draft
+  catch_interrupts();  // so that an interrupt removes the draft file
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
 

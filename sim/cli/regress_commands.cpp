@@ -20,7 +20,7 @@
 namespace ubft::cli {
 namespace {
 
-/// Of `regress`, `fuzz` and `merge`.
+/// The arguments of `regress`, `fuzz` and `merge`.
 struct RegressArguments {
   std::vector<std::string> paths;
   std::optional<std::string> seeds, jobs, shard, time_limit, replicas, profile;
@@ -46,7 +46,7 @@ std::string svg_of_curves(const std::string& csv) {
   return svg.substr(svg.find("<svg"));
 }
 
-/// Checks its files before a regression, and writes them after it.
+/// Checks the report files before a regression, and writes them after it.
 class RegressReports {
  public:
   RegressReports(const RegressArguments& arguments, const std::vector<std::string>& inputs)
@@ -73,7 +73,7 @@ class RegressReports {
   std::string curves_;
 };
 
-/// Those that this process may use, which under a scheduler are fewer than the machine's.
+/// How many processors this process may use. Under a scheduler that is fewer than the machine has.
 std::uint64_t processors() {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof(allowed), &allowed) == 0
@@ -111,7 +111,7 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
   catch_interrupts();
   Regression regression = regress(plan, options);
   if (options.on_progress) say("\r\x1b[K", stderr);
-  // A disk that the bundles fill must not cost the results.
+  // Write the results even if the bundles fill the disk.
   std::exception_ptr trouble;
   try {
     add_bundles(regression, plan, workers, arguments.out);
@@ -129,7 +129,7 @@ ExitCode run_regression(const RegressArguments& arguments) {
   const Plan plan = Plan::of_files(arguments.paths, arguments.filter, seeds);
   std::vector<std::string> inputs;
   for (std::size_t index = 0; index < plan.size; index += seeds) {
-    // A scenario that makes no sense on this core is refused before any runs.
+    // Refuse a scenario that is not valid for this core before any scenario runs.
     const Scenario scenario = plan.scenario(index).resolved(linked_design().traits());
     inputs.push_back(scenario.name);
     std::ranges::copy(files_read_by(scenario), std::back_inserter(inputs));
@@ -161,7 +161,7 @@ ExitCode merge_regressions(const RegressArguments& arguments) {
   return RegressReports(arguments, arguments.paths).finish(Regression::merge(arguments.paths));
 }
 
-/// After `options`, those that say which reports to write.
+/// `options`, followed by the options that choose which reports to write.
 std::vector<Option> with_report_options(RegressArguments& it, std::vector<Option> options) {
   options.insert(options.end(), {{"--json", &it.json, "FILE", "Write every run's result"},
                                  {"--junit", &it.junit, "FILE", "Write JUnit XML"},

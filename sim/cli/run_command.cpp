@@ -34,7 +34,7 @@ struct RunArguments {
 
 constexpr std::uint32_t kMostRoundsCharted = 16;
 
-/// Empty for the bundled one.
+/// Empty for the bundled scenario.
 std::filesystem::path file_to_run(const RunArguments& arguments) {
   return arguments.scenario.value_or(linked_design().traits().scenario);
 }
@@ -98,7 +98,8 @@ void require_separate_files(const RunArguments& arguments, const Scenario& scena
   bundle.require_free();
 }
 
-/// For ./dev. The program without a core can say itself that a size is skipped.
+/// Tells ./dev which model to build. A size that is skipped needs none, since the program without a
+/// core can report the skip.
 std::string model_for(const RunArguments& arguments, const Scenario& scenario) {
   const CoreTraits& core = linked_design().traits();
   const int size = scenario.resolved(core).cluster.replicas;
@@ -132,7 +133,8 @@ ExitCode run_scenario(const RunArguments& arguments) {
   if (result.passed()) return kPassed;
 
   say(investigate(scenario, result));
-  // The result is safe on disk by now, whatever became of the bundle; this adds what that found.
+  // The result was saved before the bundle, in case the bundle failed. Rewrite it with the bundle's
+  // findings.
   if (json && !json->is_direct()) write_file(arguments.json, to_json(scenario, result));
   return kCheckFailed;
 }

@@ -1,4 +1,4 @@
-// The program of `./dev run`, which should not wait for the other commands to be compiled.
+// The program behind `./dev run`. It has only `run`, so it builds without the other commands.
 #include "sim/cli/commands.hpp"
 
 int main(int argc, char** argv) {

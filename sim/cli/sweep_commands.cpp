@@ -56,7 +56,7 @@ int size_from(std::string_view text) {
   return static_cast<int>(sizes[choose("--replicas", text, {names.begin(), names.end()})]);
 }
 
-/// Checks its files before a sweep, and writes and compares after it.
+/// Checks the report files before a sweep. After the sweep, writes them and compares the curve.
 class SweepReports {
  public:
   SweepReports(const SweepArguments& arguments, const std::vector<Curve::Column>& columns)
@@ -70,8 +70,8 @@ class SweepReports {
                                   arguments.against, columns);
     }
     if (!arguments.csv.empty() || !arguments.plot.empty()) {
-      catch_interrupts();            // to remove their drafts
-      std::signal(SIGHUP, SIG_IGN);  // half a curve is of no use, so it outlives its terminal
+      catch_interrupts();            // so that an interrupt removes the draft files
+      std::signal(SIGHUP, SIG_IGN);  // half a curve is useless, so survive a closed terminal
     }
     if (!arguments.csv.empty()) csv_.emplace(arguments.csv);
     if (!arguments.plot.empty()) plot_.emplace(arguments.plot);
@@ -163,7 +163,7 @@ ExitCode sweep_failover(const ConsensusSweepArguments& arguments) {
                         {});
 }
 
-/// After `options`, those that every sweep takes.
+/// `options`, followed by the options that every sweep takes.
 std::vector<Option> with_sweep_options(SweepArguments& it, std::vector<Option> options) {
   options.insert(
       options.end(),

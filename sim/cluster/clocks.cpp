@@ -20,7 +20,7 @@ Clocks::Clocks(Clock first, Cycle from, const std::vector<double>& ratios)
   }
 }
 
-/// Each edge is placed from the start, so that rounding does not add up.
+/// Each edge's time is computed from the clock's start, so that rounding errors do not add up.
 void Clocks::plan_next_edge(OwnPace& clock) const {
   const __uint128_t halves = __uint128_t{clock.edges + 1} * first_.period * kMillion;
   const auto since = static_cast<Picoseconds>(halves / (__uint128_t{2} * clock.millionths));

@@ -9,17 +9,18 @@ namespace ubft {
 /// Internal.
 struct ClockEdge {
   Picoseconds time = 0;
-  std::uint32_t levels = 0;  // from then on: bit 0 for the first clock, then one for each other
+  std::uint32_t levels = 0;  // after the edge; a bit per clock, with the first clock in bit 0
 };
 
-/// Internal. When a core's clocks change. The first one's rising edges count the cycles.
+/// Internal. When a core's clocks change. Cycles are counted by the first clock's rising edges.
 class Clocks {
  public:
-  /// The further clocks run with the first until cycle `from`, so that even a slow one sees a
+  /// The other clocks follow the first clock until cycle `from`, so that even a slow clock sees the
   /// reset.
   Clocks(Clock first, Cycle from, const std::vector<double>& ratios);
 
-  /// At least two, in order. The last is the rising edge that ends the cycle.
+  /// The edges in one cycle, in order. There are at least two, and the last is the rising edge that
+  /// ends the cycle.
   const std::vector<ClockEdge>& edges_in(Cycle cycle) {
     const Picoseconds end = first_.time_of(cycle + 1);
     if (own_pace_.empty() || cycle < from_) {
@@ -35,8 +36,8 @@ class Clocks {
   /// A clock whose ratio is not 1.
   struct OwnPace {
     std::uint32_t bit;
-    std::uint64_t millionths;  // of its ratio
-    std::uint64_t edges = 0;   // so far; it is high after an even number
+    std::uint64_t millionths;  // the ratio, in millionths
+    std::uint64_t edges = 0;   // so far; the clock is high after an even number
     Picoseconds next = 0;
   };
 

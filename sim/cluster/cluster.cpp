@@ -42,7 +42,8 @@ std::vector<std::vector<Region>> regions_of(const ClusterOptions& options,
   return regions;
 }
 
-/// Status that nobody takes would fill its queue, and hold up requests.
+/// Turns status off for a core without a status port. Status that nobody takes would fill its queue
+/// and hold up requests.
 Profile profile_for(const ClusterOptions& options, const CoreTraits& core) {
   Profile profile = options.profile;
   if (!core.has(Port::kTxStatus)) profile.status = StatusBeats::kNone;
@@ -223,12 +224,12 @@ void Cluster::step() {
   session_.activate();
   if (now() >= next_halt_change_) [[unlikely]]
     follow_halts();
-  // Inputs change at the last edge of any clock before the first one rises.
+  // Inputs change at the last edge, of any clock, before the first clock rises.
   const std::span<const ClockEdge> edges = clocks_->edges_in(now());
   const ClockEdge& settled = edges[edges.size() - 2];
   if (edges.size() > 2) [[unlikely]]
     run_further_clocks(edges.first(edges.size() - 2));
-  // Replicas meet only in the network, so each can be finished while it is in the cache.
+  // Replicas interact only through the network, so finish each one while it is in the CPU's cache.
   for (Node* replica : running_) {
     replica->drive_settle_sample(settled.levels, session_);
     if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
@@ -335,7 +336,7 @@ void Cluster::finish(Cycle patience) {
 }
 
 void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
-  // Nothing is left to wait for once the cluster has hung.
+  // Once the cluster has hung nothing more will arrive, so a short patience is enough.
   if (progress_.timed_out()) patience = clock_.cycles_in(kMicrosecond);
   // After any other failure, what is left over is only its consequence.
   if (context_.failed() && !progress_.timed_out()) return;
@@ -368,7 +369,7 @@ Cycle Cluster::progress_stopped_at() const {
     for (const auto& replica : replicas_) last = std::max(last, replica->last_write_);
     return last;
   }
-  // If the ports never fell silent, their traffic is only retries.
+  // If the ports never fell silent, their traffic is only retries and does not count as progress.
   const Cycle since = progress_.waiting_since();
   return last > std::midpoint(since, now()) ? since : std::max(last, since);
 }

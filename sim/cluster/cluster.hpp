@@ -23,11 +23,11 @@ struct FaultPlan;
 /// Replicas on one RoCE network, with every check watching.
 class Cluster {
  public:
-  /// Cycles count from power-up, and the constructor runs these.
+  /// The constructor runs this many cycles of reset. Cycle numbers count from power-up.
   static constexpr Cycle kResetCycles = 8;
 
   explicit Cluster(const ClusterOptions& options, const CoreDesign& design = linked_design());
-  /// Internal, for where nothing may run yet: call reset() later.
+  /// Internal. Builds the cluster without running any cycle. The caller must call reset() later.
   enum HeldInReset { kHeldInReset };
   Cluster(const ClusterOptions& options, const CoreDesign& design, HeldInReset);
   void reset();
@@ -37,18 +37,19 @@ class Cluster {
   ~Cluster();
 
   [[nodiscard]] Replica& replica(int id);
-  /// Gives the load to its replica, and one with other seeded values to each copy of that replica.
+  /// Gives the load to its replica. Each copy of that replica (a twin or a restart) gets the same
+  /// load with different seeded values.
   void add(const Load& load);
-  /// Internal. Has each host start its kernel again whenever it is done.
+  /// Internal. Makes each host restart its kernel whenever the kernel is done.
   void keep_kernels_running();
-  /// False for one that the faults make faulty, or that has said that it is left behind.
+  /// False if a fault makes the replica faulty, or if the replica reports that it is left behind.
   [[nodiscard]] bool is_correct(int replica) const { return !context_.is_excused(replica); }
-  /// The highest that a correct replica has entered.
+  /// The highest view that a correct replica has entered.
   [[nodiscard]] std::uint64_t view() const;
 
   [[nodiscard]] RoceNetwork& network() { return network_; }
   [[nodiscard]] Context& context() { return context_; }
-  /// With the core's waivers and every default filled in.
+  /// The options, with the core's waivers and every default filled in.
   [[nodiscard]] const ClusterOptions& options() const { return options_; }
   [[nodiscard]] Cycle now() const { return context_.now(); }
 
@@ -60,23 +61,25 @@ class Cluster {
 
   /// These two throw CheckFailed at the first failure, after leaving a bundle for it.
   void run_for(Cycle cycles);
-  /// Until every correct replica has given out `decisions` in all.
+  /// Runs until every correct replica has given out `decisions` decisions in total.
   void run_until_decided(std::uint64_t decisions);
 
   /// Whether every correct replica's proposals, loads included, have been decided at all of them.
   [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
   /// Whether every correct replica has said that it is done, and the network is quiet.
   [[nodiscard]] bool done() const;
-  /// Internal. Times out if, while that is awaited, nothing has moved for too long.
+  /// Internal. Call while waiting for done(). Times out if nothing has moved for too long.
   void check_idleness();
-  /// Internal. Which replicas that waits for, in words.
+  /// Internal. Names the replicas that done() is waiting for.
   [[nodiscard]] std::string who_is_not_done() const;
   /// Whether a check has failed or progress has timed out.
   [[nodiscard]] bool stopped() const { return context_.failed() || progress_.timed_out(); }
 
-  /// Ends the run: judges what was left waiting for `patience` cycles, and closes the waves.
+  /// Ends the run: reports anything that has been waiting for `patience` cycles, and closes the
+  /// waves.
   void finish(Cycle patience);
-  /// Internal. Its two halves. The waves may go on for an `aftermath`, which no observer sees.
+  /// Internal. The two halves of finish(). The waves can run on for `aftermath` more cycles, which
+  /// no observer sees.
   void judge_leftovers(Cycle patience, bool is_cut_off = false);
   void close_waves(Cycle aftermath = 0);
 
@@ -90,8 +93,9 @@ class Cluster {
   [[nodiscard]] std::string digest();
   [[nodiscard]] std::uint64_t handshakes() const;
 
-  /// Internal. Words a failed cluster's CheckFailed. A bundle holds a scenario, which is a higher
-  /// layer's business, so sim/link sets this to the function that leaves one.
+  /// Internal. Builds the text of a failed cluster's CheckFailed. sim/link sets this to a function
+  /// that also writes a failure bundle. A bundle holds a scenario, which this layer cannot depend
+  /// on.
   static std::string (*explain_failure)(Cluster& failed);
 
  private:
@@ -112,13 +116,13 @@ class Cluster {
   std::unique_ptr<FaultPlan> plan_;
   RoceNetwork network_;
   ProgressChecker progress_;
-  /// One for the cluster, or one for each replica if it gives out only its own proposals.
+  /// One checker for the cluster, or one per replica if each gives out only its own proposals.
   std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
   Statistics statistics_;
   std::unique_ptr<Digest> digest_;
   std::vector<Observer*> network_observers_;
-  std::vector<std::unique_ptr<Node>> replicas_;  // and then their copies
+  std::vector<std::unique_ptr<Node>> replicas_;  // the replicas, then their copies
   std::vector<Node*> running_;
   Cycle next_halt_change_ = 0;
   Cycle network_busy_at_ = 0;

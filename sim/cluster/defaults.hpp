@@ -1,4 +1,4 @@
-// Internal. What a cluster's options come to on one core.
+// Internal. Validates a cluster's options against one core, and fills in their defaults.
 #pragma once
 
 #include "sim/cluster/options.hpp"
@@ -8,10 +8,12 @@ namespace ubft {
 /// What the core lacks for these options, if anything.
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
 
-/// Why the options have too many copies, or more faulty nodes than they say that they mean to.
+/// An error message if the options have too many copies, no correct replica, or more faulty nodes
+/// than the protocol tolerates without `more_than_f`.
 std::optional<std::string> too_many_faults(const ClusterOptions& options);
 
-/// A line for each timer that may be why a run hangs. The options have their defaults filled in.
+/// A line for each timer that is set short enough to explain a hang. `options` must have its
+/// defaults filled in.
 std::string timers_below_their_defaults(const ClusterOptions& options, const CoreTraits& core);
 
 /// With `first_k`, `progress_timeout` and the host's settings and arguments filled in. Throws

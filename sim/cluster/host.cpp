@@ -56,7 +56,8 @@ void Host::follow(const StartStep& step) {
       return;
     }
   }
-  // How long a kernel may work is for the run to judge.
+  // A poll for "done" has no deadline here once it gets answers. The run limits how long a kernel
+  // works.
   if (scope_.now() < deadline_ || (step.means_done && last_read_)) return;
   fail(last_read_ ? fmt::format("still reads {:#x}, which under mask {:#x} is not {:#x}",
                                 *last_read_, step.mask, step.value)

@@ -11,7 +11,8 @@ class Host {
  public:
   Host(HostPins pins, Scope scope, Cycle timeout);
 
-  /// Whether only the wait for the end is left, so that the kvstore may propose.
+  /// Whether start-up is over, apart from waiting for the core to be done. The kvstore may then
+  /// propose.
   [[nodiscard]] bool has_started() const { return has_started_; }
   /// When the core said that it was done; kNever until it has.
   [[nodiscard]] Cycle done_at() const { return done_at_; }
@@ -23,7 +24,8 @@ class Host {
 
   /// Leaves `ap_start` high, so that a kernel starts again whenever it is done.
   void hold_start() { pins_.ap_start = {}; }
-  /// At the end of a run, which shows nothing if the core was never started.
+  /// Call at the end of a run. Fails if start-up never finished, since such a run has tested
+  /// nothing.
   void require_started();
 
  private:

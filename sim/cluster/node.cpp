@@ -17,7 +17,7 @@ std::vector<StallRule> stalls_of(const ClusterOptions& options, int replica, Por
   return rules;
 }
 
-/// Of the lowest bit.
+/// The index of the lowest set bit.
 std::size_t index_of(std::uint64_t set) { return static_cast<std::size_t>(std::countr_zero(set)); }
 
 const Sidebands* sidebands_of(const StreamMonitor<AnyWord>& monitor) {
@@ -138,7 +138,7 @@ void Node::settle_sample_in_reset(VerilatorSession& session) {
   for (Transactor& port : ports_) std::visit([](auto& it) { it.sample_in_reset(); }, port);
 }
 
-// One flat function, since a call costs more than an idle transactor does.
+// Flattened into one function, since a call costs more than an idle transactor does.
 [[gnu::flatten]] void Node::drive_settle_sample(std::uint32_t clock_levels,
                                                 VerilatorSession& session) {
   drive();
@@ -283,7 +283,8 @@ inline void Node::take_decision(Transfer transfer) {
 
   if (keep_history_)
     (transfer.port == Port::kOutput ? outputs_ : remote_updates_).push_back(decision);
-  // A kvstore that is told only some of the decisions would wait for ever for the rest.
+  // A kvstore that gets only some decisions would wait for ever for the rest, so number them by
+  // arrival.
   if (progress_->answers() != Answers::kEveryReplica) decision.k = arrival;
   transfer.ends_round() ? kvstore_.take_output(decision) : kvstore_.take_remote_update(decision);
 }

@@ -20,7 +20,7 @@ namespace ubft {
 /// stack and memory.
 class Node final : public Replica {
  public:
-  /// The options have their defaults filled in.
+  /// `options` must have its defaults filled in.
   Node(Context& context, const ClusterOptions& options, const CoreDesign& design,
        const CoreSetup& setup, std::unique_ptr<Core> core, RoceStack& stack,
        ProgressChecker& progress);
@@ -43,11 +43,11 @@ class Node final : public Replica {
   [[nodiscard]] PortSet port_with(Port role) const {
     return by_role_[static_cast<std::size_t>(role)];
   }
-  /// Null if the core lacks it.
+  /// The transactor for `role`, or null if the core lacks that port.
   template <typename Stream>
   [[nodiscard]] Stream* find(Port role);
   [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
-  /// On a stream that has a role.
+  /// Whether the core offers a beat on any stream that has a role.
   [[nodiscard]] bool offers_a_beat() const;
   void judge_leftovers(Cycle patience);
 
@@ -55,7 +55,7 @@ class Node final : public Replica {
   void settle_sample_in_reset(VerilatorSession& session);
   void drive_settle_sample(std::uint32_t clock_levels, VerilatorSession& session);
 
-  /// A bit for each clock, as ClockEdge has them.
+  /// `levels` has a bit for each clock, as in ClockEdge.
   void set_clocks(std::uint32_t levels, VerilatorSession& session) {
     *pins_.clk = levels & 1;
     for (const CorePins::FurtherClock& clock : pins_.further_clocks)
@@ -66,7 +66,7 @@ class Node final : public Replica {
 
   void drive();
   void sample();
-  /// These return whether the port may rest.
+  /// These return whether the port may sleep until it is woken.
   bool sample(Inlet& port);
   bool sample(Outlet& port);
   bool sample(AxiPort& port);
@@ -82,11 +82,11 @@ class Node final : public Replica {
 
   void publish(const Transfer& transfer);
 
-  int id_;        // its node
-  int identity_;  // another, if it is a copy
+  int id_;        // the node number
+  int identity_;  // the replica that this node poses as, if it is a copy
   bool keep_history_;
   bool has_k_;
-  bool has_one_port_for_all_;  // for its own decisions and those of others
+  bool has_one_port_for_all_;  // one port carries own decisions and those of others
   Scope scope_;
   std::unique_ptr<Core> core_;
   CorePins pins_;
@@ -104,11 +104,12 @@ class Node final : public Replica {
   Feed feed_;
 
   Cycle proposal_ready_at_ = 0;
-  Cycle last_handshake_ = 0;    // on a stream, but for status, which only trails a request
+  Cycle last_handshake_ = 0;    // on any stream but status, which only trails a request
   Cycle last_write_ = 0;        // to memory
   std::uint32_t next_arrival_;  // the `k` of the next decision, going by their order of arrival
   std::vector<std::uint8_t> numbered_;
-  Fifo<std::uint32_t> own_values_;  // undecided; kept only where the port does not show whose it is
+  /// Undecided own values. Kept only if the port does not show whose proposal a decision is for.
+  Fifo<std::uint32_t> own_values_;
 };
 
 }  // namespace ubft

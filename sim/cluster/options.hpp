@@ -18,14 +18,14 @@
 
 namespace ubft {
 
-/// Without a replica or a port, it applies to all.
+/// A stall rule and where it applies. An unset `replica` or `port` means all of them.
 struct Stall {
   std::optional<int> replica;
   std::optional<Port> port;
   StallRule rule;
 };
 
-/// Internal. A habit of memory, under its name in a scenario.
+/// Internal. A member of AxiHabits and its key in a scenario.
 struct AxiHabit {
   std::string_view name;
   bool AxiHabits::*member;
@@ -41,7 +41,7 @@ struct ClusterOptions {
   std::uint64_t seed = 1;
   Profile profile = Profile::load();
   PowerUp power_up = PowerUp::kRandom;
-  /// By default the core's own.
+  /// The `k` of the first decision. Defaults to the core's own value.
   std::optional<std::uint32_t> first_k;
   std::vector<Stall> stalls;
   std::vector<LinkFault> faults;
@@ -53,7 +53,7 @@ struct ClusterOptions {
   bool keep_history = true;
   /// An .fst or .vcd file, which finish() completes.
   std::filesystem::path waves;
-  /// SystemC can run one cluster in a process.
+  /// With the SystemC engine, a process can run only one cluster.
   Engine engine = Engine::kNative;
 
   /// The part of the run that waves and timelines cover.
@@ -67,13 +67,13 @@ struct ClusterOptions {
   HostSettings core;
   SignerOptions signer;
 
-  /// In place of the core's own start-up values.
+  /// These override the core's own start-up values.
   std::vector<Argument> arguments;
   /// What the host loads before reset.
   std::vector<MemoryBlock> memory;
-  /// Liberties that AXI allows, and that local memory takes.
+  /// Legal but awkward AXI behaviour that the local memory should show.
   AxiHabits axi;
-  /// In place of the model of a stack.
+  /// If set, makes the user's own RoCE stack, which replaces the model.
   StackMaker stack;
 };
 

@@ -15,7 +15,7 @@ Packer::Packer(const Role& role, std::size_t beat_bytes, Ends ends)
 
 void Packer::push(const Beat<AnyWord>& beat) {
   const std::uint64_t start = taken_ + bytes_.size();
-  std::size_t payload = 1;  // an empty last beat still has to carry its mark
+  std::size_t payload = 1;  // an empty last beat must still deliver its TLAST
   for (std::size_t i = 0; i < beat_bytes_; ++i) {
     bytes_.push({beat.data.bytes[i], bit_of(beat.keep.bytes, i)});
     if (bytes_.back().kept || !reads_keep_) payload = i + 1;

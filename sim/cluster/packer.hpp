@@ -6,10 +6,10 @@
 
 namespace ubft {
 
-/// Internal. Turns a core's beats into its role's words, as the width converter does that Vitis's
-/// linker puts between two ports of unequal width (UG1393, PG085). Beats fill a word from its
-/// lowest byte, the end of a packet sends a word that is not full, and null bytes keep their place.
-/// Unlike that converter, it takes no time.
+/// Internal. Turns a core's beats into its role's words, like the width converter that Vitis's
+/// linker puts between ports of unequal width (UG1393, PG085). Beats fill a word from its lowest
+/// byte, the end of a packet flushes a partial word, and null bytes keep their place. Unlike that
+/// converter, the packer takes no time.
 class Packer {
  public:
   /// What ends a packet.
@@ -24,7 +24,7 @@ class Packer {
   const Beat<AnyWord>* next();
 
   [[nodiscard]] bool holds_bytes() const { return !bytes_.empty(); }
-  /// Bytes pile up only while they wait to be told their length.
+  /// Bytes pile up only while the packer waits for expect() to give their packet's length.
   [[nodiscard]] bool has_room() const { return bytes_.size() < kMostBytes; }
 
  private:

@@ -10,7 +10,7 @@
 
 namespace ubft {
 
-/// What a core says of itself on its status outputs. One without them says 0.
+/// The values of a core's status outputs. All are 0 if the core has no such outputs.
 struct CoreStatus {
   std::uint64_t view = 0;
   bool slow = false;
@@ -33,7 +33,7 @@ class Replica {
   [[nodiscard]] KvStore& kvstore() { return kvstore_; }
   [[nodiscard]] Memory& memory() { return *memory_; }
   [[nodiscard]] virtual CoreStatus status() const = 0;
-  /// Whether the core has said that it has finished, in the way that its description gives.
+  /// Whether the core has signalled that it is done. Its description defines that signal.
   [[nodiscard]] virtual bool is_done() const = 0;
 
  private:

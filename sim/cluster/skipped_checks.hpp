@@ -6,7 +6,7 @@
 
 namespace ubft {
 
-/// The options have the core's waivers among their own.
+/// `options` must already include the core's waivers.
 Answers answers_of(const CoreTraits& core, const ClusterOptions& options);
 
 void skip_checks(Context& context, const CoreTraits& core, const CorePins& pins, Answers answers);

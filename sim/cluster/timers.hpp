@@ -13,24 +13,24 @@ class Timers {
   Timers& operator=(const Timers&) = delete;
   virtual ~Timers() = default;
 
-  /// The options' settings, with a default for each that they leave out.
+  /// The host settings in `options`, with a default for each one that is unset.
   [[nodiscard]] virtual HostSettings with_defaults(const ClusterOptions& options) const {
     return options.core;
   }
 
-  /// Settings that are short, so that a search sees the timers run out, and yet safe.
+  /// Settings for a fault search: short enough that the timers run out, but still safe.
   [[nodiscard]] virtual HostSettings for_a_search(const ClusterOptions& /*options*/,
                                                   Random& /*random*/) const {
     return {};
   }
 
-  /// How long a cluster may rightly wait before it tries again.
+  /// The longest that a correct cluster may wait before it retries.
   [[nodiscard]] virtual Picoseconds longest_pause(const ClusterOptions& /*options*/) const {
     return 0;
   }
 
-  /// How long its messages may take for one decision, and, if it `recovers` from faults, its
-  /// timers.
+  /// The longest that one decision may take: the time for its messages and, if the run `recovers`
+  /// from faults, for the protocol's timers too.
   [[nodiscard]] virtual Cycle longest_round(const ClusterOptions& /*options*/,
                                             bool /*recovers*/) const {
     return 0;

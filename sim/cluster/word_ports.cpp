@@ -29,7 +29,7 @@ Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector
   Packer::Ends ends = Packer::Ends::kLast;
   if (port.stream.last == nullptr)
     ends = role_ == Port::kTxData ? Packer::Ends::kLengths : Packer::Ends::kNothing;
-  // A wider word keeps all of its bits, so that those above its fields are judged.
+  // A beat wider than the word keeps all its bits, so that the bits above the fields are checked.
   const std::size_t width = port.stream.width / 8;
   const bool beats_are_words = role.layout != nullptr ? width >= role.word : width == role.word;
   if (beats_are_words && ends != Packer::Ends::kLengths) return;

@@ -17,7 +17,7 @@ class Inlet {
 
   [[nodiscard]] Port role() const { return role_; }
   [[nodiscard]] bool idle() const { return source_.idle(); }
-  /// Only while it is idle.
+  /// Call only while idle().
   void send(Bytes word);
 
   void drive() { source_.drive(); }
@@ -25,10 +25,10 @@ class Inlet {
   bool sample() { return source_.sample() != nullptr && std::exchange(is_new_, false); }
   void sample_in_reset() { source_.sample_in_reset(); }
 
-  /// Whether it needs neither of those calls until the next word is sent.
+  /// Whether drive() and sample() can be skipped until the next word is sent.
   [[nodiscard]] bool may_rest() const { return idle() && *monitor().pins().valid == 0; }
 
-  /// The last that was sent, with zeros for what the port has no room for.
+  /// The last word sent, with zeros for the bytes that do not fit the port.
   [[nodiscard]] Bytes word() const { return Bytes(bytes_).first(role_of(role_).word); }
   [[nodiscard]] const StreamMonitor<AnyWord>& monitor() const { return source_.monitor(); }
 
@@ -60,7 +60,8 @@ class Outlet {
   }
   void sample_in_reset() { sink_.sample_in_reset(); }
 
-  /// Whether it needs neither of those calls until valid rises, or its model's room changes.
+  /// Whether drive() and sample() can be skipped until valid rises, or the room in the receiving
+  /// model changes.
   [[nodiscard]] bool may_rest() const { return !is_restless_ && monitor().free(); }
 
   /// The length of the next packet, which a stream without TLAST has no other way to tell.
@@ -72,7 +73,8 @@ class Outlet {
   [[nodiscard]] Cycle unpacked_since() const {
     return packer_ && packer_->holds_bytes() ? last_beat_ : kNever;
   }
-  /// At the end of a run. Data is left to the request checker, which knows what it lacks.
+  /// Call at the end of a run, to report a partial word. Partial data words are left to the request
+  /// checker, which knows how much is missing.
   void require_whole_words(Cycle patience) const;
   [[nodiscard]] const StreamMonitor<AnyWord>& monitor() const { return sink_.monitor(); }
 
@@ -81,7 +83,7 @@ class Outlet {
 
   Port role_;
   bool is_restless_;
-  std::unique_ptr<Packer> packer_;  // unless each beat is a word
+  std::unique_ptr<Packer> packer_;  // null if each beat is a whole word
   StreamSink<AnyWord> sink_;
   Cycle last_beat_ = 0;
   std::string name_;

@@ -1,4 +1,4 @@
-// The path that release 0.1 gave this header.
+// Keeps the include path of release 0.1 working.
 #pragma once
 
 #include "sim/kernel/verilator_session.hpp"

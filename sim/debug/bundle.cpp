@@ -22,11 +22,12 @@ namespace fs = std::filesystem;
 // Longer than a follower's round on the default profile.
 constexpr Cycle kCyclesBefore = 5000;
 constexpr Cycle kCyclesAfter = 1000;
-// What follows a failure helps too, and GTKWave scrolls only to where a whole page of waves begins.
+// Cycles of waves after the failure. They help in debugging, and GTKWave can scroll to the failure
+// only if a whole page of waves follows.
 constexpr Cycle kAftermath = 100;
 
-/// Letters of any script stay. A name that loses more than its spaces gets a hash, to stay
-/// distinct.
+/// Keeps letters of any script. If anything but a space has to change, adds a hash so that the name
+/// stays distinct.
 std::string folder_name_for(const std::string& stem) {
   constexpr std::size_t kLongest = 100;
   const auto stays = [](unsigned char letter) {
@@ -51,7 +52,7 @@ fs::path folder_for(const Scenario& scenario) {
                       : fs::path("waves") / fmt::format("{}-seed{}", folder_name_for(file.stem()),
                                                         scenario.cluster.seed);
   }
-  // The file that is being run stays as it is, so one that says something else needs a new place.
+  // Never overwrite the scenario file that is being run. If it would change, use a subfolder.
   std::error_code missing;
   if (is_rerun && fs::equivalent(folder, home, missing) &&
       read_file(file, TomlTable::kLargestFile) != scenario.to_toml(home))
@@ -109,14 +110,15 @@ class Transcript : public Observer {
   std::vector<WaveGroup> pin_groups_;
 };
 
-/// With copies of the files that it reads, so that it outlives them. It saves nothing.
+/// Returns the scenario with its input files copied into `folder`, so that the bundle does not
+/// depend on the originals. The returned scenario saves no memory.
 Scenario self_contained(Scenario scenario, const fs::path& folder) {
   scenario.saves.clear();
   int count = 0;
   for (std::vector<MemoryBlock>* blocks : {&scenario.cluster.memory, &scenario.expect.memory}) {
     for (MemoryBlock& block : *blocks) {
       if (block.file.empty()) continue;
-      // The file keeps its name, since failures give it.
+      // The copy keeps the file's name, since failure messages mention it.
       MemoryBlock copy = block;
       copy.file = folder / fmt::format("memory{}", count++) / block.file.filename();
       if (block.file_of(0) != block.file_of(1) && copy.file_of(0) == copy.file_of(1))
@@ -150,12 +152,12 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
   const BundleFiles files(scenario);
   files.require_free();
   make_folder(files.folder);
-  write_file(files.mark, "");  // first, so that half a bundle is known as one too
+  write_file(files.mark, "");  // first, so that a partial bundle is recognised too
   const Failure& first = failed.failures.front();
   const Cycle shown = cycle_to_show(failed);
   Scenario replay = self_contained(scenario.resolved(design.traits()), files.folder);
   ClusterOptions& options = replay.cluster;
-  options.engine = Engine::kNative;  // SystemC cannot start again, and gives the same digest
+  options.engine = Engine::kNative;  // SystemC cannot restart; both give the same digest
   options.waves = files.waves;
   options.window.from = shown - std::min(shown, kCyclesBefore);
   options.window.to =
@@ -169,7 +171,7 @@ std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDes
   failed.explanation = explanation.text;
 
   const Clock clock = options.profile.clock;
-  // In the second half of a cycle its inputs have settled too.
+  // Put the cursor in the middle of the cycle, where the inputs have settled too.
   const WaveView view{options.replicas,
                       explanation.replica.value_or(0),
                       explanation.port,
@@ -208,7 +210,7 @@ bool BundleFiles::exists() const {
     std::error_code missing;
     return fs::exists(file, missing);
   };
-  // Release 0.1 left no mark.
+  // Bundles from release 0.1 have no marker file.
   return is_there(mark) || std::ranges::all_of(all(), is_there);
 }
 
@@ -232,7 +234,7 @@ std::string investigate(const Scenario& scenario, Result& failed, const CoreDesi
   try {
     return write_bundle(scenario, failed, design);
   } catch (const InputError& error) {
-    // The failed check matters more than a folder that cannot be written.
+    // Do not let a folder that cannot be written hide the failed check.
     return fmt::format("\nThere is no bundle: {}\n", error.what());
   }
 }

@@ -11,7 +11,7 @@ struct BundleFiles {
   explicit BundleFiles(const Scenario& scenario);
   explicit BundleFiles(std::filesystem::path in) : folder(std::move(in)) {}
 
-  /// Whether the folder holds a bundle, which the next may replace.
+  /// Whether the folder already holds a bundle, which a new bundle may replace.
   [[nodiscard]] bool exists() const;
   /// Throws InputError if a bundle would replace a file of the user's.
   void require_free() const;
@@ -29,7 +29,7 @@ struct BundleFiles {
   std::filesystem::path script = folder / "reproduce.sh";
 };
 
-/// Internal. Whether it is the scenario that a bundle holds.
+/// Internal. Whether `file` is the scenario inside a bundle.
 bool is_bundled_scenario(const std::filesystem::path& file);
 
 /// Internal. Runs a failed scenario again with waves on around its first failure, and leaves a
@@ -38,7 +38,7 @@ bool is_bundled_scenario(const std::filesystem::path& file);
 std::string investigate(const Scenario& scenario, Result& failed,
                         const CoreDesign& design = linked_design());
 
-/// Internal. The same for a test that drives a cluster itself. Returns the whole report.
+/// Internal. Like investigate(), for a test that drives a cluster itself. Returns the whole report.
 std::string leave_bundle(Cluster& cluster);
 
 /// Internal. The command that runs `file` on this core, from the working directory.

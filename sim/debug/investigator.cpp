@@ -113,7 +113,7 @@ Investigator::Explanation Investigator::explain() const {
 
 void Investigator::list_stalls(int replica, Waits& waits) const {
   for (const auto& [channel, cycles, since] : ports_.of(replica)) {
-    // A short stall is only back-pressure at work.
+    // A short stall is normal back-pressure.
     if (since == kNever || since > std::midpoint(failed_->progress_stopped_at, failed_->cycles))
       continue;
     waits.add(fmt::format("{} has been stalled since cycle {}: the {} waits for the {}",

@@ -12,7 +12,7 @@ namespace ubft {
 /// Internal. Watches the replay of a failed run, and says why it failed.
 class Investigator : public RequestTracker {
  public:
-  /// `failed` is how the run went the first time; the options have their defaults filled in.
+  /// `failed` is the result of the original run. `options` must have its defaults filled in.
   Investigator(const ClusterOptions& options, const CoreDesign& design, const Result& failed);
 
   [[nodiscard]] bool watches(Port port) const override {
@@ -33,7 +33,7 @@ class Investigator : public RequestTracker {
     std::string port;
   };
 
-  /// Once the replay is over.
+  /// Call once the replay is over.
   [[nodiscard]] Explanation explain() const;
 
  private:
@@ -43,7 +43,7 @@ class Investigator : public RequestTracker {
   };
 
   struct Node {
-    std::set<std::uint64_t> polled;  // lately
+    std::set<std::uint64_t> polled;  // recently polled addresses
     std::deque<Landing> landings;    // the last few
     std::uint64_t dropped = 0;
     TrackedRequest first_dropped;

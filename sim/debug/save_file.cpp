@@ -68,7 +68,7 @@ std::string rows_of(const WaveGroup& group, int replica, bool open) {
 std::string view_settings(const WaveView& view) {
   std::string text = "[size] 1400 900\n[signals_width] 380\n[sst_expanded] 0\n";
   if (!view.cursor) return text;
-  // At zoom z, a pixel is 2^-z / 200 units of time; about a thousand of them show waves.
+  // At zoom z, a pixel is 2^-z / 200 units of time. The wave pane is about a thousand pixels wide.
   const Picoseconds span = view.clock.time_of(kCyclesInView);
   return text + fmt::format("[timestart] {}\n*{:.3f} {}\n",
                             *view.cursor - std::min(*view.cursor, span * 2 / 3),

@@ -11,7 +11,8 @@ namespace ubft {
 /// Internal. What a GTKWave save file shows.
 struct WaveView {
   int replicas = 1;
-  /// Its groups are open and come first. Without one, each replica shows only its streams.
+  /// The replica whose groups are open and come first. If unset, each replica shows only its
+  /// streams.
   std::optional<int> replica;
   std::string port;  // goes to the top
   std::optional<Picoseconds> cursor;
@@ -19,8 +20,8 @@ struct WaveView {
   std::vector<WaveGroup> pin_groups;
 };
 
-/// Internal. A group for each stream that `ports` in the waves does not show whole: one without a
-/// role, or with sidebands.
+/// Internal. A group for each stream that the `ports` module in the waves does not show completely:
+/// a stream without a role, or with sidebands.
 std::vector<WaveGroup> pin_groups_of(const CorePins& pins);
 
 /// Internal. The text of a .gtkw file, with a group per port.

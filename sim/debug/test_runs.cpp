@@ -1,4 +1,4 @@
-// The ways in which a C++ test runs: each gives the same bundle and report as a failed `run`.
+// The entry points for C++ tests. On failure, each gives the same bundle and report as `run`.
 #include <algorithm>
 #include <cerrno>
 
@@ -14,7 +14,7 @@ Scenario scenario_of(Cluster& cluster) {
       .name = fmt::format("{}-{}", program_invocation_short_name, cluster.digest().substr(0, 8)),
       .cluster = cluster.options(),
       .quiet_period = cluster.now()};
-  // The core's own come first, and the replay adds them again.
+  // Remove the core's own waivers, which come first, because the replay adds them again.
   std::vector<Waiver>& waivers = scenario.cluster.waivers;
   waivers.erase(waivers.begin(), waivers.begin() + std::ssize(cluster.design().traits().waivers));
   for (int id = 0; id < scenario.cluster.replicas; ++id) {

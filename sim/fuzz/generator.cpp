@@ -29,7 +29,7 @@ std::uint32_t proposers_in(const Scenario& base) {
   return all ? kEveryReplica : proposers;
 }
 
-/// Whether it is laid out for one size of cluster.
+/// Whether the base scenario works for only one cluster size.
 bool keeps_its_size(const Scenario& base) {
   const auto is_a_list = [](const Argument& it) { return it.value.numbers.size() > 1; };
   const std::uint32_t proposers = proposers_in(base);
@@ -84,7 +84,7 @@ class Generator {
     return random_.between(low, high) * kNanosecond;
   }
 
-  /// The first leader half of the time, since it can do most harm.
+  /// Favours replica 0, the first leader, since it can do the most harm.
   int any_replica() {
     return random_.chance(0.4)
                ? 0
@@ -105,7 +105,7 @@ class Generator {
   Picoseconds length() { return nanoseconds(500, random_.one_of({5000U, 40'000U, 80'000U})); }
 
   void pick_size() {
-    // Small clusters are quick, and have the least to spare.
+    // Favour small clusters. They run quickly, and have the fewest replicas to spare.
     const std::uint32_t wanted = random_.one_of({3U, 3U, 3U, 3U, 3U, 3U, 3U, 5U, 5U, 7U});
     const bool runs = std::ranges::count(core_->sizes, wanted) > 0;
     cluster().replicas =
@@ -115,18 +115,18 @@ class Generator {
     scenario_.quiet_period = 1000;
   }
 
-  /// Two in three have one of the two that differ most.
+  /// About two seeds in three get the default profile or generic-100g, the two that differ most.
   Profile any_profile() {
     Random random(cluster().seed, "fuzz profile");
     const std::vector<std::string_view> names = Profile::bundled_names();
     std::string_view name = random.chance(0.5) ? Profile::kDefault : "generic-100g";
     if (random.chance(0.5)) name = names[random.below(names.size())];
     Profile profile = Profile::load(name);
-    profile.memory_bytes = Memory::kAddressSpace;  // that is the board's, not the stack's
+    profile.memory_bytes = Memory::kAddressSpace;  // the size depends on the board, not the stack
     return profile;
   }
 
-  /// The stack keeps its rules and limits, but is nearer and quicker to give up.
+  /// Keeps the stack's rules and limits, but shortens its latency and its timeout.
   void pick_timing() {
     Profile& profile = cluster().profile;
     profile.base_latency = nanoseconds(100, 900);
@@ -164,7 +164,8 @@ class Generator {
     cluster().progress_timeout = given.progress_timeout;
     scenario_.run_for = base.run_for;
     scenario_.quiet_period = base.resolved(*core_).quiet_period;
-    // In a set time, a stalled core does less.
+    // In a run of fixed length a stalled core does less work, so its final memory is not
+    // predictable.
     if (!set_time()) scenario_.expect.memory = base.expect.memory;
   }
 
@@ -175,7 +176,8 @@ class Generator {
 
   void pick_delays() {
     for (std::uint64_t left = random_.between(0, 3); left > 0; --left) add_stall();
-    // What a stall holds up at the end of a run would look as if it were missing.
+    // Remove late stalls. A word that a stall holds up at the end of a run would look as if it were
+    // missing.
     std::erase_if(cluster().stalls,
                   [&](const Stall& it) { return it.rule.until > set_time().value_or(kNever) / 2; });
     for (std::uint64_t left = cluster().replicas > 1 ? random_.between(0, 2) : 0; left > 0;
@@ -292,7 +294,7 @@ class Generator {
       add({.kind = Kind::kTorn, .probability = 0.5, .delay = nanoseconds(20, 200)});
   }
 
-  /// Few enough batches that nobody can fall behind by a whole log.
+  /// Uses few enough batches that no replica can fall behind by a whole log.
   void pick_loads() {
     const std::uint32_t faulty = Faulty::under(cluster().node_faults).replicas;
     const auto add = [&](int replica, std::uint64_t count) {
@@ -317,7 +319,7 @@ class Generator {
   }
 
   Port any_port() {
-    // A stall without a port already holds the streams that have no role.
+    // Streams without a role are left out, since a stall without a port already covers them.
     std::vector<Port> ports;
     for (auto port = Port::kInput; port < Port::kOther; port = next(port)) {
       if (core_->has(port)) ports.push_back(port);
@@ -347,7 +349,7 @@ class Generator {
 Scenario generate_scenario(std::uint64_t seed, const CoreTraits& core,
                            const std::optional<Scenario>& base,
                            const std::optional<Profile>& profile) {
-  // Through its text, so that the saved file is what ran.
+  // Go through TOML text, so that the saved file is exactly what ran.
   return Scenario::parse(Generator(seed, core, base, profile).scenario().to_brief_toml(), "fuzz");
 }
 

@@ -20,7 +20,7 @@ class Shrinker {
         measured_(what_was_measured(failed)),
         design_(&design) {}
 
-  /// Whether anything went.
+  /// Tries each reduction once. Returns whether the scenario got smaller.
   bool pass() {
     const std::string before = best_.scenario.to_toml();
     thin([](Scenario & it) -> auto& { return it.cluster.node_faults; });
@@ -43,7 +43,8 @@ class Shrinker {
   [[nodiscard]] const Shrunk& best() const { return best_; }
 
  private:
-  /// Such a failure is about the whole load, and any smaller one would fail for another reason.
+  /// Whether the failure is about the whole load. A smaller load would then fail for another
+  /// reason.
   [[nodiscard]] bool counts_decisions() const {
     return best_.failure.check == "expect.decisions" || best_.failure.check == "expect.order";
   }
@@ -92,7 +93,8 @@ class Shrinker {
         load.values.resize(std::min<std::uint64_t>(load.values.size(), size));
       });
     };
-    // Removing proposals can hide the failure or bring it back, so try every size, smallest first.
+    // Removing proposals can hide the failure or bring it back, so do not bisect. Try growing
+    // sizes from 1 instead.
     const std::uint64_t whole = best_.scenario.loads[index].size();
     for (std::uint64_t size = 1; size < whole && !cut_to(size);) size += 1 + size / 2;
     if (best_.scenario.loads[index].size() > 1) cut_to(best_.scenario.loads[index].size() - 1);
@@ -111,8 +113,9 @@ std::optional<Shrunk> shrink(const Scenario& scenario, const CoreDesign& design)
   if (result.skipped) throw InputError(*result.skipped);
   if (result.failures.empty()) return {};
 
-  // Defaults follow the faults, and must not move as those go. What is expected of the whole load
-  // would fail with any less.
+  // Default timers depend on the faults, so fix the timers before faults are removed. Drop
+  // expectations that are not the failure: they describe the whole load, and a smaller load would
+  // fail them.
   Scenario start = scenario;
   if (design.traits().has("fault_tolerance")) {
     start.cluster.core = with_defaults(scenario.cluster, design.traits()).core;

@@ -7,7 +7,7 @@ namespace ubft {
 
 struct Shrunk {
   Scenario scenario;
-  Failure failure;  // its first, of the same check as the original's
+  Failure failure;  // its first failure, which is of the same check as the original's
   std::uint64_t runs = 0;
 };
 

@@ -36,7 +36,7 @@ class Core:
 
     @staticmethod
     def read(file: Path) -> "Core":
-        """Takes the paths that _ubft_describe_gate() wrote."""
+        """Reads the file of paths that _ubft_describe_gate() wrote."""
         simulator, description, verilator, tool, request, settings = map(
             Path, os.fsdecode(file.read_bytes()).splitlines()
         )
@@ -45,7 +45,7 @@ class Core:
         )
 
     def design(self, folder: Path) -> Design:
-        """As the build sees it. Sources that stand in for missing ones are written in `folder`."""
+        """The design as the build sees it. Stand-ins for missing sources go in `folder`."""
         done = subprocess.run(
             [self.tool, "describe", self.request, folder], capture_output=True, check=False
         )
@@ -80,7 +80,7 @@ class Core:
 
 
 def simulate(job: Job, *command: str | Path, verdict: str) -> tuple[bool, str]:
-    """Whether it passed, and the last line that holds `verdict`, or else its error."""
+    """Whether the command passed, and its last line with `verdict`, or else its last line."""
     code, output = job.attempt(*command)
     if code in (2, 3):
         raise (Missing if code == 3 else Failed)(last_line(output, "error: "))

@@ -12,7 +12,7 @@ from synth import synth
 
 
 def takes_proposals(core: Core) -> bool:
-    """Without them there is no load to draw curves over."""
+    """Whether the core takes proposals. Without them there is no load to draw curves over."""
     with tempfile.TemporaryDirectory() as folder:
         try:
             return core.design(Path(folder)).takes_proposals

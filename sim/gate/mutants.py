@@ -25,7 +25,7 @@ def first_failure(results: dict[str, Any]) -> str | None:
 
 
 def catcher(job: Job, name: str, has_block: bool, needs_a_fault: bool) -> str | None:
-    """Whole runs come first. Block tests see what those do not bring out."""
+    """What catches the mutant, if anything. Tries whole runs first, and then block tests."""
     simulator, block_tests = BUILD / "mutants" / f"mutant-{name}", f"mutant-{name}-tests"
     make(job, simulator.name)
     one_by_one = ("--fail-fast", "--jobs=1")
@@ -60,7 +60,7 @@ def hunt(name: str, has_block: bool, needs_a_fault: bool, job: Job) -> str:
 
 
 def control(job: Job) -> str:
-    """Or every mutant would seem caught."""
+    """Checks that the unchanged RTL passes. Otherwise every mutant would seem caught."""
     build(job, "ubft-sim-native_3", "rtl_tests")
     job.run(BUILD / "tests/rtl_tests", "--gtest_brief=1", or_fail="the RTL fails its block tests")
     if regress_three(job, BUILD / "partial/ubft-sim-native_3")["result"] != "pass":

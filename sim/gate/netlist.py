@@ -13,7 +13,7 @@ from stage import Failed
 Json = dict[str, Any]
 Bit = int | str  # a net, or a constant
 
-# What each primitive takes, from AMD's UG574 and UG974.
+# The resources that each primitive uses, from AMD's UG574 and UG974.
 LUTS = {"INV": 1, "SRL16E": 1, "SRLC32E": 1} | {f"LUT{inputs}": 1 for inputs in range(1, 7)}
 LUT_RAMS = {
     "RAM32X1S": 1,
@@ -69,7 +69,7 @@ def count(kinds: Counter[str]) -> tuple[int, int, float]:
     for kind in kinds:
         if kind.startswith("LD"):
             raise Failed(f"the design has {kinds[kind]} latches")
-        # One that is not followed would cut paths short, and hide their depth.
+        # Paths are not traced through an unknown cell, so such a cell would hide their true depth.
         is_known = kind in LUTS | LUT_RAMS | BLOCK_RAMS
         if not (is_known or FLIP_FLOPS.fullmatch(kind) or FREE_LOGIC.fullmatch(kind)):
             raise Failed(f"the netlist has a cell that cannot be measured: {kind}")

@@ -30,7 +30,7 @@ class Outcome:
 
 
 def as_text(text: str) -> str:
-    """Without what would steer a terminal, or what XML forbids."""
+    """Replaces terminal control characters, and characters that XML forbids."""
     return re.sub("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]", "?", text)
 
 
@@ -93,7 +93,7 @@ def write_junit(outcomes: Sequence[Outcome], file: Path) -> None:
 def run_stages(
     stages: Mapping[str, Stage], arguments: argparse.Namespace, what: str = "stage"
 ) -> int:
-    """Runs those that the arguments name, or all, and returns the exit code."""
+    """Runs the stages that the arguments name, or else all, and returns the exit code."""
     for name in arguments.stages:
         if name not in stages:
             raise BadSettings(unknown(what, name, list(stages)))

@@ -92,7 +92,7 @@ def build(kind: type[Table], table: dict[str, Any], text: str) -> Table:
 
 
 def read_settings(file: Path) -> Settings:
-    """Without the file, each stage says what it lacks."""
+    """A missing file gives empty settings, and each stage then says what it lacks."""
     if not file.exists():
         return Settings()
     if file.stat().st_size > LARGEST_FILE:

@@ -68,7 +68,7 @@ class Job:
         return output
 
 
-# It returns its line in the table, or raises Failed.
+# A stage returns its line in the table, or raises Failed.
 Stage = Callable[[Job], str]
 
 

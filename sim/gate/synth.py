@@ -15,7 +15,7 @@ from netlist import measure
 from settings import Budget
 from stage import Failed, Job, Missing, last_line
 
-# A macro of one file reaches the next, and a net may be declared after its use.
+# As in Vivado, a macro in one file is visible in the next, and a net may be declared after its use.
 LIKE_VIVADO = ("--single-unit", "--allow-use-before-declare")
 LABELS = {
     "luts": "LUTs",
@@ -74,7 +74,7 @@ def run_yosys(
 
 
 def for_slang(options: list[str]) -> Iterator[str]:
-    """Those of Verilator's options that choose what is elaborated."""
+    """Keeps only the Verilator options that affect what is elaborated."""
     words = iter(options)
     for word in words:
         if word in ("-y", "-v", "-f", "-F"):
@@ -97,7 +97,7 @@ def synth(core: Core, job: Job) -> str:
     run_yosys(
         job,
         ["--top", design.top, *LIKE_VIVADO, *for_slang(design.options), *sources],
-        # Mapping would resolve a second driver without a word, so look for it first.
+        # Mapping would silently resolve a second driver, so check for one first.
         "proc; flatten; opt_expr; opt_clean; check -assert; "
         "synth_xilinx -family xcup -flatten -noiopad -noclkbuf; hierarchy -purge_lib",
         netlist,

@@ -18,7 +18,8 @@ struct Group {
     return signals.contains(otherwise) ? signals.at(otherwise) : nullptr;
   }
 
-  /// A valid of several bits is that of buses that were flattened into one.
+  /// A valid signal with several bits means that several buses were flattened into one set of
+  /// ports.
   [[nodiscard]] std::string name_of_lane(unsigned lane, const HeaderPort& valid) const {
     return prefix + (valid.width > 1 ? '[' + std::to_string(lane) + ']' : index);
   }

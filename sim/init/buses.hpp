@@ -20,7 +20,7 @@ struct Buses {
 
   std::vector<Stream> streams;
   std::vector<Axi> masters, slaves;
-  /// Those of no bus.
+  /// The ports that belong to no bus.
   std::vector<HeaderPort> inputs, outputs, inouts;
 
   explicit Buses(const std::vector<HeaderPort>& ports);

@@ -34,7 +34,7 @@ std::string list_of(std::string_view key, std::vector<std::string> texts) {
 
 std::string level_of(const std::string& reset) { return names_active_low(reset) ? "low" : "high"; }
 
-/// What the cluster knows and the setting's name asks for, if anything.
+/// The built-in value, such as `replica`, that the setting's name suggests, if any.
 std::optional<std::string> cluster_value(const Setting& setting) {
   if (setting.is_pointer == true || setting.bits < 2) return {};
   if (names_own_number(setting.name)) return "replica";
@@ -186,7 +186,7 @@ class CoreFile {
                                        !kernel_->buses.masters.empty());
   }
 
-  /// As far apart as 256 MiB, if every master can reach them all.
+  /// Buffers are 256 MiB apart, or closer if some master could not reach them all.
   [[nodiscard]] std::uint64_t buffer_spacing() const {
     const auto pointers = static_cast<unsigned>(std::ranges::count_if(
         kernel_->settings, [&](const Setting& it) { return is_pointer(it); }));
@@ -197,7 +197,7 @@ class CoreFile {
                                      1ULL << kBufferBits);
   }
 
-  /// Its own, unless a value of that name means something else.
+  /// The setting's own name, with a suffix if that name is already taken.
   [[nodiscard]] std::string argument_name(std::string name) const {
     const auto is_taken = [&] {
       return is_one_of(name, {"replica", "replicas", "first_k"}) ||
@@ -308,7 +308,7 @@ class CoreFile {
 
   const Kernel* kernel_;
   fs::path folder_;
-  std::vector<std::string> values_;  // the name of each setting's
+  std::vector<std::string> values_;  // the name of each setting's value
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ class Draft {
     std::string text;
   };
 
-  /// From the project's folder.
+  /// `name` is relative to the project's folder.
   explicit Draft(std::filesystem::path name) : name_(std::move(name)) {}
 
   /// Takes one line, or several.
@@ -40,7 +40,8 @@ class Draft {
   std::vector<Note> notes_;
 };
 
-/// A path as a file in `folder` should name it: relative if it is near, so that both can be moved.
+/// How a file in `folder` should name `path`. The name is relative if the path is nearby, so that
+/// both can be moved together.
 std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& path);
 
 }  // namespace ubft

@@ -45,7 +45,8 @@ class Walk {
   std::vector<const Unit*> units;
 
  private:
-  /// One that was named comes first, then the nearest, then the one that HLS synthesises.
+  /// Prefers a copy that the user named, then the copy nearest to `user`, then the copy that HLS
+  /// synthesises.
   [[nodiscard]] const Unit& best_copy(const std::string& name, const fs::path& user) const {
     const auto merit = [&](const Unit* copy) {
       const auto shared = std::ranges::mismatch(copy->file, user).in2;
@@ -91,7 +92,7 @@ std::string guess_top(const Outline& outline) {
   if (tops.empty())
     throw InputError("the sources declare no module with ports, other than test benches");
 
-  // Beside one design, the others are most likely spare parts of a library.
+  // If only one candidate uses other modules, the rest are most likely unused parts of a library.
   std::erase_if(parents, [&](const std::string& name) { return !tops.contains(name); });
   if (tops.size() == 1 || parents.size() == 1) return *(tops.size() == 1 ? tops : parents).begin();
   std::vector<std::string> shown(tops.begin(), tops.end());

@@ -6,11 +6,11 @@
 
 namespace ubft {
 
-/// The one module that only test benches use. Throws InputError if that is not plain.
+/// The one module that nothing but test benches use. Throws InputError if there is no clear choice.
 std::string guess_top(const Outline& outline);
 
-/// The top and all that it uses, each after what it uses, and one copy of each. Throws InputError
-/// for copies that differ, if nothing speaks for one of them.
+/// The top module and every unit that it uses, with one copy of each. A unit comes after the units
+/// that it uses. Throws InputError if copies differ and there is no reason to prefer one.
 std::vector<const Outline::Unit*> units_under(const std::string& top, const Outline& outline,
                                               const Offer& offer);
 

@@ -22,7 +22,7 @@ void refuse_to_overwrite(const fs::path& folder) {
   }
 }
 
-/// The one that this program was built with, if it is still there.
+/// The Verilator that this program was built with, or the one on PATH if that is gone.
 fs::path verilator_program() { return fs::exists(UBFT_VERILATOR) ? UBFT_VERILATOR : "verilator"; }
 
 /// The installation or the build folder that this program is in. Empty if it is in neither.
@@ -65,7 +65,7 @@ std::string notes_of(const std::vector<Draft>& files, Draft::Kind kind, const st
   return text.empty() ? "" : fmt::format("\n{}\n{}", title, text);
 }
 
-/// What the build will say, since a guess is no error.
+/// The port errors that the build will report. `init` only lists them, since its files are guesses.
 std::string port_problems(const Kernel& kernel, const Draft& core) {
   try {
     check_ports(to_port_list(kernel.ports),

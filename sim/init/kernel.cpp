@@ -11,7 +11,7 @@ namespace {
 
 constexpr unsigned kWidestValue = 64;
 
-/// Vitis's name wins, and then the shortest, as `clk` does over `clk_2` or `rx_clk`.
+/// A Vitis name (`ap_`) comes first, and then the shortest, so `clk` beats `clk_2` and `rx_clk`.
 void put_main_first(std::vector<std::string>& pins) {
   std::ranges::stable_sort(pins, {}, [](const std::string& name) {
     return std::pair(!name.starts_with("ap_"), name.size());

@@ -19,7 +19,7 @@ struct Kernel {
   std::vector<HeaderPort> ports;
   Buses buses;
   StreamRoles roles;
-  /// The main one first.
+  /// The main clock and the main reset come first.
   std::vector<std::string> clocks, resets;
   std::optional<std::string> control;
   std::optional<RegisterMap> registers;
@@ -34,7 +34,7 @@ struct Kernel {
 
   [[nodiscard]] bool takes_proposals() const { return roles.input.stream.has_value(); }
   [[nodiscard]] bool uses_roce() const { return roles.meta.stream.has_value(); }
-  /// As HLS and Vitis's wizard write them.
+  /// Whether the ports are named as HLS and Vitis's wizard name them.
   [[nodiscard]] bool is_from_vitis() const { return !clocks.empty() && clocks[0] == "ap_clk"; }
   [[nodiscard]] bool starts_by_register() const;
   /// A kernel that serves proposals is taken to run for ever.

@@ -51,7 +51,7 @@ std::optional<RegisterMap> read_kernel_xml(const std::filesystem::path& file,
 
   pugi::xml_document document;
   const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
-  // What was read before an error shows whether the file concerns us.
+  // Even after a parse error, the part that was read shows whether the file describes this kernel.
   const pugi::xml_node node = document.find_node([&](const pugi::xml_node& it) {
     return std::string_view(it.name()) == "kernel" &&
            kernel == trimmed(it.attribute("name").value());

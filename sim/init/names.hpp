@@ -7,15 +7,15 @@
 
 namespace ubft {
 
-/// In lower case, without digits: `smr_txMeta0` has "smr", "tx" and "meta".
+/// Splits a name into lower-case parts without digits: `smr_txMeta0` gives "smr", "tx" and "meta".
 std::vector<std::string> parts_of(std::string_view name);
 
 bool has_part(std::string_view name, const std::vector<std::string_view>& parts);
 
-/// As `board_number` or `my_id`.
+/// Whether the name suggests a replica's own number, like `board_number` or `my_id`.
 bool names_own_number(std::string_view name);
 
-/// As `NUM_NODES` or `replicas`.
+/// Whether the name suggests the cluster's size, like `NUM_NODES` or `replicas`.
 bool names_cluster_size(std::string_view name);
 
 bool names_clock(std::string_view name);

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostEntries = 20'000;
 
-/// In order of name, without hidden ones or those of a CMake build.
+/// The files under `folder`, sorted by name. Skips hidden files and CMake build folders.
 std::set<fs::path> files_under(const fs::path& folder) {
   std::set<fs::path> files;
   std::size_t entries = 0;
@@ -45,7 +45,8 @@ Offer::Offer(const std::vector<std::string>& named) {
     std::error_code unreachable;
     if (!fs::exists(name, unreachable))
       throw InputError(printable(name) + ": there is no such file or folder");
-    // The file's own name stays, since a link may be there to give it another.
+    // Resolve links in the folder but not in the file's name, since a link may exist to rename the
+    // file.
     const fs::path path = fs::is_directory(name) ? fs::canonical(name)
                                                  : fs::canonical(fs::absolute(name).parent_path()) /
                                                        fs::path(name).filename();

@@ -1,4 +1,4 @@
-// Internal. Every file that a user's arguments hold, before any is chosen.
+// Internal. Every file that a user's arguments name or contain, before `init` chooses among them.
 #pragma once
 
 #include <set>
@@ -8,11 +8,11 @@
 namespace ubft {
 
 struct Offer {
-  /// All of the RTL. The headers of folders come first, so that their macros are known.
+  /// All of the RTL. Headers found in folders come first, so that their macros are known.
   Rtl rtl;
   std::vector<std::filesystem::path> lists;
   std::set<std::filesystem::path> in_lists;
-  std::set<std::filesystem::path> in_folders;  // and named in no other way
+  std::set<std::filesystem::path> in_folders;  // files that were found only through a folder
   std::set<std::filesystem::path> header_folders;
   std::vector<std::filesystem::path> other_files;
   std::filesystem::path kernel_xml;  // if one was named

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One argument to CMake, whatever it holds.
+/// Quotes any text as one CMake argument.
 std::string cmake_word(std::string_view text) {
   if (std::ranges::count(text, '[') != std::ranges::count(text, ']'))
     throw InputError(printable(text) +
@@ -20,7 +20,8 @@ std::string cmake_word(std::string_view text) {
   if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "\"";
   for (const char letter : text) {
-    // Even in quotes, $< starts a generator expression. This one gives a $.
+    // Even in quotes, $< starts a generator expression. Write the $ as $<1:$>, which gives a plain
+    // $.
     if (letter == '<' && word.ends_with('$')) word += "<1:\\$>";
     if (holds("\\\"$", {&letter, 1})) word += '\\';
     word += letter;
@@ -103,7 +104,7 @@ Draft scenario_file(const Kernel& kernel) {
         "[[load]]\nreplica = 0\nvalues = [10, 11, 12]\n\n[expect]\ndecisions = 3");
     return file;
   }
-  // One that only sends requests is most likely a benchmark, which runs for seconds.
+  // A kernel that only sends requests is most likely a benchmark, which would run for seconds.
   if (!kernel.can_be_done() || (kernel.uses_roce() && kernel.buses.masters.empty())) {
     file.add("");
     file.guessed("run_for = \"100us\"",

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 constexpr int kFoldersAbove = 4;
 constexpr std::size_t kLargestSource = 256 << 20;
 
-/// Those that were named or lie in the named folders, then those around the top module's file.
+/// The files that the user named or that lie in the named folders, then those near the top module.
 std::vector<fs::path> files_nearby(const Sources& sources, std::string_view ending) {
   std::vector<fs::path> files = sources.other_files;
   fs::path folder = sources.used.front();
@@ -105,7 +105,8 @@ std::optional<RegisterMap> find_registers(const Sources& sources, const std::str
   for (const fs::path& file : files) {
     const RegisterMap map = read_comments(file);
     if (!map.is_guessed) return map;
-    // Any file may have a comment on addresses. That of the registers also tells of ap_start.
+    // Any file may have a comment about addresses. Trust only a comment that also mentions
+    // ap_start.
     if (!guessed && map.has_start) guessed = map;
   }
   return guessed;

@@ -26,8 +26,9 @@ struct RegisterMap {
 inline constexpr std::size_t kMostRegisters = 100;
 inline constexpr unsigned kWidestRegister = 1024;
 
-/// From the kernel's XML, or else from the comments of HLS or of the RTL's author. `slave` is the
-/// prefix of the pins. Throws InputError for an XML that describes a kernel wrongly.
+/// Reads the register map from the kernel's XML, or else from comments by HLS or by the RTL's
+/// author. `slave` is the prefix of the pins. Throws InputError if the XML describes the kernel
+/// wrongly.
 std::optional<RegisterMap> find_registers(const Sources& sources, const std::string& slave);
 
 /// Nothing if the file describes no kernel of that name.

@@ -10,8 +10,8 @@ namespace {
 namespace fs = std::filesystem;
 using Units = std::vector<const Outline::Unit*>;
 
-/// Those that declare no unit, such as a file of macros that the others count on. From a folder,
-/// that is only one which no file includes.
+/// The files that declare no unit, such as a file of macros that the others need. A file found in a
+/// folder counts only if no other file includes it.
 std::vector<fs::path> files_without_units(const Outline& outline, const Offer& offer) {
   std::set<fs::path> declaring;
   for (const Outline::Unit& unit : outline.units) declaring.insert(unit.file);

@@ -1,4 +1,5 @@
-// Internal. From the files, lists and folders that a user names, to those that a top module needs.
+// Internal. Chooses the files that a top module needs, among the files, lists and folders that a
+// user names.
 #pragma once
 
 #include "sim/build/verilator.hpp"

@@ -12,7 +12,7 @@ struct Clues {
   bool is_output;
   unsigned least_width;
   unsigned usual_width;
-  /// The most telling first.
+  /// Parts of a name that suggest the role, strongest first.
   std::vector<std::string_view> parts;
 };
 
@@ -85,7 +85,8 @@ StreamRoles::StreamRoles(std::vector<Stream> streams) : others(std::move(streams
   take_by_width(data, kData, others);
   take_by_width(status, kStatus, others);
 
-  // Any kernel may have streams named `in`, `out` or `data`. They mean more only in company.
+  // Any kernel may have streams named `in`, `out` or `data`. Keep such guesses only if the related
+  // streams were found too.
   for (const auto& [role, clues] : roles) {
     if (!meta.stream && role->evidence != StreamRole::Evidence::kSameName) give_back(*role, others);
   }

@@ -8,8 +8,8 @@
 
 namespace ubft {
 
-/// Internal. What makes a replica Byzantine: it stands between an honest core and its RoCE stack.
-/// This class only gathers and sends requests; a design that knows its messages derives from it.
+/// Internal. Makes a replica Byzantine by standing between an honest core and its RoCE stack. This
+/// class only gathers and sends requests. A design that knows its core's messages derives from it.
 class Adversary {
  public:
   struct Request {
@@ -22,10 +22,10 @@ class Adversary {
   Adversary& operator=(const Adversary&) = delete;
   virtual ~Adversary() = default;
 
-  /// The core's side, as a stack's.
+  /// The core calls these in place of the stack's post().
   void post(const Meta& request);
   void post(const Payload& beat);
-  /// It pushes back as the stack does, or its queue would grow without end.
+  /// Pushes back on the core as the stack does. Otherwise the outbox would grow without limit.
   [[nodiscard]] bool has_room(Cycle now) const {
     return outbox_.empty() || outbox_.begin()->first > now;
   }
@@ -37,7 +37,7 @@ class Adversary {
   virtual void on_landed(const RdmaEvent& /*write*/) {}
 
  protected:
-  /// A whole request from the core, which goes nowhere unless it is sent.
+  /// Called with each whole request from the core. The request is dropped unless this sends it on.
   virtual void on_request(Request request) = 0;
   virtual void on_cycle() = 0;
 

@@ -21,7 +21,7 @@ struct PerReplica {
 struct Argument {
   std::string name;
   PerReplica value;
-  std::string place;  // internal: its file and line
+  std::string place;  // internal: the file and line that defined the argument
 };
 
 /// Internal. A list must have a number for each of `replicas`.

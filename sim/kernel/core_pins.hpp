@@ -13,10 +13,10 @@
 
 namespace ubft {
 
-/// A stream, or with the role kMemory an AXI4 master.
+/// A stream, or an AXI4 master if the role is kMemory.
 struct CorePort {
   Port role = Port::kOther;
-  std::string name;  // a stream's role's, if it has one, and otherwise its prefix
+  std::string name;  // the role's name for a stream that has a role, or else the prefix
   bool core_sends = false;
   StreamPins stream;
   AxiPins master;
@@ -32,7 +32,7 @@ struct StartStep {
   Pin pin;
   std::uint64_t value = 0;
   std::uint32_t mask = ~0U;  // of a poll
-  bool means_done = false;   // likewise
+  bool means_done = false;   // for a poll: whether it waits for the core to be done
 };
 
 /// How the host starts a core, and learns that it is done.
@@ -40,11 +40,11 @@ struct HostPins {
   std::optional<AxiLitePins> control;
   std::vector<StartStep> start;
   Pin done;
-  /// Of Vitis's block protocol, on a core that can be done.
+  /// The pins of Vitis's block protocol, on a core that can signal that it is done.
   Pin ap_start, ap_ready;
 };
 
-/// What a core says of itself. A core without them says 0.
+/// A core's status outputs. An output that the core lacks reads as 0.
 struct StatusPins {
   Pin view, slow, ignored, left_behind, decided_slowly;
 };
@@ -52,7 +52,7 @@ struct StatusPins {
 struct CorePins {
   struct FurtherClock {
     Wire* pin = nullptr;
-    double ratio = 1;  // its cycles for each of the first clock's
+    double ratio = 1;  // cycles of this clock per cycle of the first clock
   };
 
   struct Reset {

@@ -73,7 +73,8 @@ std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
 
 std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
   using Access = CoreDescription::NamedRegion::Access;
-  // A core that names no region gets what a stack without protection would give it.
+  // A core that names no region gets all of memory, open to every peer, as with an unprotected
+  // stack.
   if (description_.regions.empty()) return {{0, Memory::kAddressSpace, ~0U, ~0U}};
 
   std::vector<Region> regions;
@@ -84,7 +85,7 @@ std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {
     const auto add = [&](std::uint64_t base, std::uint64_t size, std::uint32_t peers) {
       regions.push_back({base, size, writable ? peers : 0, readable ? peers : 0});
     };
-    // The core itself may cross from one peer's part to the next.
+    // Add the region as a whole too, since the core's own accesses may span several peers' parts.
     const auto parts = static_cast<unsigned>(named.per_peer ? setup.replicas : 0);
     add(named.base, named.size * std::max(parts, 1U) * named.repeat, named.per_peer ? 0 : ~0U);
     for (unsigned part = 0; part < parts * named.repeat; ++part)
@@ -99,7 +100,7 @@ std::string DescribedDesign::rtl_hash() const {
 }
 
 std::string DescribedDesign::find_data_file(const std::string& name) const {
-  // Generators write the path that the file had on their machine, so only its last part counts.
+  // Code generators write the path that the file had on their machine, so match only the file name.
   for (const std::filesystem::path file : description_.data_files) {
     if (file.filename() == std::filesystem::path(name).filename()) return folder_ / file;
   }
@@ -116,7 +117,7 @@ std::unique_ptr<Adversary> DescribedDesign::adversary(const CoreSetup& /*setup*/
 }
 
 std::string DescribedDesign::simulator() const {
-  // It may have been moved since it was built.
+  // The simulator may have been moved since it was built.
   return this_program().filename() == simulator_.filename() ? this_program() : simulator_;
 }
 

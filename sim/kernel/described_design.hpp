@@ -8,7 +8,7 @@ namespace ubft {
 /// Internal. Verilated models, and the TOML that says what their ports are for.
 class DescribedDesign : public CoreDesign {
  public:
-  /// Data files are looked for from the folder of `file`.
+  /// Data files are found relative to the folder of `file`.
   DescribedDesign(std::string_view text, const std::filesystem::path& file,
                   std::vector<ModelMaker> makers, std::filesystem::path simulator = "ubft-sim",
                   const Timers* timers = nullptr);

@@ -71,7 +71,7 @@ NamedRegion read_region(const TomlTable& table, std::uint32_t nodes) {
   return region;
 }
 
-/// What a value may name.
+/// The names that a value in the description may refer to.
 std::vector<std::string_view> names_in(const CoreTraits& core) {
   std::vector<std::string_view> names = kVariables;
   for (const auto& [name, base] : core.region_bases) names.push_back(name);

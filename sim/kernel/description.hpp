@@ -10,7 +10,7 @@ namespace ubft {
 
 /// Internal. A core's TOML file: see docs/description.md.
 struct CoreDescription {
-  /// A number, or the name of one that depends on the replica or the cluster.
+  /// A number, or the name of a value that depends on the replica or the cluster.
   struct Value {
     PerReplica number;
     std::string name;
@@ -25,7 +25,7 @@ struct CoreDescription {
   struct NamedPort {
     Port role;
     Name prefix;
-    std::string if_absent;  // how to say that the core lacks it
+    std::string if_absent;  // advice on how to declare that the core lacks this port
   };
 
   struct FurtherClock {
@@ -45,17 +45,17 @@ struct CoreDescription {
     std::uint64_t base = 0;
     std::uint64_t size = 0;
     Access access = Access::kLocal;
-    bool per_peer = false;  // one after another, each open to one peer
+    bool per_peer = false;  // a part for each peer, one after another, open to that peer
     unsigned repeat = 1;
     bool on_memory_nodes = false;
   };
 
   struct Step {
     StartStep step;
-    Name pin;  // has a place even if the step sets none
+    Name pin;  // its `place` is set even if the step sets no pin
     Value value;
     bool is_half = false;
-    unsigned shift = 0;  // to the half of the value that a write carries
+    unsigned shift = 0;  // selects the half of the value that a write carries
   };
 
   std::string file_name;

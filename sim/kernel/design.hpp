@@ -1,4 +1,4 @@
-// Internal. All that the framework knows of a core. The rest of it sees only pins.
+// Internal. The framework's only interface to a core. All other code sees only pins.
 #pragma once
 
 #include <algorithm>
@@ -31,7 +31,7 @@ struct Waiver {
   std::string reason;
 };
 
-/// What a scenario may need that the interface does not promise.
+/// Features that a scenario may need but that the core interface does not guarantee.
 inline const std::vector<std::string_view> kFeatures{"fault_tolerance", "line_rate",
                                                      "memory_errors", "no_status", "torn_writes"};
 
@@ -56,9 +56,9 @@ struct CoreSetup {
   std::uint32_t first_k = 0;
   Engine engine = Engine::kNative;
   HostSettings host;
-  /// The replica's node, or a later one for its copy.
+  /// The replica's node number, or a higher number if this core is a copy of the replica.
   std::optional<int> node;
-  /// In place of the core's own.
+  /// These override the core's own arguments.
   std::vector<Argument> arguments;
 };
 
@@ -68,19 +68,19 @@ struct Arsenal {
   Scope scope;
   Clock clock;
   Memory* memory = nullptr;
-  Signer* signer = nullptr;  // with its own key only
+  Signer* signer = nullptr;  // holds only this replica's secret key
 };
 
 /// A message that a fault can name.
 struct MessageKind {
   std::string_view name;
-  std::vector<std::string_view> fields;  // that `alter` can change
-  /// How many extra tries a search gives it, and the field that it then favours.
+  std::vector<std::string_view> fields;  // the fields that an `alter` fault can change
+  /// How many extra tries the fault search gives this message, and which field it favours.
   unsigned weight = 0;
   std::string_view favoured_field;
 };
 
-/// Where a core differs from another.
+/// The properties in which cores differ from each other.
 struct CoreTraits {
   std::vector<std::uint32_t> sizes{3};
   std::vector<std::string> features;
@@ -99,9 +99,9 @@ struct CoreTraits {
   bool can_be_done = false;
   std::vector<Argument> arguments;
   std::map<std::string, std::uint64_t, std::less<>> region_bases;
-  /// What runs when no scenario is named, if not the bundled one.
+  /// The scenario that runs when the user names none. If empty, the bundled scenario runs.
   std::filesystem::path scenario;
-  /// Queue pairs to each peer, if `queue_pairs` does not list them.
+  /// The number of queue pairs to each peer, if `queue_pairs` does not list them.
   int channels = 1;
 
   [[nodiscard]] QueuePairTable queue_pairs_among(int replicas) const {
@@ -109,7 +109,7 @@ struct CoreTraits {
   }
 
   [[nodiscard]] bool has_adversary() const { return !messages.empty(); }
-  /// Throws InputError if the core lacks either. An empty name stands for any.
+  /// Throws InputError if the core has no such message or field. An empty name matches any.
   void require_message(std::string_view message, std::string_view field) const;
 
   [[nodiscard]] bool has(Port port) const { return !has_bit(lacks, static_cast<unsigned>(port)); }
@@ -118,7 +118,7 @@ struct CoreTraits {
   }
 };
 
-/// Signals that a viewer shows together. Their names start below the replica.
+/// Signals that a wave viewer shows together. Their names are relative to the replica.
 struct WaveGroup {
   enum class Radix { kBinary, kDecimal, kHex, kName };
 
@@ -139,8 +139,8 @@ class CoreDesign {
   [[nodiscard]] virtual std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                           const CoreSetup& setup) const = 0;
 
-  /// What one replica uses of its memory, and opens to its peers. Past the replicas, what a memory
-  /// node opens to them.
+  /// The regions of memory that a replica uses and opens to its peers. For a number past the last
+  /// replica, the regions that this memory node opens to the replicas.
   [[nodiscard]] virtual std::vector<Region> regions(const CoreSetup& setup) const = 0;
 
   [[nodiscard]] virtual std::string rtl_hash() const = 0;
@@ -148,7 +148,7 @@ class CoreDesign {
   /// Where to find a file that the RTL names in `$readmemh`.
   [[nodiscard]] virtual std::string find_data_file(const std::string& name) const { return name; }
 
-  /// A beat of `m_axis_tx_data` in words, or nothing if the design does not know it.
+  /// Describes a beat of `m_axis_tx_data`. Empty if the design does not recognise the beat.
   [[nodiscard]] virtual std::string describe_message(
       Bytes /*beat*/, std::optional<std::uint64_t> /*address*/) const {
     return {};
@@ -157,7 +157,7 @@ class CoreDesign {
   [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const = 0;
 
-  /// Only if the traits say that it has one. Throws InputError for a message that it does not know.
+  /// Call only if traits().has_adversary(). Throws InputError if a fault names an unknown message.
   [[nodiscard]] virtual std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
                                                              const Arsenal& arsenal) const = 0;
 

@@ -9,14 +9,14 @@
 
 namespace ubft {
 
-/// Internal. What a core's own messages say about a run. It only explains, and judges nothing.
-/// This class knows no protocol; a design that does derives from it.
+/// Internal. Explains a run from the core's own messages, and never fails a check. This class knows
+/// no protocol. A design that knows its protocol derives from it.
 class Diagnostician {
  public:
   struct Finding {
     std::vector<std::string> lines;
-    std::string modules;         // in which to look for the fault
-    std::optional<int> replica;  // and where
+    std::string modules;         // the modules in which to look for the bug
+    std::optional<int> replica;  // the replica in which to look
   };
 
   /// A request's part in one round. It can have waited only for messages of lower steps.
@@ -38,7 +38,7 @@ class Diagnostician {
 
   [[nodiscard]] virtual Finding explain(const Failure& /*failure*/) const { return {}; }
 
-  /// Such as "summary", for a request that shows a step which a search should reach.
+  /// The rare protocol step that a request shows, such as "summary". A search counts these steps.
   [[nodiscard]] virtual std::string_view milestone_of(const TrackedRequest& /*request*/) const {
     return {};
   }
@@ -49,7 +49,8 @@ class Diagnostician {
     return {};
   }
 
-  /// Those of `requests` that served the round that decided `k`, or should have.
+  /// The messages among `requests` that served the round that decided `k`, or should have decided
+  /// it.
   [[nodiscard]] virtual std::vector<Message> messages_of(
       std::uint32_t /*k*/, std::span<const TrackedRequest> requests) const {
     std::vector<Message> messages;

@@ -1,6 +1,6 @@
 // Included ahead of the FST writer of newer Verilators, which aborts after a failed write. This
-// lets it go on, so that Waves finds the file cut short and says so. Verilator documents no
-// hook for it, as it does for its other fatal errors.
+// header lets the writer continue, so that Waves finds the file cut short and reports it. Verilator
+// documents hooks for its other fatal errors, but none for this one.
 #pragma once
 
 #include <cstdio>

@@ -15,7 +15,7 @@ struct HostSettings {
   std::optional<Cycle> retry_period;
   std::optional<Cycle> cool_down;
   std::optional<Cycle> view_timeout;
-  /// In slots, and powers of two.
+  /// Both are counted in slots, and must be powers of two.
   std::optional<std::uint64_t> tail;
   std::optional<std::uint64_t> window;
 };

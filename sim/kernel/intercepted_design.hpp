@@ -9,8 +9,8 @@
 
 namespace ubft {
 
-/// Internal. Another design, with a function in place of each evaluation: to record pins, or to
-/// plant a fault on them. The function calls core.eval() itself.
+/// Internal. Wraps another design and calls a function in place of each evaluation, to record pins
+/// or to plant a fault on them. The function must call core.eval() itself.
 class InterceptedDesign : public CoreDesign {
  public:
   using Interceptor = std::function<void(int replica, Core& core, CorePins& pins)>;

@@ -1,5 +1,5 @@
-// Internal. A verilated top module, with its ports by name. The build makes one for each core,
-// cluster size and engine. Each includes this, so it stays light.
+// Internal. A verilated top module, with its ports by name. The build makes one model for each
+// core, cluster size and engine. Every model includes this header, so keep its includes few.
 #pragma once
 
 #include <memory>
@@ -30,7 +30,7 @@ class Model {
 };
 
 struct ModelMaker {
-  int replicas = 0;  // that it was verilated for
+  int replicas = 0;  // the cluster size that the model was verilated for
   Engine engine = Engine::kNative;
   std::string_view rtl_hash;
   std::unique_ptr<Model> (*make)(VerilatedContext&, const std::string& name) = nullptr;

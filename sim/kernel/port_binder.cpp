@@ -11,7 +11,7 @@ namespace {
 
 using enum Direction;
 
-// A cluster keeps sets of each in one integer.
+// A cluster keeps a set of clocks, or of buses, as the bits of one integer.
 constexpr std::size_t kMostClocks = 32;
 constexpr std::size_t kMostBuses = 64;
 
@@ -42,7 +42,7 @@ class Binder {
   }
 
  private:
-  /// Problems from now on point at the line that gave this name.
+  /// Makes later problems point at the line that gave this name.
   const std::string& blame(const CoreDescription::Name& name) {
     finder_->blame(name.place);
     return name.text;
@@ -128,7 +128,8 @@ class Binder {
     }
   }
 
-  /// Tied to 0, a second clock or reset would freeze part of the core, and a stream would block it.
+  /// Handles the ports that the description does not name. Tying them all to 0 would not do: a
+  /// second clock or reset would freeze part of the core, and a stream would block the core.
   void bind_what_is_left() {
     finder_->blame(core_->file_name);
     for (const auto& [prefix, direction] : finder_->other_streams()) {
@@ -172,7 +173,7 @@ void check_ports(const PortList& ports, const CoreDescription& core, int replica
   std::vector<std::vector<std::uint8_t>> storage;
   for (ModelPort& port : stored) port.storage = storage.emplace_back(storage_bytes(port.width));
 
-  // One model may serve several sizes, and the largest has the largest numbers.
+  // One model may serve several sizes. Check the largest size, whose values need the widest pins.
   CoreSetup setup{.replicas = replicas, .first_k = core.traits.first_k};
   if (core.replicas_parameter.empty())
     setup.replicas = static_cast<int>(std::ranges::max(core.traits.sizes));

@@ -58,7 +58,7 @@ void RequestTracker::on_rdma(const RdmaEvent& event) {
     return it.to == event.responder && it.meta.op == event.op && it.meta.raddr == event.raddr &&
            it.meta.len == event.len;
   });
-  // A write whose answers were all lost is dropped after it has landed.
+  // A write whose ACKs were all lost ends twice: it lands, and is later reported as dropped.
   if (request == in_flight.end()) return;
   request->ended = clock_.cycles_in(event.time);
   request->dropped_because = event.dropped_because;

@@ -17,7 +17,7 @@ std::string name_of_node(int node, int replicas);
 /// Internal. One RDMA request, from its word on `m_axis_tx_meta` to its end.
 struct TrackedRequest {
   int from = 0;
-  int to = -1;  // if its `qpn` names no node
+  int to = -1;  // -1 if its `qpn` names no node
   Meta meta;
   Cycle posted = 0;
   std::uint64_t beats_missing = 0;

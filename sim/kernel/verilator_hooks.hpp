@@ -1,5 +1,5 @@
-// Included ahead of Verilator's runtime and generated code, so that a failed assertion reaches us
-// and not abort(), and so that data files load from any directory.
+// Included ahead of Verilator's runtime and generated code, so that a failed assertion is reported
+// to the framework instead of calling abort(), and so that data files load from any directory.
 #pragma once
 
 #include <string>

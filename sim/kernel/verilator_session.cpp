@@ -17,7 +17,7 @@
 namespace ubft {
 namespace {
 
-// Mirrors Verilator's own current context, since its hooks are given none.
+// Mirrors Verilator's own current context, since Verilator passes no context to its hooks.
 thread_local VerilatorSession* active_session = nullptr;
 
 }  // namespace
@@ -29,7 +29,7 @@ VerilatorSession::VerilatorSession(PowerUp power_up, std::uint64_t seed, bool tr
   context_->assertOn(true);
   context_->traceEverOn(traced);
   context_->randReset(static_cast<int>(power_up));
-  // Verilator takes seed 0 to mean one that never repeats.
+  // Avoid seed 0, for which Verilator picks a different seed in every run.
   context_->randSeed(static_cast<int>(Random(seed, "power-up").below(INT32_MAX) + 1));
 }
 
@@ -101,7 +101,7 @@ void vl_stop_maybe(const char* filename, int linenum, const char* /*hier*/, bool
   ubft::stop("$stop", filename, linenum);
 }
 
-// Such as a malformed data file, or logic that never settles.
+// Called for errors such as a malformed data file, or logic that never settles.
 void vl_fatal(const char* filename, int linenum, const char* /*hier*/, const char* msg) {
   throw ubft::InputError(
       fmt::format("{}:{}: {}", filename != nullptr ? filename : "", linenum, msg));

@@ -26,7 +26,7 @@ class CoverageDesign : public UbftDesign {
         : inner_(std::move(inner)), context_(&context), is_first_(is_first) {}
     CountedCore(const CountedCore&) = delete;
     CountedCore& operator=(const CountedCore&) = delete;
-    /// The counters live in the models, so the first to go must write them all.
+    /// The counters live in the models, so the first model to be destroyed must write them all.
     ~CountedCore() override {
       if (is_first_) context_->coveragep()->write((std::to_string(getpid()) + ".dat").c_str());
     }

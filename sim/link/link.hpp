@@ -1,5 +1,5 @@
-// Internal. Where the layers are put together. The build generates a linked_design() that calls one
-// of these functions. Every project compiles this header, so it stays light.
+// Internal. Joins the layers together. The build generates a linked_design() that calls one of
+// these functions. Every project compiles this header, so keep its includes few.
 #pragma once
 
 #include "sim/kernel/model.hpp"
@@ -15,7 +15,7 @@ struct LinkedCore {
   const char* simulator;
 };
 
-/// Each makes its design once, and keeps it until the program ends.
+/// Each function builds its design once, and keeps the design until the program ends.
 const CoreDesign& link_described_core(const LinkedCore& core);
 const CoreDesign& link_our_core(const LinkedCore& core);
 const CoreDesign& link_our_core_for_coverage(const LinkedCore& core);

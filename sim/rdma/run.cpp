@@ -108,7 +108,7 @@ class ScriptRun {
     if (transfer.from_stream && transfer.len > 0) sender.data.push_back(&transfer);
   }
 
-  /// Returns the next cycle in which it has more to offer, unless it must wait for the stack.
+  /// Returns the next cycle in which the node has more to offer, unless it must wait for the stack.
   Cycle feed(int node) {
     RoceStack& stack = network_.stack(node);
     auto& [requests, data] = senders_[static_cast<std::size_t>(node)];

@@ -16,7 +16,7 @@ namespace {
 
 using csv::refuse;
 
-/// The numbers come first.
+/// The numeric columns come first.
 enum Column : std::uint8_t { kCycle, kFrom, kTo, kLen, kQueuePair, kOp, kSource, kScript };
 constexpr std::array<std::string_view, 8> kHeadings{"cycle",      "from", "to",     "len",
                                                     "queue_pair", "op",   "source", "script"};
@@ -102,7 +102,7 @@ std::vector<Script> parse_scripts(std::string_view text, const std::string& file
     if (name.empty()) refuse(row.line, "`script` is empty: give it in every row");
     Known& script = known.try_emplace(bare(name), Known{scripts.size()}).first->second;
     if (script.index == scripts.size()) scripts.push_back({name});
-    // A slip that split a script in two could make both halves pass.
+    // Refuse nearly equal names. A typo that split a script in two could make both halves pass.
     if (name != scripts[script.index].name) {
       refuse(row.line, fmt::format("is script {} the same as {}? Write them alike, or more unlike",
                                    quote(name), quote(scripts[script.index].name)));

@@ -19,7 +19,7 @@ struct Script {
 
   struct Request {
     std::size_t line = 0;
-    Cycle cycle = 0;  // the first in which it is offered
+    Cycle cycle = 0;  // the first cycle in which the request is offered
     int from = 0;
     int to = 0;
     int channel = 0;
@@ -41,7 +41,7 @@ struct ScriptResult {
   std::vector<Failure> failures;
 };
 
-/// On a fresh network. A failure that is about one request starts with its line.
+/// Runs the script on a fresh network. A failure about one request starts with that request's line.
 ScriptResult run_script(const Script& script, const Profile& profile);
 
 std::string to_summary(const std::vector<ScriptResult>& results, const Profile& profile,

@@ -64,7 +64,7 @@ void put_transport(Frame& frame, const roce::Packet& packet, std::uint32_t queue
   put(frame, 3, packet.psn);
   if (packet.has_reth()) {
     put(frame, 8, packet.address);
-    put(frame, 4, queue_pair);  // as the key, since regions belong to queue pairs
+    put(frame, 4, queue_pair);  // as the R_Key, since regions belong to queue pairs
     put(frame, 4, packet.length);
   }
   if (packet.has_aeth()) {
@@ -75,7 +75,8 @@ void put_transport(Frame& frame, const roce::Packet& packet, std::uint32_t queue
   put(frame, padding, 0);
 }
 
-/// Over the packet with all ones in place of the link header and of whatever a router may change.
+/// The ICRC covers the packet, with all ones in place of the link header and of every field that a
+/// router may change.
 void put_icrc(Frame& frame) {
   constexpr std::size_t kLinkBytes = 8;
   Frame masked = frame;
@@ -116,7 +117,7 @@ void Capture::on_departure(const roce::Departure& departure) {
     put_icrc(frame);
   }
   if (fate.flipped_bit) {
-    // In the payload or the ICRC, so that the frame still dissects.
+    // Flip a bit of the payload or the ICRC, so that the headers can still be dissected.
     const std::size_t bit =
         *fate.flipped_bit % (8 * ((is_whole ? 0 : packet.payload.size()) + kIcrcBytes));
     frame[frame.size() - 1 - bit / 8] ^= static_cast<std::uint8_t>(1U << bit % 8);

@@ -7,7 +7,7 @@
 
 namespace ubft {
 
-/// Internal. One valid and ready pair of a core, with what moves beside it.
+/// Internal. One valid/ready pair of a core, with the signals that it qualifies.
 struct Channel {
   static constexpr std::size_t kPerMaster = 5;
 

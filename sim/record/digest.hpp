@@ -20,7 +20,7 @@ class Digest : public Observer {
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
 
-  /// Sixteen hex digits, of everything so far.
+  /// The hash of everything so far, as sixteen hex digits.
   [[nodiscard]] std::string hex();
   [[nodiscard]] std::uint64_t handshakes() const { return handshakes_; }
 
@@ -30,7 +30,7 @@ class Digest : public Observer {
   void flush();
 
   std::shared_ptr<XXH3_state_s> state_;
-  std::array<std::uint8_t, 2048> buffer_{};  // xxHash is much quicker on long runs
+  std::array<std::uint8_t, 2048> buffer_{};  // xxHash is much quicker on large blocks
   std::size_t used_ = 0;
   std::uint64_t handshakes_ = 0;
 };

@@ -34,7 +34,7 @@ class Log : public Observer {
   [[nodiscard]] bool watches_network() const override { return true; }
   void on_rdma(const RdmaEvent& event) override;
 
-  /// The last line tells a whole log from one that was cut short.
+  /// Writes the last line, which distinguishes a complete log from one that was cut short.
   void finish(Cycle cycles, std::string_view digest, std::string_view result);
 
  private:

@@ -12,7 +12,7 @@
 namespace ubft {
 namespace {
 
-/// The transactions at one position of one port. A log that has fewer lacks one.
+/// The two logs' transactions at one position of one port. A side is empty if its log has run out.
 struct Pair {
   std::array<std::optional<Transaction>, 2> sides;
   std::uint64_t position = 0;
@@ -30,7 +30,7 @@ class Matcher {
   void take(std::size_t side, Transaction transaction) {
     Lane& lane = lanes_[{transaction.replica, transaction.name}];
     if (lane.waiting.empty() || lane.side == side) {
-      // After a difference, only what already waits can show an earlier one.
+      // Once a difference is found, only transactions that already wait can show an earlier one.
       if (!difference_) lane.waiting.push_back(std::move(transaction));
       lane.side = side;
       return;
@@ -58,7 +58,7 @@ class Matcher {
  private:
   struct Lane {
     std::deque<Transaction> waiting;
-    std::size_t side = 0;  // that is ahead
+    std::size_t side = 0;  // the log that is ahead
     std::uint64_t paired = 0;
   };
 
@@ -87,7 +87,7 @@ std::vector<ComparedField> compare_fields(const Transaction& first, const Transa
     rows.push_back({"cycle", std::to_string(first.cycle), std::to_string(second.cycle)});
   const auto row_for = [&](const std::string& name) -> ComparedField& {
     const auto row = std::ranges::find(rows, name, &ComparedField::name);
-    // Transactions leave these out while they are as usual.
+    // A transaction omits these fields when they have their usual values.
     const std::map<std::string, std::string> usual{
         {"reserved", "0"}, {"keep", "all"}, {"last", "true"}};
     const std::string value = usual.contains(name) ? usual.at(name) : "none";

@@ -16,7 +16,7 @@ struct LogDiff {
   /// The earliest difference, field by field; empty if there is none.
   std::string report;
 
-  /// Reads both logs to their ends, since a broken one is an error whatever came before.
+  /// Reads both logs to the end, since a broken log is an error even after a difference.
   static LogDiff of(LogReader& first, LogReader& second, const Options& options);
 };
 

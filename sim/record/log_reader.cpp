@@ -44,7 +44,8 @@ std::vector<std::uint8_t> word(const json& line, const char* key, std::size_t by
   return bits;
 }
 
-/// As wide as it is written, and at least `least` bytes. Empty if the line lacks it.
+/// The word under `key`, as wide as it is written and at least `least` bytes. With `least` at 0, a
+/// missing key gives an empty word.
 std::vector<std::uint8_t> whole_word(const json& line, const char* key, std::size_t least = 0) {
   if (least == 0 && !line.contains(key)) return {};
   const std::size_t written = (std::max<std::size_t>(text(line, key).size(), 3) - 1) / 2;

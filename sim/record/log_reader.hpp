@@ -9,8 +9,8 @@
 
 namespace ubft {
 
-/// Internal. Reads a log a line at a time. Anything wrong with it is an InputError with file, line
-/// and cause; a missing end is noticed on getting there.
+/// Internal. Reads a log a line at a time. Anything wrong with the log is an InputError with file,
+/// line and cause. A missing last line is reported only when the reader gets there.
 class LogReader {
  public:
   static constexpr std::size_t kLongestFirstLine = 16 << 20;
@@ -27,7 +27,7 @@ class LogReader {
   struct Entry {
     Transaction transaction;
     std::optional<ScheduledProposal> proposal;  // on `input`
-    std::string_view line;                      // valid until the next
+    std::string_view line;                      // valid until the next entry is read
   };
 
   explicit LogReader(const std::filesystem::path& file);
@@ -35,10 +35,11 @@ class LogReader {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Start& start() const { return start_; }
 
-  /// Nothing at the end.
+  /// Returns nothing at the end of the log.
   std::optional<Entry> next();
 
-  /// Once that is reached: where the run was cut off by a failure or a signal, if it was.
+  /// The cycle at which a failure or a signal cut the run off, if one did. Known only at the end of
+  /// the log.
   [[nodiscard]] std::optional<Cycle> cut_off_at() const { return cut_off_at_; }
 
  private:

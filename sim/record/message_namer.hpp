@@ -9,8 +9,8 @@
 
 namespace ubft {
 
-/// Internal. Puts beats of `m_axis_tx_data` into words. Where a beat goes is part of what it means,
-/// so this must see the requests too.
+/// Internal. Describes beats of `m_axis_tx_data`. A beat's meaning depends on its destination
+/// address, so this class must see the requests too.
 class MessageNamer {
  public:
   explicit MessageNamer(const CoreDesign& design) : design_(&design) {}

@@ -1,6 +1,6 @@
 // Shows a core's ports in the waves as named fields, under the same names for every core.
 //
-// It has its own copy of the layouts, so that a mistake in a core's is seen and not shared.
+// This module has its own copy of the layouts, so that it exposes a mistake in a core's layouts.
 module ports (
     /* verilator tracing_off */
     input logic        clk_i,

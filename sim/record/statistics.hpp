@@ -31,11 +31,11 @@ class Statistics : public Observer {
 
   [[nodiscard]] const std::vector<Round>& first_rounds() const { return first_rounds_; }
 
-  /// Each decision counts under the path that made it at the first replica to give it out.
+  /// Each decision counts as fast or slow by its path at the first replica that gave it out.
   [[nodiscard]] std::uint64_t fast_decisions() const { return fast_decisions_; }
   [[nodiscard]] std::uint64_t slow_decisions() const { return slow_decisions_; }
 
-  /// The latency that `percent` of rounds are within, by nearest rank; 0 gives the lowest.
+  /// The given percentile of round latency, by nearest rank. 0 gives the lowest latency.
   [[nodiscard]] std::optional<Cycle> latency(unsigned percent) const;
 
   /// From the first proposal to the last decision at any replica.

@@ -17,13 +17,13 @@ struct Transaction {
   int replica = 0;
   std::string name;          // of its port or event
   bool has_no_role = false;  // the name is then a stream's own
-  /// All that two runs can differ in. Unkept and unstrobed bytes are 0.
+  /// Every value in which two runs can differ. Unkept and unstrobed bytes are 0.
   std::vector<std::pair<std::string, std::string>> fields;
   std::string text;  // for people
 
   /// `message` spells out a beat of `m_axis_tx_data`, if the core is known.
   static Transaction of(const Transfer& transfer, const std::string& message);
-  /// It belongs to the node at which it landed, or whose request was dropped.
+  /// The transaction belongs to the node where the data landed, or whose request was dropped.
   static Transaction of(const RdmaEvent& event, Clock clock);
 
   [[nodiscard]] bool is_event(std::string_view prefix) const {
@@ -40,7 +40,7 @@ struct Transaction {
   static std::string heading();
 };
 
-/// Internal. Narrows transactions. An empty list lets all through.
+/// Internal. Selects transactions. An empty list matches everything.
 struct TransactionFilter {
   std::vector<int> replicas;
   std::vector<std::string> ports;

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The probe has a place for each role before the masters, and for the first master.
+/// The probe (ports.sv) shows only the six main streams and the first AXI master.
 bool is_shown(const Channel& channel) {
   return channel.role <= Port::kMemory && channel.index < Channel::kPerMaster;
 }
@@ -31,8 +31,8 @@ const fs::path& with_known_format(const fs::path& file) {
   throw InputError(fmt::format("{}: a waveform's name must end in .fst or .vcd", file.string()));
 }
 
-/// The FST writers check neither their buffer nor the temporary files that they map, and would die
-/// of a signal without them.
+/// The FST writers do not check that they got their buffer or the temporary files that they map,
+/// and would die of a signal without them. So check for both beforehand.
 void require_room_for(const fs::path& waves) {
   constexpr off_t kMappedBytes = 256 << 10;
   constexpr std::size_t kBufferBytes = 160 << 20;
@@ -46,8 +46,9 @@ void require_room_for(const fs::path& waves) {
   munmap(buffer, kBufferBytes);
 }
 
-/// The FST writers ignore failed writes. A file is a chain of blocks, each a type and a big-endian
-/// length, and is whole if the chain ends with the file and holds the hierarchy, which comes last.
+/// The FST writers ignore failed writes, so check the file. It is a chain of blocks, each with a
+/// type and a big-endian length. It is complete if the chain ends exactly at the end of the file
+/// and includes the hierarchy, which is written last.
 bool is_whole_fst(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
   const std::uint64_t size = fs::file_size(file);
@@ -95,9 +96,10 @@ Waves::Waves(const fs::path& file, Window window, Clock clock)
       file_(file),
       tracer_(std::make_unique<VerilatedFstC>()) {
   if (extension_of(file) == ".vcd") {
-    run_program({"fst2vcd", "--help"}, "gtkwave");  // better to learn now than after the run
+    run_program({"fst2vcd", "--help"}, "gtkwave");  // fail before the run if it is missing
   }
-  // The FST writers seek, and delete what is in their way, so a pipe or a device gets a copy.
+  // The FST writers seek, and delete any file in their way. For a pipe or a device, write a scratch
+  // file and copy it afterwards.
   if (extension_of(file) == ".vcd" || file_.is_direct()) scratch_.emplace(file.string() + ".tmp");
 }
 
@@ -113,7 +115,7 @@ void Waves::add(Core& core, int node, VerilatedContext& context) {
 
 void Waves::open() {
   require_room_for(name_);
-  // Newer Verilators take every model at the first of these calls, so all must exist by now.
+  // Newer Verilators attach every model at the first trace() call, so all models must exist by now.
   for (const auto& probe : probes_) {
     probe->core->trace(*tracer_);
     probe->model.trace(tracer_.get(), kAllTraceLevels);

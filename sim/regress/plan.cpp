@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Bundles hold scenarios too, and editors and archivers leave hidden files.
+/// Skips the scenarios inside failure bundles, and the hidden files that editors and archivers
+/// leave.
 bool is_passed_over(const fs::path& path) {
   return path.filename().string().starts_with('.') || is_bundled_scenario(path);
 }
@@ -47,7 +48,7 @@ Plan Plan::of_files(const std::vector<std::string>& paths, const std::string& fi
                     std::uint64_t seeds) {
   std::set<std::string> names;
   for (const fs::path path : paths) {
-    std::error_code unreadable;  // reading it reports that
+    std::error_code unreadable;  // reading the path reports the error
     if (fs::is_directory(path, unreadable)) {
       for (const fs::path& file : scenarios_in(path)) names.insert(file);
     } else {

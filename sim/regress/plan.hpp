@@ -14,12 +14,12 @@ struct Plan {
   std::function<Scenario(std::size_t index)> scenario;
   /// Equal for shards that belong together.
   std::string fingerprint;
-  /// For scenarios that are generated: writes one, and returns its file. Their runs count what they
-  /// reach.
+  /// Set only for generated scenarios: saves one, and returns its file. Runs of such a plan also
+  /// fill in `reached`.
   std::function<std::filesystem::path(const Scenario&)> save;
 
-  /// Each scenario under `paths` whose name holds `filter`, with `seeds` seeds from its own on.
-  /// Throws InputError, before anything has run.
+  /// Each scenario under `paths` whose name contains `filter`, run with `seeds` consecutive seeds
+  /// starting at its own. Throws InputError before anything has run.
   static Plan of_files(const std::vector<std::string>& paths, const std::string& filter,
                        std::uint64_t seeds);
 };

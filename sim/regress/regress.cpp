@@ -16,7 +16,7 @@ using Outcome = Workers::Outcome;
 constexpr std::size_t kBundlesPerCheck = 3;
 constexpr std::size_t kMostBundles = 9;
 
-/// For a worker that gave none.
+/// Makes up a failed result for a worker that crashed or ran out of time.
 Result result_for(const Outcome& outcome, const Scenario& scenario, const Workers& workers,
                   const CoreDesign& design) {
   const Failure failure =
@@ -31,7 +31,7 @@ Result result_for(const Outcome& outcome, const Scenario& scenario, const Worker
           .rtl_hash = design.rtl_hash()};
 }
 
-/// Each check gets its first before any gets a second.
+/// Each failed check gets its first bundle before any check gets a second.
 std::vector<const RunRecord*> runs_to_bundle(const Regression& regression) {
   std::vector<const RunRecord*> chosen;
   const std::vector<Regression::Group> groups = regression.by_check();
@@ -55,7 +55,7 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
     const bool is_generated = static_cast<bool>(plan.save);
     Result result = run(scenario, {.reached = is_generated}, design);
-    // Nobody meant those faults, and `reached` says which of them took effect.
+    // Do not warn about generated faults that had no effect. `reached` says which ones took effect.
     if (is_generated) result.warnings.clear();
     return to_json(scenario, result);
   };
@@ -96,7 +96,7 @@ void add_bundles(Regression& regression, const Plan& plan, Workers workers,
     const std::string report = investigate(scenarios[index], result, design);
     return result.bundle.empty() ? '-' + report : '+' + result.explanation;
   };
-  workers.time_limit *= 3;  // it runs twice, and traces
+  workers.time_limit *= 3;  // a bundle runs the scenario twice, and writes waves
   workers.run(chosen.size(), job, [&](std::size_t index, const Outcome& outcome) {
     if (outcome.kind == Outcome::Kind::kAnswered && outcome.text.starts_with('+')) {
       regression.bundles.push_back({chosen[index]->scenario, chosen[index]->seed,

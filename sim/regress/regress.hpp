@@ -13,7 +13,7 @@ struct RegressOptions {
   std::function<void(std::size_t done, std::size_t failed, std::size_t all)> on_progress;
 };
 
-/// Internal. Runs one shard of a plan. After an interrupt, it returns what has ended.
+/// Internal. Runs one shard of a plan. After an interrupt, returns the runs that have finished.
 Regression regress(const Plan& plan, const RegressOptions& options,
                    const CoreDesign& design = linked_design());
 

@@ -12,20 +12,20 @@
 
 namespace ubft {
 
-/// What only a regression can see. They cannot be waived.
+/// Checks that only a regression makes. They cannot be waived.
 inline constexpr CheckInfo kWorkerSurvives{"worker.survives",
                                            "in a regression, a run's process does not crash"};
 inline constexpr CheckInfo kWorkerTimeLimit{
     "worker.time_limit", "in a regression, a run ends within `--time-limit` of wall time"};
 
 struct RunRecord {
-  std::string json;  // all of it; the rest is read from that
+  std::string json;  // the whole record; the other members are read from it
 
   std::string scenario;
   std::uint64_t seed = 0;
   std::string result;   // "pass", "fail" or "skip"
   std::string check;    // of the first failure
-  std::string message;  // that failure, or why it was skipped
+  std::string message;  // the first failure, or why the run was skipped
   std::string reproduce;
   std::uint64_t cycles = 0;
   std::uint64_t decisions = 0;
@@ -73,7 +73,7 @@ struct Regression {
     [[nodiscard]] std::size_t count(std::string_view result) const;
   };
 
-  std::string plan;  // its fingerprint
+  std::string plan;  // the plan's fingerprint
   std::string rtl_hash;
   std::uint64_t planned = 0;  // over all shards
   Shard shard;
@@ -87,9 +87,9 @@ struct Regression {
   [[nodiscard]] std::string_view result() const;
   /// Such as "7 passed, 1 failed".
   [[nodiscard]] std::string tally() const;
-  /// How many runs reached each thing that any did.
+  /// For each event that any run reached, how many runs reached it.
   [[nodiscard]] std::map<std::string, std::uint64_t> reached() const;
-  /// Each different one, after its scenario's name, and how many runs gave it.
+  /// Each distinct warning, prefixed with its scenario's name, and how many runs gave it.
   [[nodiscard]] std::map<std::string, std::uint64_t> warnings() const;
   /// The failed runs, by their first check.
   [[nodiscard]] std::vector<Group> by_check() const;

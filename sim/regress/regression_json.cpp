@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kDeepestNesting = 32;
 
-/// The library copies and prints values by recursion.
+/// The JSON library copies and prints values recursively, so deep nesting could overflow the stack.
 bool nests_too_deep(std::string_view text) {
   int depth = 0;
   bool in_string = false;
@@ -95,7 +95,7 @@ Regression Regression::read(const std::filesystem::path& file) {
       throw InputError(fmt::format("it nests deeper than {} levels", kDeepestNesting));
     return regression_of(Json::parse(text));
   } catch (const Json::exception& error) {
-    const std::string_view cause = error.what();  // after the library's own name for it
+    const std::string_view cause = error.what();  // starts with the library's own ID for the error
     throw InputError(fmt::format("{}: it is cut short or damaged: {}", file.string(),
                                  printable(cause.substr(cause.find(' ') + 1, 200))));
   } catch (const InputError& error) {

@@ -27,7 +27,7 @@ void add_test_case(pugi::xml_node suite, const RunRecord& run, const Regression:
                    {"time", fmt::format("{:.3f}", run.wall_s)}});
   if (run.result == "skip") add_element(test, "skipped", {{"message", run.message}});
   if (run.result == "fail") {
-    // GitLab shows only the body, so that has the cause too.
+    // GitLab shows only the body, so repeat the cause there.
     std::string body = fmt::format("{}\nreproduce: {}\n", run.message, run.reproduce);
     if (bundle != nullptr)
       body += fmt::format("bundle: {}\n{}", bundle->folder, bundle->explanation);
@@ -41,7 +41,7 @@ void add_test_case(pugi::xml_node suite, const RunRecord& run, const Regression:
 }  // namespace
 
 std::string Regression::to_junit() const {
-  // Without an error, a reader would take what did run for a pass.
+  // Report an incomplete regression as an error, or a JUnit reader would take it for a pass.
   const std::size_t errors = result() == "incomplete" ? 1 : 0;
   double wall_s = 0;
   for (const RunRecord& run : runs) wall_s += run.wall_s;

@@ -28,7 +28,7 @@ constexpr int kPollMilliseconds = 50;
 
 [[noreturn]] void work(const std::function<std::string()>& job, int answer) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // A terminal sends these to all, but the parent decides.
+  // A terminal sends these signals to every process in the group. Let the parent handle them.
   for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
   dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);  // the RTL may print
@@ -49,7 +49,7 @@ constexpr int kPollMilliseconds = 50;
   std::FILE* stream = fdopen(answer, "w");
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fclose(stream);
-  _exit(code);  // the parent's destructors would delete its files
+  _exit(code);  // destructors would delete the parent's files
 }
 
 class Worker {
@@ -77,7 +77,7 @@ class Worker {
   [[nodiscard]] int pipe() const { return pipe_; }
   [[nodiscard]] Workers::Seconds age() const { return steady_clock::now() - started_; }
 
-  /// False once it has said all.
+  /// Returns false once the worker has closed its pipe.
   bool read_more() {
     std::array<char, 65'536> block{};
     const ssize_t size = read(pipe_, block.data(), block.size());
@@ -94,7 +94,7 @@ class Worker {
           fmt::format("it died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status))),
           age()};
     }
-    // Without a word, it was not our code that exited.
+    // Our code always writes an answer, so an empty one means that something else called exit().
     const int code = WEXITSTATUS(status);
     if (text_.empty())
       return {Outcome::Kind::kCrashed, fmt::format("it exited with {}", code), age()};
@@ -133,7 +133,7 @@ void Workers::run(std::size_t count, const std::function<std::string(std::size_t
           has_ended ? current->finish() : Outcome{Outcome::Kind::kOutOfTime, {}, current->age()};
       const std::size_t index = current->index();
       workers.erase(current);
-      // A scheduler's SIGTERM ends the workers too, which is no fault of theirs.
+      // A scheduler's SIGTERM ends the workers too. Do not report those as crashes.
       if (interrupted() || !on_done(index, outcome)) return;
     }
   }

@@ -11,7 +11,7 @@ double busy_percent(const PortCycles& cycles) {
   return cycles.percent(cycles.transfer + cycles.stall);
 }
 
-/// Back-pressure spreads upstream, so a saturated port out of a core comes before one into it.
+/// Back-pressure spreads upstream, so blame a saturated output of a core before a saturated input.
 std::string name_bottleneck(const std::vector<const PortActivity::Watched*>& ports, bool has_load) {
   const PortActivity::Watched* outward = nullptr;
   const PortCycles* input = nullptr;

@@ -23,7 +23,7 @@ struct PortCycles {
 };
 
 struct PortSummary {
-  std::vector<PortCycles> ports;  // those that were ever valid
+  std::vector<PortCycles> ports;  // only the ports whose valid was ever high
   std::string bottleneck;         // in words
 };
 

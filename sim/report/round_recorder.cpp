@@ -16,7 +16,7 @@ int receiver_of(const TrackedRequest& request) {
 
 std::vector<RecordedRound::Leg> RecordedRound::critical_path() const {
   if (proposer < 0 || decided[static_cast<std::size_t>(proposer)] == kNever) return {};
-  // Backwards from the decision: whatever landed last is what each step waited for.
+  // Walk backwards from the decision. Each step waited for the message that landed last before it.
   std::vector<Leg> legs;
   Cycle now = decided[static_cast<std::size_t>(proposer)];
   int replica = proposer;

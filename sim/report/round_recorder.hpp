@@ -12,8 +12,8 @@ struct RecordedRound {
   /// A stretch of the chain of messages that its proposer had to wait for.
   struct Leg {
     Cycle cycles = 0;
-    int replica = 0;                     // that spent them, or sent the message
-    std::optional<std::size_t> message;  // on the network; otherwise they went in the core
+    int replica = 0;                     // the replica that spent the cycles, or sent the message
+    std::optional<std::size_t> message;  // unset if the cycles were spent in the core
     std::string until;                   // what ended a leg in the core
   };
 
@@ -37,7 +37,7 @@ class RoundRecorder : public RequestTracker {
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kTxData; }
   void on_transfer(const Transfer& transfer) override;
 
-  /// Those that began. After a failure, the last may be unfinished.
+  /// The rounds that began. After a failure, the last one may be unfinished.
   std::vector<RecordedRound> finish();
 
  private:

@@ -13,7 +13,7 @@ using Message = Diagnostician::Message;
 
 constexpr int kWidth = 1020;
 constexpr int kPanelHeight = 640;
-constexpr int kLeft = 130;  // the first lifeline, and the last
+constexpr int kLeft = 130;  // the x of the first lifeline; kRight is the last
 constexpr int kRight = 530;
 constexpr int kTop = 80;
 constexpr int kBottom = 580;

@@ -11,12 +11,12 @@ namespace {
 constexpr int track_of(Port port) { return static_cast<int>(port) + 1; }
 constexpr int kDroppedTrack = track_of(Port::kOther) + 1;
 constexpr int landing_track(int peer) { return kDroppedTrack + 1 + peer; }
-constexpr int kTracksPerReplica = 100;  // their numbers must differ between replicas too
+constexpr int kTracksPerReplica = 100;  // track numbers must differ between replicas too
 
 }  // namespace
 
-// Every string in the file is ours or a port's name, and so in ASCII, for which fmt's escapes are
-// JSON's.
+// Every string in the file is our own or a port's name, and so is ASCII. For ASCII, fmt's escapes
+// are the same as JSON's.
 Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& options,
                    const CoreDesign& design)
     : RequestTracker(options.replicas, design.traits(), options.profile.clock),
@@ -95,7 +95,7 @@ void Timeline::name_track(int replica, int track, const std::string& name) {
 }
 
 void Timeline::write_slice(Place place, std::string_view name, const std::string& word) {
-  // Short of a cycle, so that rounding never makes two slices overlap.
+  // A slice is shorter than a cycle, so that rounding never makes two slices overlap.
   write_event(place,
               fmt::format(R"("ph":"X","dur":{:.6f},"name":{:?},"args":{{"cycle":{},"word":{:?}}})",
                           clock_.microseconds(1) * 0.75, name, place.cycle, word));

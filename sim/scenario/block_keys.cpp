@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Says now what the run would say later.
+/// Rejects a bad file while the scenario is read, rather than during the run.
 void require_raw_bytes(const fs::path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".hex" || extension == ".mem" || extension == ".coe" || extension == ".csv")

@@ -1,4 +1,4 @@
-// Which keys each kind of fault takes is in models/faults/kinds.hpp. How they are read is here.
+// Reads and writes the keys of faults. models/faults/kinds.hpp says which keys each kind takes.
 #include "sim/cluster/defaults.hpp"
 #include "sim/scenario/scenario_keys.hpp"
 
@@ -68,7 +68,7 @@ void node_keys(Keys& keys, const KeysOfKind& own, NodeFault& fault, int replicas
   fault.node = memory_node.value_or(replica.value_or(0));
 }
 
-/// A core whose messages are unknown skips the scenario, whatever it names.
+/// Names are not checked for a core without an adversary, since such a core skips the scenario.
 void check_message(const TomlTable& table, const NodeFault& fault) {
   if (!fault.needs_adversary() || !linked_design().traits().has_adversary()) return;
   const CoreTraits& core = linked_design().traits();

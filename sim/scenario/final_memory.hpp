@@ -5,7 +5,7 @@
 
 namespace ubft {
 
-/// Throws InputError if the block lies outside the core's memory. It is for before the run.
+/// Call before the run. Throws InputError if the block lies outside the core's memory.
 void require_in_memory(Cluster& cluster, const MemoryBlock& block);
 
 void save_memory(Cluster& cluster, const MemoryBlock& block);

@@ -62,7 +62,8 @@ KeyFormat<Picoseconds> as_time(Clock clock) {
 KeyFormat<Cycle> as_cycles(Clock clock) {
   return {[=](const TomlTable& table, auto key) { return table.cycles(key, clock); },
           [=](Cycle cycles) {
-            // A default can add up to more than a file may say, and more than any run lasts.
+            // A computed default can exceed the largest time that a file may hold. No run lasts
+            // that long, so cap it.
             const Cycle most = clock.cycles_in(kLongestTime);
             return cycles == kNever ? "" : std::to_string(std::min(cycles, most));
           }};

@@ -23,7 +23,7 @@ KeyFormat<Cycle> as_cycles(Clock clock);
 KeyFormat<Cycle> as_length(Clock clock);
 
 KeyFormat<int> as_replica(int replicas);
-/// A bit for each replica in the list. All bits are not written.
+/// A list of replicas, held as a bit for each. The key is not written if every bit is set.
 KeyFormat<std::uint32_t> as_replicas(int replicas);
 
 }  // namespace ubft

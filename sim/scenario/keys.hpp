@@ -14,7 +14,7 @@
 
 namespace ubft {
 
-/// How one kind of value stands in a file. `write` may return "", to leave the key out.
+/// How one kind of value is read from and written to a file. `write` may return "" to omit the key.
 template <typename Value>
 struct KeyFormat {
   std::function<std::optional<Value>(const TomlTable&, std::string_view key)> read;
@@ -71,7 +71,7 @@ class Keys {
                const std::function<void(const TomlTable&)>& reader,
                const std::function<std::string()>& writer);
 
-  /// A rule between keys, which only reading checks.
+  /// A rule that involves several keys. It is checked only when reading.
   void check(const std::function<void(const TomlTable&)>& rule) const;
   void refuse_if(bool is_wrong, std::string_view name, std::string_view cause) const;
 
@@ -102,7 +102,7 @@ class Keys {
   std::string path_;
   std::vector<std::string_view> names_;
   std::string values_;
-  std::string tables_;  // which TOML wants after the values
+  std::string tables_;  // kept apart, since TOML needs tables after plain values
 };
 
 }  // namespace ubft

@@ -11,7 +11,8 @@
 
 namespace ubft {
 
-/// Internal. What a Recording asks for. It opens its files at once, so a bad path costs no run.
+/// Internal. The recorders that a Recording asks for. Their files are opened at once, so that a bad
+/// path fails before the run.
 class Recorders {
  public:
   Recorders(const Scenario& scenario, const Recording& recording, const CoreDesign& design);

@@ -22,14 +22,14 @@ struct WaivedCheck {
   std::uint64_t times_broken = 0;
 };
 
-/// How a scenario went. Only `wall_s` is wall time.
+/// The outcome of a scenario. All times are simulated, except `wall_s`.
 struct Result {
   static constexpr int kFormat = 1;
 
   std::uint64_t seed = 0;
   Cycle cycles = 0;
   std::string digest;
-  std::uint64_t decisions = 0;  // that every correct replica gave out
+  std::uint64_t decisions = 0;  // given out by every correct replica
   double decisions_per_s = 0;
   std::optional<Latency> latency_us;
   std::vector<Failure> failures;
@@ -44,16 +44,16 @@ struct Result {
   std::optional<std::string> skipped;
   std::optional<PortSummary> ports;
 
-  /// By the path that made each at the first replica to give it out.
+  /// Each decision counts as fast or slow by its path at the first replica that gave it out.
   std::uint64_t fast_decisions = 0;
   std::uint64_t slow_decisions = 0;
-  std::uint64_t views = 0;  // the highest that a correct replica entered
-  /// How often a run came upon each thing worth reaching, such as a kind of fault.
+  std::uint64_t views = 0;  // the highest view that a correct replica entered
+  /// Coverage counters: how often the run reached each event of interest, such as a kind of fault.
   std::map<std::string, std::uint64_t> reached;
 
   /// The checks that did not run, since the core lacks what they judge.
   std::vector<SkippedCheck> not_checked;
-  /// On a core that can say that it is done.
+  /// How many replicas finished. Set only for a core that can signal that it is done.
   std::optional<int> replicas_done;
 
   /// Internal. What a failure's bundle and report are made from.
@@ -63,7 +63,7 @@ struct Result {
   std::string explanation;
   std::filesystem::path bundle;
 
-  /// What a run that passed has not shown, such as a fault that never took effect.
+  /// Gaps in what a passing run tested, such as a fault that never took effect.
   std::vector<std::string> warnings;
 
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }

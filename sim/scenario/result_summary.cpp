@@ -33,7 +33,7 @@ std::string rounds_table(const Result& result, Clock clock) {
 
 std::string_view group_of(std::string_view check) { return check.substr(0, check.find('.') + 1); }
 
-/// Whether any check whose name starts so has run.
+/// Whether any check whose name starts with `prefix` has run.
 bool has_run(const Result& result, std::string_view prefix) {
   return std::ranges::any_of(kChecks, [&](const CheckInfo& it) {
     return it.name.starts_with(prefix) &&

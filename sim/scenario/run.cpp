@@ -90,7 +90,8 @@ void drive(Cluster& cluster, const Scenario& scenario) {
     run_until(cluster, cluster.now() + *scenario.quiet_period);
 }
 
-/// How long a request may wait for its data. A short run would never be judged by the quiet period.
+/// How long a request may wait for its data: the quiet period, capped at half of `run_for` so that
+/// a short run is still checked.
 Cycle patience_of(const Scenario& scenario) {
   return std::min(*scenario.quiet_period, scenario.run_for.value_or(kNever) / 2);
 }
@@ -203,7 +204,7 @@ Result run(const Scenario& scenario, const Recording& recording, const CoreDesig
     throw Interrupted(fmt::format("interrupted in cycle {}", result.cycles));
   }
   cluster.judge_leftovers(patience_of(whole), whole.run_for.has_value());
-  // After a failure the figures are of half a run, and would only fail again.
+  // After a failure the figures cover only part of the run, so expectations would only fail too.
   if (cluster.failures().empty())
     check_expectations(cluster, whole.expect, result, options.profile.clock);
   result.failures = cluster.failures();

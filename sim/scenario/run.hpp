@@ -6,14 +6,14 @@
 
 namespace ubft {
 
-/// What to write down beside the result. Waves are among the cluster's options.
+/// What to record besides the result. Waves are set in ClusterOptions.
 struct Recording {
   std::filesystem::path log;
   bool log_memory = false;
   std::filesystem::path pcap;
   std::filesystem::path timeline;
 
-  /// An SVG of `chart_rounds` rounds, from `chart_first_k` or else the first.
+  /// An SVG chart of `chart_rounds` rounds. It starts at `chart_first_k`, or at the first round.
   std::filesystem::path chart;
   std::optional<std::uint32_t> chart_first_k;
   std::uint32_t chart_rounds = 1;
@@ -21,7 +21,7 @@ struct Recording {
   /// Whether to fill in the result's `ports`.
   bool ports = false;
 
-  /// Your own, which must outlive the run.
+  /// Your own observers, which must outlive the run.
   std::vector<Observer*> observers;
 
   /// Internal. Cycles for which the waves go on after the run.
@@ -33,8 +33,9 @@ struct Recording {
   bool saves_memory = false;
 };
 
-/// Runs until every decision is in, or without proposals until every replica is done, and then for
-/// the quiet period; or for the scenario's `run_for`. The first failure ends it.
+/// Runs until every proposal is decided (or, without proposals, until every replica is done), and
+/// then for the quiet period. If the scenario sets `run_for`, runs that long instead. The first
+/// failure ends the run.
 Result run(const Scenario& scenario, const Recording& recording = {},
            const CoreDesign& design = linked_design());
 

@@ -51,7 +51,7 @@ Scenario Scenario::resolved(const CoreTraits& core) const {
 }
 
 std::string Scenario::to_toml(const std::filesystem::path& folder) const {
-  Scenario copy = *this;  // since the same rows also read
+  Scenario copy = *this;  // the rows also serve for reading, so they need a mutable scenario
   return Keys::write([&](Keys& keys) { scenario_keys(keys, copy, folder); });
 }
 

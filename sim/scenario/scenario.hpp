@@ -16,13 +16,14 @@ struct Expectations {
   std::optional<Cycle> max_latency_p99;
   std::optional<double> min_decisions_per_s;
   std::optional<std::uint64_t> max_slow_decisions;
-  /// One without contents compares the replicas with each other.
+  /// Expected final memory. A block without contents must be equal on all replicas.
   std::vector<MemoryBlock> memory;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.
 struct Scenario {
-  static constexpr std::uint64_t kLargestSeed = (std::uint64_t{1} << 63) - 1;  // as TOML's integers
+  /// TOML's largest integer.
+  static constexpr std::uint64_t kLargestSeed = (std::uint64_t{1} << 63) - 1;
 
   std::string name;
   ClusterOptions cluster;
@@ -31,13 +32,13 @@ struct Scenario {
   /// By default 20 us.
   std::optional<Cycle> quiet_period;
   Expectations expect;
-  /// Features without which a core skips it.
+  /// Features that the scenario needs. It is skipped on a core that lacks one.
   std::vector<std::string> needs;
-  /// They go ahead of the loads, and do not wait for earlier decisions.
+  /// Single proposals. They go ahead of the loads, and do not wait for earlier decisions.
   std::vector<ScheduledProposal> proposals;
   /// The run lasts this long, whatever has been decided or done by then.
   std::optional<Cycle> run_for;
-  /// Written once the run is over, if its Recording asks for that.
+  /// Memory blocks to write to files after the run, if Recording::saves_memory is set.
   std::vector<MemoryBlock> saves;
   /// Internal. The file and line that gave `replicas`.
   std::string size_place;
@@ -46,17 +47,17 @@ struct Scenario {
   static Scenario read(const std::filesystem::path& file);
   static Scenario parse(std::string_view text, const std::string& name = "scenario");
 
-  /// The one that runs when none is named, unless the core has its own.
+  /// The scenario that runs when the user names none and the core has no default of its own.
   static Scenario bundled();
 
-  /// With the defaults filled in that it has on this core. Throws InputError if it makes no sense
-  /// there.
+  /// A copy with this core's defaults filled in. Throws InputError if the scenario is not valid for
+  /// this core.
   [[nodiscard]] Scenario resolved(const CoreTraits& core) const;
-  /// A file that gives the same run, and needs no other but those of its memory blocks.
+  /// TOML that reproduces the run. It depends on no other files except those of its memory blocks.
   [[nodiscard]] std::string to_toml() const { return to_toml({}); }
-  /// Internal. The same for a file in `folder`, from which it then names those.
+  /// Internal. Like to_toml(), but names the memory blocks' files relative to `folder`.
   [[nodiscard]] std::string to_toml(const std::filesystem::path& folder) const;
-  /// The same, without what a bundled profile or a default gives anyway.
+  /// Like to_toml(), but omits values that a bundled profile or a default already gives.
   [[nodiscard]] std::string to_brief_toml() const;
 };
 

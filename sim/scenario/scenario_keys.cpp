@@ -1,4 +1,4 @@
-// A new key takes a row here, and a member to hold its value.
+// To add a key, add a row here and a member to hold its value.
 #include "sim/scenario/scenario_keys.hpp"
 
 #include <algorithm>

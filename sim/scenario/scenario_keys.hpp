@@ -1,4 +1,4 @@
-// Internal. The rows of a scenario's tables. Files are named from `folder`.
+// Internal. The rows of a scenario's tables. File names are relative to `folder`.
 #pragma once
 
 #include "sim/scenario/key_formats.hpp"

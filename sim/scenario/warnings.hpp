@@ -1,4 +1,4 @@
-// Internal. What a run that passed has not shown, since it never happened.
+// Internal. Warnings about what a passing run did not test, such as a fault that never took effect.
 #pragma once
 
 #include "sim/cluster/cluster.hpp"

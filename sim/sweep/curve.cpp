@@ -9,7 +9,7 @@
 namespace ubft {
 namespace {
 
-/// Six figures, but never an exponent on a whole number of bytes or decisions.
+/// Six significant digits, but never an exponent on a whole number of bytes or decisions.
 std::string figure(double value) {
   return value >= 1e5 ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value);
 }
@@ -59,7 +59,7 @@ Comparison compare(const Curve& measured, const Curve& reference, Tolerance tole
       ++comparison.figures;
       if (tolerance.only_worse && !worse) continue;
       comparison.largest_percent = std::max(comparison.largest_percent, std::abs(percent));
-      // The margin is what writing six figures may lose.
+      // The extra margin covers rounding to six significant digits.
       if (std::abs(percent) <= tolerance.percent + 1e-3) continue;
       comparison.out_of_tolerance.push_back(fmt::format("{}: {} is {}, against {} ({:+.1f}%)",
                                                         found->first, column.name, figure(actual),

@@ -26,7 +26,7 @@ bool is_svg(const std::filesystem::path& file) {
   throw InputError(fmt::format("{}: a plot's name must end in .svg or .png", file.string()));
 }
 
-/// Between single quotes gnuplot expands nothing, so only a quote or a line end could get out.
+/// gnuplot expands nothing between single quotes, so only quotes and line ends need handling.
 std::string literal(std::string_view text) {
   std::string safe = "'";
   for (const char letter : text) {

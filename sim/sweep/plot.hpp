@@ -5,14 +5,14 @@
 
 namespace ubft {
 
-/// Internal. Draws a curve's first two figures against its last key, through gnuplot. A key before
-/// that one makes a line for each of its values.
+/// Internal. Plots a curve's first two figures against its last key, with gnuplot. If there is an
+/// earlier key, each of its values gets its own line.
 class Plot {
  public:
   struct Labels {
     std::string title;
     std::string_view x, throughput, latency;
-    bool over_time = false;  // and not over sizes that double
+    bool over_time = false;  // the x axis is time, rather than sizes that double
   };
 
   /// Throws at once for a name that is not .svg or .png, or if gnuplot is missing.

@@ -50,7 +50,7 @@ struct FailoverSweep {
 
   [[nodiscard]] static std::vector<Curve::Column> columns();
 
-  /// Throws InputError for a core that does not claim to survive it, or CheckFailed.
+  /// Throws CheckFailed, or InputError for a core that does not claim to survive the crash.
   [[nodiscard]] Curve run(const Printer& print) const;
 };
 

@@ -9,7 +9,7 @@ namespace ubft {
 namespace {
 
 constexpr std::uint64_t kBlockBytes = 1 << 16;
-// Transfers get buffers of their own up to this, and then share them, as in perftest.
+// Transfers get separate buffers up to this many bytes, and then share them, as in perftest.
 constexpr std::uint64_t kBufferBytes = 16 << 20;
 
 bool is_inline(const TransferJob& job) {

@@ -14,7 +14,7 @@ struct TransferJob {
   bool split = false;  // into requests that the profile takes
   std::uint64_t local_address = 4096;
   std::uint64_t remote_address = 4096;
-  Picoseconds compare_at = kNever;  // or else once the network is quiet
+  Picoseconds compare_at = kNever;  // kNever means once the network is quiet
 
   /// Throws InputError if the profile would refuse one of its requests.
   void require_legal(const Profile& profile) const;
@@ -24,8 +24,8 @@ struct TransferJob {
 std::vector<std::vector<Region>> open_pair(const Profile& profile);
 
 /// Fills the source, runs the job on an unused network, and compares the buffers. Returns the time
-/// until the last byte landed, or nothing after it has failed one `transfer.*` check. The network
-/// must not be advanced afterwards.
+/// until the last byte landed, or nothing if a `transfer.*` check failed. The network must not be
+/// advanced afterwards.
 std::optional<Picoseconds> run_transfers(RoceNetwork& network, const TransferJob& job,
                                          const Scope& scope);
 

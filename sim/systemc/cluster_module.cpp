@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::size_t kStackBytes = 8 << 20;  // a verilated core outgrows SystemC's default
 
-/// Sets an error response for what these sockets do not do.
+/// Sets the response status: an error for byte enables or streaming, which these sockets do not
+/// support.
 bool is_plain(tlm::tlm_generic_payload& transaction) {
   const unsigned width = transaction.get_streaming_width();
   if (transaction.get_byte_enable_ptr() != nullptr) {

@@ -15,11 +15,12 @@ namespace ubft {
 /// One replica's TLM-2.0 sockets. Any of them may be left unbound.
 class ReplicaModule : public sc_core::sc_module {
  public:
-  /// Write a value (4 bytes), or a value and its group (8). It is queued, and the call returns.
+  /// Write a value (4 bytes), or a value and its group (8 bytes). The call queues the proposal and
+  /// returns.
   tlm_utils::simple_target_socket_optional<ReplicaModule> proposals{"proposals"};
   /// Writes each decision in order, as `m` and then `k` (8 bytes), to address 0.
   tlm_utils::simple_initiator_socket_optional<ReplicaModule> decisions{"decisions"};
-  /// Reads and writes the node's memory at once; also by debug transport.
+  /// Reads and writes the node's memory with no delay. Debug transport works too.
   tlm_utils::simple_target_socket_optional<ReplicaModule> memory{"memory"};
 
   ReplicaModule(const sc_core::sc_module_name& name, Replica& replica);
@@ -47,7 +48,7 @@ class ClusterModule : public sc_core::sc_module {
   [[nodiscard]] ReplicaModule& replica(int id) {
     return *replicas_.at(static_cast<std::size_t>(id));
   }
-  /// For its digest, statistics and failures, and to finish() it.
+  /// Use the cluster to read the digest, statistics and failures, and to call finish().
   [[nodiscard]] Cluster& cluster() { return cluster_; }
 
  private:

@@ -32,12 +32,14 @@ void run_until(Picoseconds time) {
 }
 
 void settle() {
-  // One updates the inputs, and the next evaluates the module and updates its outputs.
+  // The first delta cycle updates the inputs. The second evaluates the module and updates its
+  // outputs.
   run_for(sc_core::SC_ZERO_TIME);
   run_for(sc_core::SC_ZERO_TIME);
 }
 
 }  // namespace ubft::systemc
 
-// The library needs one, even in a program with its own main(). A platform's replaces it.
+// SystemC needs an sc_main(), even in a program with its own main(). A platform's own sc_main()
+// replaces this weak one.
 [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }

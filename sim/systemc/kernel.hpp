@@ -1,5 +1,5 @@
-// Internal. Lets the SystemC kernel run: by waiting, inside a platform's thread, and otherwise by
-// starting it.
+// Internal. Advances the SystemC kernel. Inside a platform's thread these functions wait; outside
+// one they start the kernel themselves.
 #pragma once
 
 #include <string>

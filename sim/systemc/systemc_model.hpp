@@ -42,7 +42,7 @@ class SystemCModel final : public Model {
  private:
   /// Zeroed storage that lives as long as the model.
   MutableBytes allocate(std::size_t bytes) {
-    // In words, to align it for any integer.
+    // Allocate 64-bit words, so that the storage is aligned for any integer.
     auto& words = copies_.emplace_back((bytes + 7) / 8);
     return {reinterpret_cast<std::uint8_t*>(words.data()), bytes};
   }

@@ -7,17 +7,18 @@ if(TARGET ubft::systemc)
   list(APPEND engines SystemC)
 endif()
 
-# In one function, a cycle's temporaries are locals. Our core has little logic that follows an input
-# at once, and evaluating it costs less than finding out which inputs have changed.
+# Keep a cycle in one function, so that its temporaries are locals. Our core has little logic that
+# depends combinationally on an input, and evaluating that logic costs less than finding out which
+# inputs changed.
 set(tuning --output-split-cfuncs 0)
 if(verilator_VERSION VERSION_GREATER_EQUAL 5.052)
   list(APPEND tuning -fno-ico-change-detect)
 endif()
 set(UBFT_TUNING ${tuning} CACHE INTERNAL "")
 
-# Programs with few models, for what should not wait for the others: ubft-sim-<name> has every
-# command, and ubft-run-<name> only `run`. `./dev run` reads its scenario with ubft-run-none, to
-# learn which model to build.
+# Programs with only a few models, which build without waiting for the rest. ubft-sim-<name> has
+# every command, and ubft-run-<name> only `run`. `./dev run` reads its scenario with ubft-run-none,
+# to learn which model to build.
 function(ubft_partial_simulator name)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/partial)
   _ubft_design(ubft_only_${name} ${design} MODELS ${ARGN})

@@ -62,8 +62,8 @@ Forger::Data Forger::borrow() {
   return read(any_replica(), kKinds.at(random_.below(kKinds.size())));
 }
 
-/// Opens the next view that we lead from the empty prefix, whatever has been decided. It cites the
-/// peers' sealed models where it has them, and our own in every other place.
+/// Forges a NEW_VIEW that opens our next view as leader from the empty prefix, whatever has been
+/// decided. It cites the peers' sealed models where we have them, and our own model otherwise.
 std::vector<Forger::Forgery> Forger::forge_new_view() {
   if (!own_model_) {
     std::uint64_t view = std::max<std::uint64_t>(latest_view(), 1);
@@ -123,7 +123,7 @@ Forger::Data Forger::with_answers(Data record, Message answers) const {
   return record;
 }
 
-/// Our own signature in everyone's place.
+/// Puts our own signature in every replica's place.
 Forger::Data Forger::with_forged_quorum(Data record) const {
   for (int peer = 0; peer < replicas_; ++peer) {
     if (peer != self_) copy_bytes(signature_in(record, peer), signature_in(record, self_).data());

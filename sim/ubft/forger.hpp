@@ -20,7 +20,7 @@ class Forger {
 
   Forger(const CoreSetup& setup, const Arsenal& arsenal);
 
-  /// Makes a changed message look whole: its checksum, or our signature if it names us.
+  /// Makes a changed message look valid: recomputes its checksum, or our signature if it names us.
   void seal(line::Message message, MutableBytes data) const;
 
   /// A record of that kind that the protocol does not allow.

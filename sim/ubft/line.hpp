@@ -93,7 +93,7 @@ constexpr std::string_view name_of(Message message) {
   return kMessageNames[static_cast<std::size_t>(message)];
 }
 
-/// Whether the mailbox has one for each replica.
+/// Whether the mailbox has a separate record of this kind for each replica.
 constexpr bool is_per_replica(Message message) {
   return message == Message::kCertify || message == Message::kWitness ||
          message == Message::kBatches || message == Message::kSignedRequest ||
@@ -106,23 +106,26 @@ constexpr bool is_second_half(std::uint64_t address) {
          (address < kRegions || address % kRegionBytes / kBlockBytes == 1);
 }
 
-/// From the address that it goes to, and its first line. A receipt is none, nor is a second half.
+/// Identifies a write by its address and first line. Returns nothing for a receipt, or for the
+/// second half of a record.
 std::optional<Message> message_of(std::uint64_t address, Bytes first_line);
 /// Where a record lies in its receiver's memory.
 std::uint64_t mailbox(int sender, Message message, int index = 0);
 
-/// Those that a Byzantine replica may change.
+/// The fields that a Byzantine replica may change.
 std::vector<Field> fields_of(Message message);
 
-/// Takes an empty name for "any", and throws InputError.
+/// An empty name means "any" and gives nothing. Throws InputError for an unknown name.
 std::optional<Message> find_message(std::string_view name);
 
 /// What kChecksum should hold.
 std::uint32_t checksum_of(Bytes line);
 
-/// Such as "LOCK 0 PREPARE view=0 origin=0 serial=0 values=[7] groups=[0]"; empty if it is none.
+/// Such as "LOCK 0 PREPARE view=0 origin=0 serial=0 values=[7] groups=[0]". Empty if the line is
+/// not a message.
 std::string describe(Bytes line);
-/// The same, where one claim is put to several uses: "NEW_VIEW: CERTIFY view=0 ...".
+/// Also uses the address, since one claim can appear in several messages. Gives text such as
+/// "NEW_VIEW: CERTIFY view=0 ...".
 std::string describe(Bytes line, std::uint64_t address);
 
 }  // namespace ubft::line

@@ -16,7 +16,7 @@ std::optional<Message> record_of(const TrackedRequest& request) {
   return message > Message::kPromises ? message : std::nullopt;
 }
 
-/// Nothing else is written from memory.
+/// Log segments are the only writes that our core sends from memory.
 bool is_segment(const Meta& request) {
   return request.op == Meta::kWrite && !request.is_stream_write();
 }

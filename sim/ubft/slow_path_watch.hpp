@@ -25,7 +25,7 @@ class SlowPathWatch {
  private:
   using Rank = std::pair<std::uint64_t, std::uint64_t>;  // view and length
 
-  /// The highest of each that a replica has sent.
+  /// The highest rank that a replica has sent in each kind of record.
   struct Replica {
     Rank asked, certified, installed, committed;
     std::uint64_t next_view = 0;  // past one that it suspects

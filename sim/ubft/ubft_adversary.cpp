@@ -14,7 +14,8 @@ constexpr std::size_t kRemembered = 16;  // of each message
 constexpr Cycle kFloodCycles = 64;       // between two writes to each peer
 constexpr Cycle kMischiefCycles = 1024;  // between two of any other deed that needs no message
 
-/// The other lies come of the adversary's own accord, every so often.
+/// Whether the fault acts on the core's messages. The adversary starts the other faults itself,
+/// periodically.
 bool acts_on_messages(Kind kind) {
   return kind == Kind::kDrop || kind == Kind::kHold || kind == Kind::kReplay ||
          kind == Kind::kAlter;
@@ -52,7 +53,7 @@ bool UbftAdversary::make_whole(Request& request) {
     request = std::exchange(first_half_, {});
     return true;
   }
-  // With three replicas, a whole record is no longer than a half.
+  // With three replicas, a whole record can be as short as a first half, so the size is not enough.
   const bool is_first_half =
       request.data.size() == line::kRecordBytes / 2 &&
       (setup_.replicas > 3 ||
@@ -67,7 +68,7 @@ void UbftAdversary::on_request(Request request) {
   const std::optional<Message> message =
       request.data.empty() ? std::nullopt : line::message_of(request.meta.raddr, request.data);
   if (!message) return send(std::move(request), arsenal_.scope.now());
-  // What the core says of its model would spoil the one that is being made up.
+  // Drop the core's own records, which would contradict the model that is being forged.
   if (*message >= Message::kAsk && *message < Message::kRegister && forges_a_view()) return;
 
   const Request honest = request;
@@ -162,7 +163,8 @@ void UbftAdversary::replay(Request& request, Message message) {
   if (old == nullptr) return;
   const std::uint64_t number = line::kNumber.get(request.data);
   request.data = old->data;
-  // Under its old number, a line would only look absent.
+  // Give a replayed line the current number. With its old number, the receiver would just ignore
+  // it.
   if (message > Message::kPromises) return;
   line::kNumber.set(request.data, number);
   forger_.seal(message, request.data);
@@ -185,7 +187,7 @@ void UbftAdversary::forge(const Misdeed& misdeed, int peer) {
     }
     announce_mail(peer);
   } else if (!history.empty()) {
-    // The line after the core's last, with a value that nobody proposed.
+    // Forge the line after the core's last one, with a value that nobody proposed.
     Request next = history.back();
     for (const Field& field : {line::kNumber, line::kSerial, line::value(0)})
       field.set(next.data, field.get(next.data) + 1);
@@ -213,7 +215,7 @@ void UbftAdversary::scribble() {
   for (int node = 0; node < kMemoryNodes; ++node)
     write(setup_.replicas + node, address, garbage, Message::kRegister);
 
-  // The latest slots, which a peer is most likely to fetch. They stay well formed.
+  // Corrupt the latest slots, which a peer is most likely to fetch. They stay well formed.
   const std::deque<Request>& cells = history_[static_cast<std::size_t>(Message::kPromises)];
   const std::uint64_t end =
       cells.empty() ? setup_.first_k : line::kWillCertify.get(cells.back().data);

@@ -22,7 +22,7 @@ class UbftAdversary : public Adversary {
   void on_request(Request request) override;
   void on_cycle() override;
 
-  /// Joins the halves of a long record. False for the first, which it keeps.
+  /// Joins the halves of a long record. For the first half, stores it and returns false.
   bool make_whole(Request& request);
   [[nodiscard]] bool is_on(const Misdeed& misdeed) const;
   [[nodiscard]] bool forges_a_view() const;

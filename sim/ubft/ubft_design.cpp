@@ -14,7 +14,7 @@ std::vector<MessageKind> message_kinds() {
     for (const Field& field : line::fields_of(*line::find_message(name)))
       kind.fields.push_back(field.name);
   }
-  // What a leader says, and what makes others act, is worth more tries than the rest.
+  // Give more tries to a leader's messages, and to messages that make other replicas act.
   for (const line::Message message : {kLock, kLock, kPromises, kCertificate, kModel, kNewView})
     ++kinds[static_cast<std::size_t>(message)].weight;
   kinds[static_cast<std::size_t>(kLock)].favoured_field = "value";
@@ -77,7 +77,7 @@ std::vector<WaveGroup> UbftDesign::wave_groups() const {
 }
 
 std::string UbftDesign::simulator() const {
-  // In the checkout that built this program, `dev` builds it again from today's RTL.
+  // In the checkout that built this program, name `dev`, which rebuilds it from the current RTL.
   const std::filesystem::path program = DescribedDesign::simulator();
   std::error_code missing;
   const std::filesystem::path dev = std::filesystem::canonical(folder() / "../dev", missing);

@@ -14,7 +14,7 @@ constexpr std::size_t kSlotsKept = 1024;  // several windows
 
 struct StepInfo {
   std::string_view name;
-  std::string_view modules;  // that stand between the step before and this one
+  std::string_view modules;  // the modules between the previous step and this one
 };
 
 constexpr std::array<StepInfo, 6> kStepInfo{
@@ -161,8 +161,8 @@ Diagnostician::Finding UbftDiagnostician::find_missing(Step step, unsigned origi
 
 Diagnostician::Finding UbftDiagnostician::explain_hang(std::span<const std::uint64_t> given,
                                                        std::uint32_t faulty) const {
-  // With a faulty replica the fast path is expected to stop, and its counts skip once a view has
-  // changed.
+  // Do not explain the fast path here. With a faulty replica it is expected to stop, and after a
+  // view change its counts have gaps.
   Finding slow = slow_path_.explain_hang(faulty);
   if (faulty != 0 || view_ > 0) {
     if (!slow.lines.empty()) return slow;

@@ -11,7 +11,7 @@ constexpr std::size_t kRegisterBytes = 1024;
 constexpr std::size_t kWritesPerRetry = 400;  // for each replica
 constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
 
-/// One way, with every delay that a fault may add.
+/// The one-way latency, with every delay that a fault may add.
 Cycle hop_of(const ClusterOptions& options) {
   Picoseconds hop = options.profile.base_latency;
   for (const LinkFault& fault : options.faults) hop += fault.delay + fault.jitter;
@@ -20,14 +20,14 @@ Cycle hop_of(const ClusterOptions& options) {
   return options.profile.clock.cycles_in(hop);
 }
 
-/// What the stack and the link take for one short record and its ACK.
+/// The time that the stack and the link take for one short record and its ACK.
 Picoseconds time_per_write(const Profile& profile) {
   return profile.request_interval + time_for(256, profile.inline_ns_per_byte) +
          profile.time_on_wire(440);
 }
 
-/// What a turn's reads may take on a slow stack or link: behind a full request queue and a full
-/// switch, to bring in three copies of every replica's register.
+/// How long a turn's reads may take on a slow stack or link. They wait behind a full request queue
+/// and a full switch, and fetch three copies of every replica's register.
 Cycle turn_at_the_stack(const ClusterOptions& options) {
   const Profile& profile = options.profile;
   const std::size_t registers = 3 * kRegisterBytes * static_cast<std::size_t>(options.replicas);
@@ -71,7 +71,7 @@ class UbftTimers final : public Timers {
   [[nodiscard]] HostSettings for_a_search(const ClusterOptions& options,
                                           Random& random) const override {
     const auto size = static_cast<std::uint64_t>(options.replicas);
-    // What is sent again in each period must not fill a stack that takes its time over a request.
+    // The records that are resent in each period must not fill a stack that is slow per request.
     // Each peer gets several records about each replica, and the longest take two writes.
     const Profile& profile = options.profile;
     const Cycle resending =
@@ -90,7 +90,7 @@ class UbftTimers final : public Timers {
   }
 
   [[nodiscard]] Cycle longest_round(const ClusterOptions& options, bool recovers) const override {
-    // For f leaders in a row and two more, each with a longer timeout.
+    // Allow for f faulty leaders in a row and two more views, each with a longer timeout.
     const Cycle views = recovers ? static_cast<Cycle>(options.replicas) / 2 + 2 : 0;
     return kHopsPerRound * hop_of(options) + views * (views + 1) / 2 * *options.core.view_timeout;
   }

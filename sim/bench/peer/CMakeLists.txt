@@ -1,5 +1,6 @@
-# The models that cocotb drives. Its own build would slow them down, with -Os and with every signal
-# public; these get our Verilator options, compiler and flags, and only their ports are public.
+# The models that cocotb drives. cocotb's own build would slow them down, with -Os and with every
+# signal public. These get our Verilator options, compiler and flags, and only their ports are
+# public.
 
 foreach(query IN ITEMS share lib-dir)
   execute_process(COMMAND ${python} -m cocotb_tools.config --${query}

@@ -24,7 +24,7 @@ def main(model: Path, test: str, folder: Path) -> None:
             log_file=log,
         )
         case = ElementTree.parse(results).find(f".//testcase[@name='{test}']")
-        passed = case is not None and len(case) == 0  # a failure or a skip would be a child
+        passed = case is not None and len(case) == 0  # a failure or a skip adds a child element
     finally:
         if not passed and log.exists():
             sys.stderr.write(log.read_text())

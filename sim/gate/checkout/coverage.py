@@ -12,7 +12,7 @@ FUZZ_SEEDS = 200
 
 
 def read_counts(files: list[Path]) -> tuple[Counter[tuple[str, int]], Counter[str]]:
-    """Hits by line and by cover point, over all instances. A line has its rarest branch's."""
+    """Hits by line and by cover point, over all instances. A line counts as its rarest branch."""
     branches: Counter[tuple[str, int, str, str]] = Counter()
     points: Counter[str] = Counter()
     text = "".join(it.read_text() for it in files)

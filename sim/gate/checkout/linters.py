@@ -21,7 +21,7 @@ def git(*arguments: str) -> list[str]:
 
 
 def changed_files() -> list[str]:
-    """Since the branch left UBFT_BASE or its upstream, or else since the commit before."""
+    """Files changed since the branch left UBFT_BASE or its upstream, or else since HEAD~1."""
     names = [os.environ.get("UBFT_BASE"), "@{upstream}", "origin/main"]
     base = next(filter(None, (git("merge-base", "HEAD", name) for name in names if name)), [])
     if base in ([], git("rev-parse", "HEAD")):
@@ -31,7 +31,7 @@ def changed_files() -> list[str]:
 
 
 def source_that_reads(header: Path, files: list[Path]) -> Path | None:
-    """Its own, or the nearest that includes it."""
+    """The header's own .cpp file, or else the nearest one that includes the header."""
     if header.with_suffix(".cpp").exists():
         return header.with_suffix(".cpp")
     include = f'#include "{header.relative_to(ROOT)}"'

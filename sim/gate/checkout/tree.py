@@ -34,13 +34,13 @@ def build(job: Job, *targets: str, folder: Path = BUILD) -> None:
 
 
 def configure(job: Job, preset: str) -> Path:
-    """Returns its build folder."""
+    """Configures a CMake preset, and returns its build folder."""
     job.run("cmake", "--preset", preset, cwd=ROOT, or_fail="CMake could not configure the build")
     return ROOT / f"build-{preset}"
 
 
 def scenarios_for_three() -> list[Path]:
-    """What the extra builds can run."""
+    """The scenarios with three replicas, the only size that the extra builds can run."""
     files = sorted(file for path in our_core().scenarios() for file in path.rglob("*.toml"))
     return [it for it in files if tomllib.loads(it.read_text("utf-8-sig")).get("replicas", 3) == 3]
 

@@ -71,7 +71,7 @@ def fmt(job: Job) -> str:
     header = TOOLS / "include/fmt/base.h"
     if not header.exists():
         raise Missing(f"the newest fmt {NOT_INSTALLED}")
-    # Alone in its folder, so that it hides none of the system's other libraries.
+    # Link fmt alone into a folder, so that the include path hides no other system library.
     (job.folder / "fmt").unlink(missing_ok=True)
     (job.folder / "fmt").symlink_to(header.parent)
     build(job, "all", "ubft-bench", "ubft_link_coverage")  # for the headers that are generated
