@@ -43,6 +43,7 @@ endfunction()
 # Internal. sim/build/request.hpp explains the arguments. CLASS replaces <name> in V<name>.
 # SPEED trades a model's speed for compile time. `medium` saves a third of the compile time and
 # makes the model a little slower. `low` saves two thirds and makes the model very slow.
+# The default is _UBFT_MODEL_SPEED, or else the fastest model.
 # CODE_ONLY makes no library, and sets `folder` to where fast.cpp and slow.cpp will be.
 function(_ubft_verilate name)
   _ubft_rtl_keywords()
@@ -51,6 +52,9 @@ function(_ubft_verilate name)
   if(NOT arg_CLASS)
     set(arg_CLASS ${name})
   endif()
+  if(NOT arg_SPEED)
+    set(arg_SPEED ${_UBFT_MODEL_SPEED})
+  endif()
   _ubft_common_options()
   list(PREPEND arg_OPTIONS ${options})
   if(arg_ENGINE STREQUAL Native)
@@ -58,7 +62,9 @@ function(_ubft_verilate name)
   elseif(arg_ENGINE STREQUAL SystemC)
     # So that each port's type shows its width.
     list(PREPEND arg_OPTIONS --sc --pins-bv 2 --trace-fst --trace-structs)
-    set(arg_SPEED medium)  # most of a run's time goes to SystemC itself
+    if(NOT arg_SPEED)
+      set(arg_SPEED medium)  # most of a run's time goes to SystemC itself
+    endif()
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.verilated)
   set(request ${CMAKE_CURRENT_BINARY_DIR}/${name}.request)
@@ -84,15 +90,14 @@ function(_ubft_verilate name)
 
   add_library(${name} STATIC ${folder}/fast.cpp ${folder}/slow.cpp)
   # Optimise in every build type, since nobody steps through generated code.
-  set(level -O2)
-  if(arg_SPEED STREQUAL medium)
-    set(level -O1)
-  elseif(arg_SPEED STREQUAL low)
-    set(level -O0)
+  target_compile_options(${name} PRIVATE -w -O0)
+  if(arg_SPEED STREQUAL low)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)  # to read the headers only once
+  elseif(arg_SPEED STREQUAL medium)
+    set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  else()
+    set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O2)
   endif()
-  set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS ${level})
-  set_source_files_properties(${folder}/slow.cpp PROPERTIES COMPILE_OPTIONS -O0)
-  target_compile_options(${name} PRIVATE -w)
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(${name} PUBLIC ubft::verilator)
   if(arg_ENGINE)

@@ -4,14 +4,28 @@ include(GoogleTest)
 
 add_custom_target(sanitized_tests)
 
+# Every suite reads these headers, so they are compiled once.
+add_library(test_headers OBJECT)
+ubft_own_code(test_headers)
+ubft_compile_together(test_headers empty "")
+target_compile_options(test_headers PRIVATE -O0)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
+target_precompile_headers(test_headers PRIVATE <filesystem> <fstream> <gmock/gmock.h>)
+
+# Tests are not optimised, because the libraries do the work.
+function(ubft_test_sources target)
+  ubft_sources(${target} COLD ${ARGN})
+  target_compile_definitions(${target} PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+  target_precompile_headers(${target} REUSE_FROM test_headers)
+endfunction()
+
 # ubft_test(<name> SOURCES ... LIBRARIES ... [UNSANITIZED])
 #
 # The sanitizers' build has three replicas only, so it leaves out tests named with "LargerCluster".
 function(ubft_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "UNSANITIZED" "" "SOURCES;LIBRARIES")
   add_executable(${name})
-  ubft_sources(${name} COLD ${arg_SOURCES})  # the libraries do the work
-  target_compile_definitions(${name} PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+  ubft_test_sources(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   set(label unsanitized)
@@ -30,7 +44,9 @@ function(ubft_test_runs_simulator name)
   add_dependencies(${name} ubft-sim)
 endfunction()
 
-# The tests run these for a few thousand cycles, so they are not worth optimising.
+# The tests' own designs are small, and these mutants run for only a few thousand cycles. Neither
+# is worth optimising.
+set(_UBFT_MODEL_SPEED low)
 set(UBFT_BRIEF_MUTANTS swapped_field dropped_valid wrong_len lost_vote wrong_k)
 
 add_subdirectory(build)

@@ -15,6 +15,6 @@ endforeach()
 set(examples ../../examples)
 ubft_verilate(axis_fifo TOP axis_fifo SOURCES ${examples}/fifo/axis_fifo.v)
 add_library(example_code OBJECT)
-ubft_sources(example_code COLD ${examples}/fifo/fifo_test.cpp ${examples}/own-core/sequencer_test.cpp
-             ${examples}/platform/platform.cpp)
+ubft_test_sources(example_code ${examples}/fifo/fifo_test.cpp ${examples}/own-core/sequencer_test.cpp
+                  ${examples}/platform/platform.cpp)
 target_link_libraries(example_code PRIVATE axis_fifo ubft::systemc GTest::gtest)

@@ -48,9 +48,8 @@ ubft_compile_together(rtl_blocks all "-w;-O0" ${code})
 
 # Objects, so that each mutant can link them with its own block.
 add_library(rtl_test_code OBJECT)
-ubft_sources(rtl_test_code COLD common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
-             layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
-target_compile_definitions(rtl_test_code PRIVATE UBFT_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+ubft_test_sources(rtl_test_code common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
+  layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
 target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_core GTest::gmock_main)
 ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
