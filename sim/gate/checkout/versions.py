@@ -77,7 +77,7 @@ def fmt(job: Job) -> str:
     build(job, "all", "ubft-bench", "ubft_link_coverage")  # for the headers that are generated
 
     def compile_one(unit: dict[str, str]) -> None:
-        command = (*shlex.split(unit["command"]), "-fsyntax-only", "-isystem", job.folder)
+        command = (*shlex.split(unit["command"]), "-fsyntax-only", "-isystem", str(job.folder))
         failure = f"{Path(unit['file']).name} does not compile"
         job.run(*command, cwd=Path(unit["directory"]), or_fail=failure)
 
