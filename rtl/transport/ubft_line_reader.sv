@@ -129,26 +129,12 @@ module ubft_line_reader
         (copied_poll_q.lane != ctb_lane(Replicas) || copied_broadcast.view == view_i);
   endfunction
 
-  // It compares with every head and then chooses, which is shallower than choosing first.
-  function automatic logic is_at_head();
-    logic at_head = 1'b0;
-    for (int lane = 0; lane <= Replicas; lane++) begin
-      for (int sender = 0; sender < Replicas; sender++) begin
-        if (checked_ring_q[lane*Row+sender]) begin
-          at_head |= heads_q[lane][sender] == checked_line_q.message.number;
-        end
-      end
-    end
-    return at_head;
-  endfunction
-
   // A cell may skip versions, so it only has to be fresh. R14, R22: we take a LOCK or LOCKED only
   // while we may lock.
-  function automatic logic is_next();
-    if (checked_poll_q.kind == KindPromises) return 1'b1;
-    return wanted_q && is_at_head() &&
-        (checked_poll_q.lane != ctb_lane(Replicas) ||
-            (locking_i && checked_poll_q.epoch == epoch_q));
+  function automatic logic is_next(int lane, count_t head);
+    if (lane == int'(cell_lane(Replicas))) return 1'b1;
+    return wanted_q && head == checked_line_q.message.number &&
+        (lane != int'(ctb_lane(Replicas)) || (locking_i && checked_poll_q.epoch == epoch_q));
   endfunction
 
   // A line below its ring's head is stale: we have delivered it before.
@@ -188,13 +174,21 @@ module ubft_line_reader
     if (!rst_ni) checked_q <= 1'b0;
   end
 
+  // Each ring compares the line with its own head, which is shallower than choosing a head first.
   always_ff @(posedge clk_i) begin
     valid_o <= 1'b0;
     if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
     if (checked_q && checksum == checked_line_q.checksum) begin
-      if (is_next()) begin
-        heads_q[int'(checked_poll_q.lane)][32'(checked_poll_q.sender)%Row] <=
-            checked_line_q.message.number + 1;
+      automatic logic taken = 1'b0;
+      for (int lane = 0; lane < Replicas + 2; lane++) begin
+        for (int sender = 0; sender < Replicas; sender++) begin
+          if (checked_ring_q[lane*Row+sender] && is_next(lane, heads_q[lane][sender])) begin
+            heads_q[lane][sender] <= checked_line_q.message.number + 1;
+            taken = 1'b1;
+          end
+        end
+      end
+      if (taken) begin
         valid_o          <= 1'b1;
         delivered_lane_q <= checked_poll_q.lane;
         sender_o         <= checked_poll_q.sender;
