@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/kernel/core_pins.hpp"
+
 namespace ubft::bench {
 namespace {
 

@@ -25,7 +25,8 @@ const Sidebands* sidebands_of(const StreamMonitor<AnyWord>& monitor) {
 }
 
 /// Puts `k` into a decision that has only `m`. Whatever was above `m` stays, as reserved bits.
-void insert_k(std::vector<std::uint8_t>& word, std::uint32_t k) {
+/// Few cores need it, so it stays out of the flattened cycle.
+[[gnu::noinline]] void insert_k(std::vector<std::uint8_t>& word, std::uint32_t k) {
   const Field& field = Decision::kFields[1];
   word.insert(word.begin() + field.offset / 8, field.bytes(), 0);
   field.set(word, k);

@@ -5,6 +5,7 @@
 
 #include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
+#include "sim/kernel/core_pins.hpp"
 
 namespace ubft {
 namespace {

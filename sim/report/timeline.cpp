@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/kernel/core_pins.hpp"
 #include "sim/record/transaction.hpp"
 
 namespace ubft {

@@ -5,6 +5,7 @@
 
 #include "models/base/interrupt.hpp"
 #include "sim/cluster/cluster.hpp"
+#include "sim/cluster/defaults.hpp"
 #include "sim/scenario/final_memory.hpp"
 #include "sim/scenario/recorders.hpp"
 #include "sim/scenario/warnings.hpp"

@@ -49,9 +49,11 @@ class CMakeArguments : public Shell {
 TEST_F(CMakeArguments, AnOlderVerilatorGetsOneSentence) {
   create("verilator-config.cmake", "set(VERILATOR_ROOT /old)");
   create("verilator-config-version.cmake", "set(PACKAGE_VERSION 4.228)");
-  const Outcome outcome = run(UBFT_CMAKE " -G Ninja -B build -Dverilator_DIR=$PWD " UBFT_TESTS_DIR "/..");
+  const Outcome outcome =
+      run(UBFT_CMAKE " -G Ninja -B build -Dverilator_DIR=$PWD " UBFT_TESTS_DIR "/..");
   EXPECT_EQ(outcome.code, 1);
-  EXPECT_EQ(message_in(outcome), "ubft-sim needs Verilator 5.006 or later, and the one in /old is older.");
+  EXPECT_EQ(message_in(outcome),
+            "ubft-sim needs Verilator 5.006 or later, and the one in /old is older.");
 }
 
 TEST_F(CMakeArguments, AnUnknownOneIsAnErrorWhereverItLands) {
