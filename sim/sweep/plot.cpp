@@ -47,14 +47,17 @@ std::map<double, std::string> lines_of(const Curve& curve, std::size_t column) {
   return lines;
 }
 
-std::string panel(const Curve& measured, const Reference* reference, std::size_t column) {
+/// The command that plots one column. Its points are added to `data` as named blocks, because
+/// gnuplot 6 takes no inline data in a multiplot.
+std::string panel(const Curve& measured, const Reference* reference, std::size_t column,
+                  std::string& data) {
   std::vector<std::string> clauses;
-  std::string data;
   const auto add = [&](const std::string& points, std::string_view style, std::string_view colour,
                        const std::string& title) {
+    const std::string block = fmt::format("$column{}_line{}", column, clauses.size());
     clauses.push_back(
-        fmt::format("'-' with {} lc rgb '{}' title {}", style, colour, literal(title)));
-    data += points + "e\n";
+        fmt::format("{} with {} lc rgb '{}' title {}", block, style, colour, literal(title)));
+    data += fmt::format("{} << END\n{}END\n", block, points);
   };
   for (const auto& [key, points] : lines_of(measured, column)) {
     add(points, "linespoints lw 2 pt 7 ps 0.5", kColours[clauses.size() % kColours.size()],
@@ -65,7 +68,7 @@ std::string panel(const Curve& measured, const Reference* reference, std::size_t
     for (const auto& line : lines_of(reference->curve, column)) points += line.second;
     if (!points.empty()) add(points, "points pt 6 ps 1.2", "#000000", reference->name);
   }
-  return fmt::format("plot {}\n{}", fmt::join(clauses, ", "), data);
+  return fmt::format("plot {}\n", fmt::join(clauses, ", "));
 }
 
 }  // namespace
@@ -79,8 +82,12 @@ void Plot::draw(const Labels& labels, const Curve& measured, const Reference* re
   const std::size_t latency = measured.keys() + 1;
   const bool latency_spans_decades =
       !labels.over_time && *measured.rows.back()[latency] > 30 * *measured.rows[0][latency];
-  script_.write(
-      fmt::format(R"(set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
+  std::string data;
+  const std::string throughput_panel = panel(measured, reference, measured.keys(), data);
+  const std::string latency_panel = panel(measured, reference, latency, data);
+  script_.write(data);
+  script_.write(fmt::format(
+      R"(set terminal {} size 1000,400 noenhanced font 'sans,11' background '#ffffff'
 set multiplot layout 1,2 title {}
 set grid lc rgb '#999999'
 set key top left Left reverse
@@ -91,11 +98,10 @@ set ylabel {}
 set ylabel {}
 {}unset multiplot
 )",
-                  is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
-                  labels.over_time ? kOverTime : kOverSizes, literal(labels.throughput),
-                  panel(measured, reference, measured.keys()),
-                  latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "",
-                  literal(labels.latency), panel(measured, reference, latency)));
+      is_svg_ ? "svg" : "pngcairo", literal(labels.title), literal(labels.x),
+      labels.over_time ? kOverTime : kOverSizes, literal(labels.throughput), throughput_panel,
+      latency_spans_decades ? "set yrange [*:*]\nset logscale y\n" : "", literal(labels.latency),
+      latency_panel));
   script_.flush();
   // The picture comes on standard output, so its name is never part of the script.
   run_program({"gnuplot", "--default-settings", std::filesystem::absolute(script_.draft())},

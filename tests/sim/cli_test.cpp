@@ -104,8 +104,10 @@ TEST_F(CommandLine, AFailedCheckGivesExitCodeOneAndItsReports) {
 }
 
 TEST_F(CommandLine, SystemCWritesWavesToo) {
-  const Outcome outcome = run(
-      "ubft-sim run --engine systemc --waves run.vcd && grep -c 'module replica[012] ' run.vcd");
+  // Newer Verilators open a replica's scope twice: for its core, and for its ports.
+  const Outcome outcome =
+      run("ubft-sim run --engine systemc --waves run.vcd && "
+          "grep 'module replica[012] ' run.vcd | sort -u | wc -l");
   EXPECT_TRUE(outcome.out.ends_with("PASS\n3\n")) << outcome.out << outcome.err;
 }
 
