@@ -106,7 +106,7 @@ module ubft_line_reader
   logic unused;
 
   assign copied_broadcast = copied_line_q.message.body;
-  assign unused = ^{copied_broadcast.topic, copied_broadcast.batch, checked_poll_q.limit};
+  assign unused = ^{copied_broadcast.topic, copied_broadcast.batch, checked_poll_q};
 
   // Choosing a ring's head and comparing a line's number with it is a long path. So each stage also
   // holds its ring decoded, as one bit per ring.
