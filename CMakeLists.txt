@@ -20,6 +20,9 @@ if(UBFT_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${UBFT_CCACHE})
 endif()
 
+# Our units are large. With a 512 MiB heap, GCC spends much less time collecting its garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(cmake/Dependencies.cmake)

@@ -96,7 +96,10 @@ function(_ubft_verilate name)
   elseif(arg_SPEED STREQUAL medium)
     set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O1)
   else()
-    set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O2)
+    # On Verilator's code these passes take a sixth of GCC's time, and make the model no faster.
+    set(skipped -fno-gcse -fno-schedule-insns2 -fno-tree-vrp)
+    set_source_files_properties(${folder}/fast.cpp PROPERTIES
+                                COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:${skipped}>")
   endif()
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(${name} PUBLIC ubft::verilator)

@@ -46,7 +46,7 @@ module ubft_line_reader
 
   // Rows of a power of two, so that finding a ring takes no multiplier.
   localparam int unsigned Row = 1 << $clog2(Replicas);
-  count_t heads_q[Replicas+2][Row];  // each ring's next line, by lane and sender
+  count_t [Replicas+1:0][Row-1:0] heads_q;  // each ring's next line, by lane and sender
   replica_t visited_sender;
   logic poll_valid, poll_ready, answer_is_due, skip;
   logic epoch_q;  // flips at each restart, so that a poll from before it is dropped
