@@ -35,9 +35,15 @@ function(_ubft_forwarded_rtl)
 endfunction()
 
 # Internal. Sets `options` to the Verilator options that every model gets, on top of those in
-# sim/build/verilator.cpp.
+# sim/build/verilator.cpp. Sets `optimise` to the compiler's options for the fastest model.
 function(_ubft_common_options)
   set(options -O3 --x-initial unique --x-assign unique -Werror-USERERROR PARENT_SCOPE)
+  set(optimise -O2)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # On Verilator's code these passes take a sixth of the time, and make the model no faster.
+    list(APPEND optimise -fno-gcse -fno-schedule-insns2 -fno-tree-vrp)
+  endif()
+  set(optimise ${optimise} PARENT_SCOPE)
 endfunction()
 
 # Internal. sim/build/request.hpp explains the arguments. CLASS replaces <name> in V<name>.
@@ -96,10 +102,7 @@ function(_ubft_verilate name)
   elseif(arg_SPEED STREQUAL medium)
     set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS -O1)
   else()
-    # On Verilator's code these passes take a sixth of GCC's time, and make the model no faster.
-    set(skipped -fno-gcse -fno-schedule-insns2 -fno-tree-vrp)
-    set_source_files_properties(${folder}/fast.cpp PROPERTIES
-                                COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:${skipped}>")
+    set_source_files_properties(${folder}/fast.cpp PROPERTIES COMPILE_OPTIONS "${optimise}")
   endif()
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${folder}>)
   target_link_libraries(${name} PUBLIC ubft::verilator)

@@ -19,6 +19,7 @@ function(ubft_cocotb_model top tuning)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${top})
   set(sources ${CMAKE_CURRENT_SOURCE_DIR}/${top}.vlt ${ARGN})
   _ubft_common_options()
+  string(JOIN " " flags "${flags}" ${optimise})
   add_custom_command(
     OUTPUT ${folder}/${top}
     COMMAND ${VERILATOR_BIN} --cc --exe --vpi --quiet ${options} ${tuning}
