@@ -28,8 +28,13 @@ function(ubft_compile_together target unit options)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}_${unit}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "@text@" @ONLY)
   target_sources(${target} PRIVATE ${source})
-  # GCC takes an included file for a header, where an unnamed namespace would be a mistake.
-  list(APPEND options $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC takes an included file for a header, where an unnamed namespace would be a mistake.
+    list(APPEND options -Wno-subobject-linkage)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+      list(APPEND options -ffold-simple-inlines)  # no function for each std::move, even at -O0
+    endif()
+  endif()
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 
