@@ -36,6 +36,7 @@ module ubft_proposer
     assign waiting[i] = !passed[i] && (echoed[i] || ahead(signed_i[i], proposed_q[i]));
   end
 
+  // R13: `room_i` is low while the next slot is outside the windows.
   assign pick = leading_i && waiting != '0 && room_i && !fetching_q && !prepare_valid_o;
 
   ubft_round_robin #(

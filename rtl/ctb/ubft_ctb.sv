@@ -29,8 +29,8 @@ module ubft_ctb
     input replica_t received_sender_i,
     input message_t received_message_i,
 
-    input  count_t       released_i,   // the messages below this id may be overwritten
-    output count_t       room_o,       // the first id that we may not lock yet
+    input  count_t       released_i,   // the slots below are executed, so their places are free
+    output count_t       room_o,       // the first slot that we may not lock yet
     output count_t       locked_o,
     output count_t       delivered_o,
     output replica_set_t peers_o,      // who gets our lines
@@ -66,7 +66,7 @@ module ubft_ctb
   assign witnesses[0] = witnesses_o;
 
   always_ff @(posedge clk_i) begin
-    // R13
+    // R13. The leader obeys this limit in ubft_proposer, and a follower in ubft_line_reader.
     room_o <= lower(released_i + count_t'(tail_i), certified_i + count_t'(window_i));
     // R4, R5
     peers_o <= all_but(Replicas, self_i, leader_i);
@@ -117,7 +117,7 @@ module ubft_ctb
   always_ff @(posedge clk_i)
     if (rst_ni && lock) begin
       // R13
-      keeps_unreleased_messages :
+      locks_within_the_windows :
       assert (ahead(room_o, broadcast_i ? locked_o : received_message_i.number));
       // R21
       locks_nothing_during_a_restart : assert (!restart_i);

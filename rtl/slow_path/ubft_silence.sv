@@ -1,11 +1,11 @@
-// Says when a memory node has left so many questions unanswered that it gets no more (R35).
+// Says when a memory node has left so many reads unanswered that turns leave it out (R35).
 //
-// A real stack keeps a slot for every read until it is answered, and hangs when all are taken. So a
+// A real stack tracks every read until it is answered, and hangs when it can track no more. So a
 // silent node is only probed after the 1st, 2nd, 4th, 8th... turn that fails for want of answers.
 module ubft_silence
   import ubft_pkg::*;
 #(
-    parameter int Patience = 64  // questions
+    parameter int Patience = 64  // unanswered attempts
 ) (
     input logic clk_i,
     input logic rst_ni,

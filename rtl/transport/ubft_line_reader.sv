@@ -123,7 +123,7 @@ module ubft_line_reader
     return head;
   endfunction
 
-  // R4: a LOCK or LOCKED must name our log view.
+  // R13: a line must be below its lane's limit. R4: a LOCK or LOCKED must name our log view.
   function automatic logic is_wanted();
     return ahead(copied_poll_q.limit, copied_line_q.message.number) &&
         (copied_poll_q.lane != ctb_lane(Replicas) || copied_broadcast.view == view_i);

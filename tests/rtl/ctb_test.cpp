@@ -160,7 +160,7 @@ TEST_F(RtlCtb, AfterARestartANewLockNeedsNewEchoes) {
 
 TEST_F(RtlCtb, ALockPastTheWindowFailsAnAssertion) {
   hear({kLeader}, kSlotWindow + 1);
-  expect_assertion("keeps_unreleased_messages");
+  expect_assertion("locks_within_the_windows");
 }
 
 TEST_F(RtlCtb, AFollowersBroadcastFailsAnAssertion) {
