@@ -141,7 +141,7 @@ class Scope {
   template <typename... Args>
   [[gnu::cold, gnu::noinline]] Evidence fail(Check check, fmt::format_string<const Args&...> format,
                                              const Args&... args) const {
-    return report(check, now(), format, fmt::make_format_args(args...));
+    return report(check, now(), text_of_format(format), fmt::make_format_args(args...));
   }
 
   /// Like fail(), for a violation that is detected after the cycle in which it happened.
@@ -149,7 +149,7 @@ class Scope {
   [[gnu::cold, gnu::noinline]] Evidence fail_at(Cycle cycle, Check check,
                                                 fmt::format_string<const Args&...> format,
                                                 const Args&... args) const {
-    return report(check, cycle, format, fmt::make_format_args(args...));
+    return report(check, cycle, text_of_format(format), fmt::make_format_args(args...));
   }
 
  private:
