@@ -34,7 +34,11 @@ function(ubft_add_simulator name)
     _ubft_program(${name} ${name}_core_systemc)
   endif()
 
-  _ubft_describe_gate(${name} CORE ${arg_CORE} GATE ${arg_GATE} ${rtl})
+  set(settings "")
+  if(DEFINED arg_GATE)  # newer CMakes warn of a keyword without a value
+    set(settings GATE ${arg_GATE})
+  endif()
+  _ubft_describe_gate(${name} CORE ${arg_CORE} ${settings} ${rtl})
   get_property(scripts GLOBAL PROPERTY UBFT_GATE_SCRIPTS)
   set(gate python3 -B ${scripts}/core_gate.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
            --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports)

@@ -7,6 +7,7 @@ function(ubft_own_code target)
   target_compile_definitions(${target} PRIVATE UBFT_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>  # GCC's -Wconversion leaves it out too
     -Wno-missing-field-initializers  # designated initialisers leave fields out on purpose
     -ffp-contract=off                # fused multiplies would make timing differ between CPUs
     $<$<STREQUAL:$<CONFIG>,>:-O2>     # in a project that fetches this one and sets no build type
