@@ -1,5 +1,7 @@
 # Kernels that are not like ours, and designs with odd buses.
+set(_UBFT_MODEL_SPEED medium)  # unoptimised, this kernel's tests take twenty times as long
 ubft_add_simulator(oddities CORE oddities.toml SOURCES oddities.sv NO_SYSTEMC)
+set(_UBFT_MODEL_SPEED low)
 ubft_add_simulator(narrow-sim CORE narrow/core.toml SOURCES narrow/narrow_kernel.v NO_SYSTEMC)
 set(accounts ${PROJECT_SOURCE_DIR}/examples/accounts)
 ubft_add_simulator(accounts-sim CORE ${accounts}/core.toml SOURCES ${accounts}/accounts.v NO_SYSTEMC)
