@@ -38,9 +38,11 @@ ubft_export(ubft_ports)
 ubft_library(ubft_cluster
   HOT checkers/consensus_checker.cpp checkers/decision_merger.cpp checkers/progress_checker.cpp
       checkers/request_checker.cpp
-      kernel/adversary.cpp kernel/described_design.cpp kernel/request_tracker.cpp
+      kernel/adversary.cpp kernel/core_state.cpp kernel/described_design.cpp
+      kernel/request_tracker.cpp
       record/channels.cpp record/digest.cpp record/statistics.cpp record/waves.cpp
-      cluster/clocks.cpp cluster/cluster.cpp cluster/host.cpp cluster/node.cpp cluster/packer.cpp
+      cluster/clocks.cpp cluster/cluster.cpp cluster/host.cpp cluster/node.cpp
+      cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp cluster/wakefulness.cpp
       cluster/word_ports.cpp
   COLD cluster/defaults.cpp cluster/memory_block.cpp cluster/skipped_checks.cpp
   PUBLIC ubft_description ubft_verilator

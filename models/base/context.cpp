@@ -85,6 +85,7 @@ Evidence Scope::report(Check check, Cycle cycle, fmt::string_view format,
                        fmt::format_args args) const {
   if (!judges(check) || (replica_ && context_->is_excused(*replica_))) return Evidence(nullptr);
   ++context_->broken_[check.index()];
+  ++context_->any_broken_;
   std::vector<Failure>& failures = context_->failures_;
   if (context_->waived_[check.index()]) return Evidence(nullptr);
   if (failures.size() == kFailuresKept) {

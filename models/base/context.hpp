@@ -93,12 +93,17 @@ class Context {
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
   [[nodiscard]] Cycle now() const { return now_; }
   void next_cycle() { ++now_; }
+  /// Internal. Jumps over idle time, or back into it while a core catches up.
+  void go_to(Cycle cycle) { now_ = cycle; }
 
   void waive(std::string_view check) { waived_[find_check(check)] = true; }
   /// How often a check was broken, waived or not.
   [[nodiscard]] std::uint64_t times_broken(std::string_view check) const {
     return broken_[find_check(check)];
   }
+
+  /// Internal.
+  [[nodiscard]] std::uint64_t times_any_broken() const { return any_broken_; }
 
   /// Internal. Turns off each check whose name starts with `prefix`. A check that is skipped twice
   /// keeps its first reason.
@@ -123,6 +128,7 @@ class Context {
   std::array<bool, kChecks.size()> is_skipped_{};
   std::vector<SkippedCheck> skipped_;
   std::array<std::uint64_t, kChecks.size()> broken_{};
+  std::uint64_t any_broken_ = 0;
   std::vector<Failure> failures_;
 };
 

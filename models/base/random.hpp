@@ -16,6 +16,13 @@ class Random {
   /// Components with different names draw unrelated numbers from one seed.
   Random(std::uint64_t seed, std::string_view name);
 
+  /// Internal. A generator that depends only on this one and on `key`.
+  [[nodiscard]] Random keyed(std::uint64_t key) const {
+    Random other = *this;
+    other.state_ ^= key;
+    return other;
+  }
+
   std::uint64_t next() {
     std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
     mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;

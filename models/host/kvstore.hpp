@@ -54,6 +54,8 @@ class KvStore {
 
   /// Whether next_proposal() is worth calling in this cycle.
   [[nodiscard]] bool may_propose() const { return scope_.now() >= wake_at_; }
+  /// Internal. The first cycle in which may_propose() holds.
+  [[nodiscard]] Cycle next_offer() const { return wake_at_; }
   /// The next proposal to offer, if any. Loads take turns.
   std::optional<Proposal> next_proposal();
   [[nodiscard]] std::uint64_t proposals_left() const { return proposals_left_; }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -59,6 +60,8 @@ class Memory {
     }
   }
   void write(std::uint64_t address, Bytes bytes);
+  /// Internal. Lets a sleeping core catch up while the memory is still as it was.
+  void before_each_write(std::function<void()> call) { before_write_ = std::move(call); }
 
   [[nodiscard]] std::size_t bytes_allocated() const { return pages_.size() * kPageBytes; }
 
@@ -83,6 +86,7 @@ class Memory {
 
   Region whole_;
   std::vector<Region> regions_;
+  std::function<void()> before_write_;
   std::unordered_map<std::uint64_t, std::unique_ptr<Page>> pages_;
   mutable std::array<RecentPage, 256> recent_;  // polling reads the same few pages every cycle
 };

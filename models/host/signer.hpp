@@ -35,9 +35,11 @@ class Signer {
   Signer(const SignerOptions& options, Clock clock, std::uint64_t seed, int replica, int replicas);
 
   [[nodiscard]] bool takes_beat(Cycle now) const { return now >= free_at_; }
+  [[nodiscard]] Cycle free_at() const { return free_at_; }
   void take(const Payload& beat, bool last, Cycle now);
 
   [[nodiscard]] bool has_reply(Cycle now) const { return now >= reply_at_; }
+  [[nodiscard]] Cycle reply_at() const { return reply_at_; }
   Payload take_reply();
 
   /// Computes the reply to a whole request with no delay. A malformed request gets zeros.

@@ -1,7 +1,8 @@
-set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp verilator.cpp)
+set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp timers.cpp
+           tokens.cpp verilator.cpp)
 ubft_library(ubft_build COLD ${shared} PUBLIC ubft_models)
 
-set(own library_code.cpp main.cpp request.cpp)
+set(own layout_code.cpp library_code.cpp main.cpp request.cpp)
 add_executable(ubft_verilate)
 ubft_sources(ubft_verilate COLD ${own})
 target_link_libraries(ubft_verilate PRIVATE ubft_build ubft_description PkgConfig::ubft_sodium)

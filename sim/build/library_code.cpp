@@ -6,6 +6,7 @@
 
 #include "models/base/format.hpp"
 #include "models/io/files.hpp"
+#include "sim/build/layout_code.hpp"
 #include "sim/build/strings.hpp"
 
 namespace ubft {
@@ -96,10 +97,12 @@ std::string for_make(const fs::path& file) {
 }  // namespace
 
 void write_library_code(const Request& request, const std::map<int, VerilatedClass>& classes,
-                        const fs::path& folder) {
+                        const std::vector<ProvedTimer>& timers, const fs::path& folder) {
   const bool is_systemc = request.engine == "SystemC";
   // Unless systemc.h comes first, Verilator declares its own sc_time_stamp.
   std::string fast = std::string(is_systemc ? "#include <systemc.h>\n" : "").append(kPrelude);
+  if (request.engine == "Native")
+    fast += "#undef VL_TIME_Q\n#define VL_TIME_Q() ::ubft::rtl_time()\n";
   std::string slow = fast;
   std::set<fs::path> inputs(request.rtl.lists.begin(), request.rtl.lists.end());
   for (const auto& [size, model] : classes) {
@@ -117,6 +120,12 @@ void write_library_code(const Request& request, const std::map<int, VerilatedCla
     if (!is_systemc) {
       declare_ports_function(model, folder);
       slow += fmt::format("#include \"V{}.h\"\n{}", model.name, ports_function(model));
+    }
+    if (request.engine == "Native") {
+      fast += fmt::format(
+          "#include \"sim/kernel/state_layout.hpp\"\nubft::StateLayout ubft_layout_of(V{}&);\n",
+          model.name);
+      slow += layout_function(model, timers, folder);
     }
     inputs.insert(model.files_read.begin(), model.files_read.end());
   }

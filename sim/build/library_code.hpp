@@ -6,6 +6,7 @@
 #include <map>
 
 #include "sim/build/request.hpp"
+#include "sim/build/timers.hpp"
 #include "sim/build/verilator.hpp"
 
 namespace ubft {
@@ -16,6 +17,7 @@ namespace ubft {
 /// A native class gets ubft_ports_of(). For an engine, each class gets `ModelMaker make_<class>()`
 /// and the library gets `void add_<name>(std::vector<ModelMaker>&)`, in the namespace ubft.
 void write_library_code(const Request& request, const std::map<int, VerilatedClass>& classes,
+                        const std::vector<ProvedTimer>& timers,
                         const std::filesystem::path& folder);
 
 }  // namespace ubft

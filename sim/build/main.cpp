@@ -35,13 +35,15 @@ class Tool {
       if (is_one_of(stale.extension().string(), {".cpp", ".h", ".dat"})) fs::remove(stale);
     }
     std::map<int, VerilatedClass> classes;
-    for (const auto& [size, rtl] : configurations()) {
+    const std::vector<ProvedTimer> timers = proved_timers();
+    for (auto& [size, rtl] : configurations()) {
+      add_probes(timers, rtl, folder_);
       const std::string name = core_ ? fmt::format("{}_{}", request_.name, size) : request_.name;
       classes[size] = verilator_.verilate(rtl, name, request_.model_options);
       fmt::print(stderr, "{}", classes[size].warnings);
       if (core_) check_ports(to_port_list(classes[size].ports), *core_, size);
     }
-    write_library_code(request_, classes, folder_);
+    write_library_code(request_, classes, timers, folder_);
   }
 
   void lint(const std::vector<std::string>& options) const {
@@ -64,6 +66,24 @@ class Tool {
   }
 
  private:
+  /// Only the native engine skips idle time.
+  [[nodiscard]] std::vector<ProvedTimer> proved_timers() const {
+    const fs::path& file = core_ ? request_.core : request_.timers;
+    if (file.empty() || request_.engine != "Native") return {};
+    const CoreDescription core(TomlTable::read(file), file);
+    if (core.timers.empty()) return {};
+    const Outline outline = verilator_.outline(request_.rtl);
+    std::vector<ProvedTimer> timers;
+    for (const auto& [name, place] : core.timers) {
+      try {
+        add_once(timers, prove_timer(name, outline.text));
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", place, error.what()));
+      }
+    }
+    return timers;
+  }
+
   /// The RTL for each cluster size that needs a model of its own.
   [[nodiscard]] std::map<int, Rtl> configurations() const {
     const Rtl whole = verilator_.complete(request_.rtl);

@@ -41,6 +41,7 @@ struct Outline {
     std::vector<std::string> data_files;
   };
 
+  std::string text;  // as the preprocessor gave it
   std::vector<File> files;
   std::vector<Unit> units;
   /// Headers whose code belongs where they are included.

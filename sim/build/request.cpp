@@ -23,6 +23,7 @@ Request Request::read(const std::filesystem::path& file) {
     if (key == "OPTIONS") request.model_options.push_back(value);
     if (key == "CLASS") request.name = value;
     if (key == "CORE") request.core = value;
+    if (key == "TIMERS") request.timers = value;
     if (key == "ENGINE") request.engine = value;
     if (key == "REPLICAS") request.replicas = std::stoi(value);
   }

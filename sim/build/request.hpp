@@ -15,6 +15,8 @@ struct Request {
   std::string name;
   /// The core's description, which gives the top module and the sizes, and adds to the options.
   std::filesystem::path core;
+  /// A description of which only `timers` is used.
+  std::filesystem::path timers;
   /// "Native" or "SystemC", for a core that a cluster runs.
   std::string engine;
   /// The cluster size to verilate for, if there is no description.

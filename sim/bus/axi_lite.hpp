@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "sim/bus/bus_state.hpp"
 #include "sim/bus/pins.hpp"
 
 namespace ubft {
@@ -37,6 +38,8 @@ class AxiLiteMaster {
   }
 
   [[nodiscard]] bool idle() const { return !b_ && !r_; }
+
+  void visit(BusState& state) const { state.add(aw_, w_, b_, ar_, r_); }
 
   void drive() const {
     *pins_.awvalid = aw_ ? 1 : 0;

@@ -33,6 +33,11 @@ class AxiPort {
     if (writes_) writes_->sample_in_reset();
   }
 
+  void visit(BusState& state) {
+    if (reads_) reads_->visit(state);
+    if (writes_) writes_->visit(state);
+  }
+
  private:
   std::optional<AxiReadPort> reads_;
   std::optional<AxiWritePort> writes_;

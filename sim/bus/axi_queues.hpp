@@ -6,6 +6,7 @@
 #include "models/base/fifo.hpp"
 #include "models/base/random.hpp"
 #include "models/base/time.hpp"
+#include "sim/bus/bus_state.hpp"
 
 namespace ubft {
 
@@ -71,6 +72,20 @@ class AxiAnswerQueue {
   void clear() {
     in_order_.clear();
     by_id_.clear();
+  }
+
+  /// `visit_entry` adds what an entry holds besides its time.
+  void visit(BusState& state, auto visit_entry) {
+    const auto visit_queue = [&](Fifo<Entry>& entries) {
+      state.add(entries.size());
+      for (std::size_t index = 0; index < entries.size(); ++index) {
+        state.add_time(entries[index].due);
+        visit_entry(entries[index]);
+      }
+    };
+    state.add(random_);
+    visit_queue(in_order_);
+    for (auto& [id, entries] : by_id_) visit_queue(entries);
   }
 
  private:

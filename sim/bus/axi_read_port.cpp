@@ -25,18 +25,28 @@ void AxiReadPort::sample_in_reset() {
   if (*r_.valid != 0) drive_garbage();
 }
 
+void AxiReadPort::visit(BusState& state) {
+  state.add(offered_, last_address_, ar_.stalled());
+  state.add_time(drive_at_);
+  slave_.visit(state);
+  beats_.visit(state, [&](const Pending& it) {
+    state.add(it.beat.data, it.beat.id, it.beat.response, it.beat.last, it.address, it.length);
+  });
+}
+
 inline void AxiReadPort::queue_beat(Fifo<Pending>& queue, const AxiBurst& burst, unsigned index,
                                     AxiResponse response, Cycle due) {
   Pending& pending = queue.extend();
   pending.due = due;
+  pending.address = burst.address_of(index);
+  pending.length = 0;
   pending.beat.id = burst.id;
   pending.beat.response = response;
   pending.beat.last = index == burst.len;
   const bool whole =
       burst.beat_bytes() == slave_.bus_bytes && burst.address == burst.aligned_address();
   if (whole && response == AxiResponse::kOkay && !slave_.habits.late_reads) {
-    slave_.memory->read(burst.address_of(index),
-                        {pending.beat.data.bytes.data(), slave_.bus_bytes});
+    slave_.memory->read(pending.address, {pending.beat.data.bytes.data(), slave_.bus_bytes});
   } else {
     prepare(burst, index, pending);
   }
@@ -61,8 +71,8 @@ void AxiReadPort::queue_later_beats(Fifo<Pending>& queue, const AxiBurst& burst,
 }
 
 void AxiReadPort::prepare(const AxiBurst& burst, unsigned index, Pending& pending) {
-  slave_.garbage.scribble({pending.beat.data.bytes.data(), slave_.bus_bytes});
-  pending.address = burst.address_of(index);
+  slave_.garbage.keyed(~pending.address)
+      .scribble({pending.beat.data.bytes.data(), slave_.bus_bytes});
   pending.length = static_cast<std::size_t>(std::popcount(burst.lanes_of(index, slave_.bus_bytes)));
   if (!slave_.habits.late_reads) fetch(pending);
 }
@@ -83,6 +93,7 @@ void AxiReadPort::drive_data(Cycle now) {
   offered_ = true;
   drive_at_ = kNever;
   if (slave_.habits.late_reads) fetch(beats_.front());
+  last_address_ = beats_.front().address;
   const AxiReadBeat& beat = beats_.front().beat;
   copy_bytes(r_.data, beat.data.bytes.data());
   r_.id.set(beat.id);
@@ -93,11 +104,12 @@ void AxiReadPort::drive_data(Cycle now) {
 }
 
 void AxiReadPort::drive_garbage() {
-  const std::uint64_t noise = slave_.garbage.scribble(r_.data);
+  Random garbage = slave_.garbage.keyed(last_address_);
+  const std::uint64_t noise = garbage.scribble(r_.data);
   r_.id.set(noise >> 3);
   drive_optional(r_.resp, noise >> 1 & 3);
   drive_optional(r_.last, noise & 1);
-  slave_.scribble_user(r_.user);
+  AxiSlave::scribble_user(r_.user, garbage);
   *r_.valid = 0;
 }
 

@@ -33,14 +33,14 @@ class AxiReadPort {
   }
 
   void sample_in_reset();
+  void visit(BusState& state);
 
  private:
   struct Pending {
     AxiReadBeat beat;
     Cycle due = 0;
-    // The bytes that fetch() reads. A whole beat that is read at AR leaves these unset.
     std::uint64_t address = 0;
-    std::size_t length = 0;
+    std::size_t length = 0;  // that fetch() reads; 0 for a whole beat that is read at AR
   };
 
   void start(const AxiBurst& burst);
@@ -55,6 +55,8 @@ class AxiReadPort {
 
   Cycle drive_at_ = kNever;  // when R next changes
   bool offered_ = false;
+  /// Garbage follows from the address that was read last, so that a polling core's inputs repeat.
+  std::uint64_t last_address_ = 0;
   Wire* ar_ready_;
   AxiPins::Read r_;
   AxiAnswerQueue<Pending> beats_;

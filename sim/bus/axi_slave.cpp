@@ -15,7 +15,6 @@ AxiSlave::AxiSlave(Memory& backing, const Scope& place, const AxiMemoryOptions& 
       room(options.outstanding),
       stalls(options.stalls, place.random(fmt::format("{} stalls", direction))),
       garbage(place.random(fmt::format("{} garbage", direction))),
-      user_garbage(place.random(fmt::format("{} user garbage", direction))),
       errors(place.random(fmt::format("{} errors", direction))),
       name(direction),
       scope(place) {

@@ -3,6 +3,7 @@
 #include "models/host/memory.hpp"
 #include "sim/bus/axi.hpp"
 #include "sim/bus/axi_options.hpp"
+#include "sim/bus/bus_state.hpp"
 #include "sim/bus/pins.hpp"
 #include "sim/bus/stalls.hpp"
 
@@ -27,10 +28,15 @@ struct AxiSlave {
   [[nodiscard]] AxiResponse refuse(const AxiBurst& burst) const;
 
   /// For RUSER or BUSER while valid is low.
-  void scribble_user(const Signal& user) {
+  static void scribble_user(const Signal& user, Random& garbage) {
     if (user.bytes.empty()) return;
-    user_garbage.scribble(user.bytes);
+    garbage.scribble(user.bytes);
     user.trim();
+  }
+
+  void visit(BusState& state) {
+    state.add(room, garbage, errors);
+    stalls.visit(state);
   }
 
   Memory* memory;
@@ -41,7 +47,6 @@ struct AxiSlave {
   std::size_t room;  // how many more bursts can be accepted
   Stalls stalls;
   Random garbage;
-  Random user_garbage;  // separate, so that a user pin does not change the other pins' garbage
   Random errors;
   std::string_view name;
   Scope scope;

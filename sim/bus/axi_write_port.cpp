@@ -31,6 +31,13 @@ void AxiWritePort::sample_in_reset() {
   if (*b_.valid != 0) drive_garbage();
 }
 
+/// A write that makes headway changes `handshakes_`, so the queues of writes can be left out.
+void AxiWritePort::visit(BusState& state) {
+  state.add(handshakes_, awake_, offered_, aw_.stalled(), w_.stalled());
+  slave_.visit(state);
+  responses_.visit(state, [](const Pending&) {});
+}
+
 bool AxiWritePort::may_take_address() const {
   if (slave_.room == 0) return false;
   if (!slave_.habits.aw_waits_for_w) return true;
@@ -61,9 +68,10 @@ void AxiWritePort::drive_response(const AxiWriteResponse& response) {
 }
 
 void AxiWritePort::drive_garbage() {
-  b_.id.set(slave_.garbage.next());
-  drive_optional(b_.resp, slave_.garbage.next() & 3);
-  slave_.scribble_user(b_.user);
+  Random garbage = slave_.garbage.keyed(slave_.garbage.next());
+  b_.id.set(garbage.next());
+  drive_optional(b_.resp, garbage.next() & 3);
+  AxiSlave::scribble_user(b_.user, garbage);
   *b_.valid = 0;
 }
 
@@ -84,6 +92,7 @@ void AxiWritePort::sample_channels(AxiTransfers& moved) {
     offered_ = false;
     ++slave_.room;
   }
+  if (moved.aw != nullptr || moved.w != nullptr || moved.b != nullptr) ++handshakes_;
   awake_ = slave_.stalls.possible() || !responses_.empty() ||
            (*aw_pins_.valid | *w_pins_.valid | *b_.valid) != 0;
 }

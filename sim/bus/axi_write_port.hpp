@@ -21,6 +21,7 @@ class AxiWritePort {
   }
 
   void sample_in_reset();
+  void visit(BusState& state);
 
  private:
   static constexpr std::size_t kEarlyBeats = 16;  // taken on W before their AW
@@ -65,6 +66,7 @@ class AxiWritePort {
   AxiIdQueues<Store> held_;   // stores that are held until their B response
   AxiAnswerQueue<Pending> responses_;
   bool offered_ = false;
+  std::uint64_t handshakes_ = 0;
 };
 
 }  // namespace ubft

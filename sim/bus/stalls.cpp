@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/bus/bus_state.hpp"
+
 namespace ubft {
 
 bool Stalls::any_holds(Cycle now, bool saw_valid) {
@@ -13,13 +15,26 @@ bool Stalls::any_holds(Cycle now, bool saw_valid) {
     if (!rule.pattern.empty() && rule.pattern[(now - rule.at) % rule.pattern.size()] == '1') {
       return true;
     }
-    return random_.chance(rule.probability);
+    // A port that is blocked outright draws nothing, so that its core can sleep.
+    return rule.probability >= 1 || random_.chance(rule.probability);
   });
   if (holder == rules_.end()) return false;
   if (saw_valid) holder->effect.note();
   last_held_at_ = now;
   last_holder_ = static_cast<std::size_t>(holder - rules_.begin());
   return true;
+}
+
+void Stalls::visit(BusState& state) {
+  if (!possible_) return;
+  state.add(random_, last_holder_);
+  state.add_time(last_held_at_);
+  for (const StallRule& rule : rules_) {
+    state.add_change(rule.at);
+    state.add_change(rule.until);
+    if (!rule.pattern.empty() && rule.at <= state.now() && state.now() < rule.until)
+      state.add((state.now() - rule.at) % rule.pattern.size());
+  }
 }
 
 }  // namespace ubft

@@ -8,6 +8,8 @@
 
 namespace ubft {
 
+class BusState;
+
 /// One reason for a transactor to stall. A stalling source keeps valid low, and a stalling sink
 /// keeps ready low.
 struct StallRule {
@@ -30,6 +32,9 @@ class Stalls {
   /// Whether to stall in this cycle. A sink sets `saw_valid` if a word was left waiting in the
   /// previous cycle.
   bool hold(Cycle now, bool saw_valid = true) { return possible_ && any_holds(now, saw_valid); }
+
+  /// Internal.
+  void visit(BusState& state);
 
  private:
   bool any_holds(Cycle now, bool saw_valid);

@@ -73,6 +73,7 @@ class StreamSource {
 
   /// Internal.
   [[nodiscard]] const StreamMonitor<Word>& monitor() const { return monitor_; }
+  void visit_stalls(BusState& state) { stalls_.visit(state); }
 
  private:
   static inline const Sidebands kNone;
@@ -158,6 +159,7 @@ class StreamSink {
 
   /// Internal.
   [[nodiscard]] const StreamMonitor<Word>& monitor() const { return monitor_; }
+  void visit_stalls(BusState& state) { stalls_.visit(state); }
   void read_as(std::span<const Field> fields) { monitor_.read_as(fields); }
 
  private:

@@ -67,6 +67,12 @@ class Observer {
   /// that replica's handshakes are published.
   [[nodiscard]] virtual bool watches_pins() const { return false; }
   virtual void on_pins(Cycle /*cycle*/, int /*replica*/, const CorePins& /*pins*/) {}
+
+  /// Internal. The cycles in which no core may sleep. A sleeping core's reads of memory and its
+  /// pins are not reported.
+  [[nodiscard]] virtual std::optional<Window> needs_every_cycle() const {
+    return watches(Port::kMemory) || watches_pins() ? std::optional(Window()) : std::nullopt;
+  }
 };
 
 /// Internal. One replica's subscribers.

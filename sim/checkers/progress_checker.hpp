@@ -42,6 +42,8 @@ class ProgressChecker : public Observer {
   /// While decisions are owed: the cycle of the last decision, or of the offer that made one due.
   [[nodiscard]] Cycle waiting_since() const { return deadline_ - timeout_; }
 
+  /// The cycle in which check() will report a timeout, unless a decision comes first.
+  [[nodiscard]] Cycle deadline() const { return deadline_; }
   /// Call once a cycle.
   void check() {
     if (scope_.now() == deadline_) time_out();

@@ -27,10 +27,13 @@ class Clocks {
       edges_.front() = {end - first_.period / 2, 0};
       edges_.back() = {end, ~0U};
     } else {
-      find_edges(end);
+      find_edges(cycle);
     }
     return edges_;
   }
+
+  /// After how many cycles the pattern of edges repeats.
+  [[nodiscard]] Cycle cycles_per_round() const { return cycles_per_round_; }
 
  private:
   /// A clock whose ratio is not 1.
@@ -41,11 +44,14 @@ class Clocks {
     Picoseconds next = 0;
   };
 
-  void find_edges(Picoseconds end);
+  void go_to(Cycle cycle);
+  void find_edges(Cycle cycle);
   void plan_next_edge(OwnPace& clock) const;
 
   Clock first_;
   Cycle from_;
+  Cycle next_cycle_;
+  Cycle cycles_per_round_ = 1;
   std::vector<OwnPace> own_pace_;
   std::uint32_t with_first_ = ~0U;
   std::uint32_t levels_ = ~0U;

@@ -83,10 +83,9 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       progress_(context_, options.replicas, *options_.progress_timeout,
                 answers_of(design.traits(), options_)),
       statistics_(options.replicas),
-      digest_(std::make_unique<Digest>()) {
+      digest_(std::make_unique<Digest>(network_.nodes())) {
   for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
-  if (!options.waves.empty())
-    waves_ = std::make_unique<Waves>(options.waves, options.window, clock_);
+  if (!options.waves.empty()) trace(options.waves, options.window);
   session_.find_data_file = [&design](const std::string& name) {
     return design.find_data_file(name);
   };
@@ -95,9 +94,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
     if (node < options.replicas || node >= nodes_of(options, design)) add_replica(node);
   }
   const CorePins& pins = replicas_.front()->pins_;
-  std::vector<double> ratios;
-  for (const CorePins::FurtherClock& clock : pins.further_clocks) ratios.push_back(clock.ratio);
-  clocks_ = std::make_unique<Clocks>(clock_, kResetCycles, ratios);
+  clocks_ = std::make_unique<Clocks>(replicas_.front()->clocks_);
   skip_checks(context_, design.traits(), pins, progress_.answers());
   progress_.advise(timers_below_their_defaults(options_, design.traits()));
   add_checkers();
@@ -141,9 +138,9 @@ void Cluster::add_replica(int node) {
   CoreSetup setup =
       setup_of(options_, copy < 0 ? node : plan_->rewiring.copies[static_cast<std::size_t>(copy)]);
   setup.node = node;
-  Node& added = *replicas_.emplace_back(std::make_unique<Node>(
-      context_, options_, *design_, setup, design_->instantiate(session_.context(), setup),
-      network_.stack(node), progress_));
+  Node& added = *replicas_.emplace_back(
+      std::make_unique<Node>(Node::Shared{context_, session_, progress_, *digest_, kResetCycles},
+                             options_, *design_, setup, network_.stack(node)));
   running_.push_back(&added);
   if (copy >= 0) context_.excuse(node);
   if (added.adversary_) {
@@ -163,8 +160,16 @@ void Cluster::excuse(int replica, bool lies) {
 Cluster::~Cluster() { session_.activate(); }
 
 Replica& Cluster::replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
-std::string Cluster::digest() { return digest_->hex(); }
-std::uint64_t Cluster::handshakes() const { return digest_->handshakes(); }
+
+std::string Cluster::digest() {
+  wake_all();
+  return digest_->hex();
+}
+
+std::uint64_t Cluster::handshakes() const {
+  wake_all();
+  return digest_->handshakes();
+}
 
 void Cluster::add(const Load& load) {
   if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input` for a load");
@@ -178,6 +183,7 @@ void Cluster::add(const Load& load) {
 }
 
 void Cluster::keep_kernels_running() {
+  wake_all();
   for (const auto& replica : replicas_) replica->host_.hold_start();
 }
 
@@ -190,6 +196,7 @@ std::uint64_t Cluster::view() const {
 }
 
 void Cluster::subscribe(Observer& observer) {
+  if (const std::optional<Window> window = observer.needs_every_cycle()) keep_awake(*window);
   for (const auto& replica : replicas_) {
     if (replica->id_ != replica->identity_ && !observer.watches_copies()) continue;
     replica->feed_.subscribe(observer);
@@ -207,23 +214,34 @@ void Cluster::subscribe(Observer& observer) {
 void Cluster::reset() {
   session_.activate();
   for (const auto& replica : replicas_) replica->set_reset(true);
-  if (waves_) {
-    for (const auto& replica : replicas_)
-      waves_->add(*replica->core_, replica->id_, session_.context());
-    waves_->open();
-  }
+  if (waves_) open_waves();
   while (now() < kResetCycles) {
-    for (const auto& replica : replicas_) replica->settle_sample_in_reset(session_);
+    for (const auto& replica : replicas_) replica->settle_sample_in_reset();
     const std::vector<ClockEdge>& edges = clocks_->edges_in(now());
     end_cycle(edges.front(), edges.back());
   }
   for (const auto& replica : replicas_) replica->set_reset(false);
 }
 
+void Cluster::trace(const std::filesystem::path& waves, Window window) {
+  session_.context().traceEverOn(true);
+  waves_ = std::make_unique<Waves>(waves, window, clock_);
+  // The waves start with the edge that ends the cycle before.
+  keep_awake({window.from - std::min<Cycle>(window.from, 1), window.to});
+  if (now() > 0) open_waves();
+}
+
+void Cluster::open_waves() {
+  session_.activate();
+  for (const auto& replica : replicas_)
+    waves_->add(*replica->core_, replica->id_, session_.context());
+  waves_->open();
+}
+
 void Cluster::step() {
   session_.activate();
-  if (now() >= next_halt_change_) [[unlikely]]
-    follow_halts();
+  if (now() >= next_change_) [[unlikely]]
+    follow_schedule();
   // Inputs change at the last edge, of any clock, before the first clock rises.
   const std::span<const ClockEdge> edges = clocks_->edges_in(now());
   const ClockEdge& settled = edges[edges.size() - 2];
@@ -231,7 +249,7 @@ void Cluster::step() {
     run_further_clocks(edges.first(edges.size() - 2));
   // Replicas interact only through the network, so finish each one while it is in the CPU's cache.
   for (Node* replica : running_) {
-    replica->drive_settle_sample(settled.levels, session_);
+    replica->take_turn(settled.levels);
     if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
       replica->scope_.fail(
           "progress.left_behind",
@@ -241,10 +259,37 @@ void Cluster::step() {
   }
   progress_.check();
   end_cycle(settled, edges.back());
+  for (Node* replica : running_) replica->begin_next_cycle();
+}
+
+void Cluster::advance(Cycle limit) {
+  constexpr Cycle kLongestJump = Cycle{1} << 32;  // in case nothing will ever happen
+  const Cycle event = next_event();
+  if (event > now() && limit > now() + 1) {
+    context_.go_to(std::min({event, limit - 1, now() + kLongestJump}));
+    session_.context().time(clock_.time_of(now()));
+    network_.advance_to(clock_.time_of(now()));
+    if (network_.next_event() != kNever) network_busy_at_ = now();
+  }
+  step();
+}
+
+/// The first cycle in which anything can happen.
+inline Cycle Cluster::next_event() {
+  Cycle next = next_change_;
+  for (Node* replica : running_) {
+    next = std::min(next, replica->asleep_until());
+    if (next <= now()) return next;
+  }
+  if (running_.empty()) return now();  // no core is asleep, so skipping may be off
+  if (progress_.deadline() >= now()) next = std::min(next, progress_.deadline());
+  // The network handles an event at the end of the cycle in which it falls.
+  const Picoseconds packet = network_.next_event();
+  return packet == kNever ? next : std::min(next, std::max<Cycle>(clock_.cycles_in(packet), 1) - 1);
 }
 
 void Cluster::run_for(Cycle cycles) {
-  for (const Cycle end = now() + cycles; now() < end && !stopped();) step();
+  for (const Cycle end = now() + cycles; now() < end && !stopped();) advance(end);
   throw_if_stopped();
 }
 
@@ -255,7 +300,7 @@ void Cluster::run_until_decided(std::uint64_t decisions) {
       throw CheckFailed(fmt::format("waiting for {} decisions, but only {} were proposed",
                                     decisions, progress_.decided()));
     }
-    step();
+    advance(kNever);
   }
   throw_if_stopped();
 }
@@ -268,21 +313,37 @@ void Cluster::throw_if_stopped() {
 
 void Cluster::run_further_clocks(std::span<const ClockEdge> edges) {
   for (const auto& [time, levels] : edges) {
-    for (Node* replica : running_) replica->set_clocks(levels, session_);
+    for (Node* replica : running_) replica->take_early_edge(levels);
     if (waves_) waves_->dump(time);
   }
 }
 
-void Cluster::follow_halts() {
-  next_halt_change_ = kNever;
+void Cluster::keep_awake(Window window) {
+  wake_all();
+  vigils_.push_back(window);
+  next_change_ = 0;
+}
+
+void Cluster::wake_all() const {
+  for (const auto& replica : replicas_) replica->wake();
+}
+
+void Cluster::follow_schedule() {
+  next_change_ = kNever;
+  const auto is_within = [&](Cycle first, Cycle end) {
+    if (now() < end) next_change_ = std::min(next_change_, now() < first ? first : end);
+    return first <= now() && now() < end;
+  };
+  bool is_watched = false;
+  for (const auto& [from, to] : vigils_) is_watched |= is_within(from, std::max(to, to + 1));
+  for (const auto& replica : replicas_) replica->set_watched(is_watched);
+
   std::uint32_t halted = 0;
   for (const auto& [node, at, until, effect] : plan_->halts) {
-    const Cycle first = clock_.cycles_in(at);
-    const Cycle end = until == kNever ? kNever : clock_.cycles_in(until);
-    if (now() >= end) continue;
-    if (now() >= first) halted |= 1U << node;
-    if (now() >= first && node < options_.replicas) effect.note();  // a memory node has no clock
-    next_halt_change_ = std::min(next_halt_change_, now() < first ? first : end);
+    if (!is_within(clock_.cycles_in(at), until == kNever ? kNever : clock_.cycles_in(until)))
+      continue;
+    halted |= 1U << node;
+    if (node < options_.replicas) effect.note();  // a memory node has no clock
   }
   running_.clear();
   for (const auto& replica : replicas_) {
@@ -293,7 +354,7 @@ void Cluster::follow_halts() {
 inline void Cluster::end_cycle(const ClockEdge& settled, const ClockEdge& rising) {
   if (waves_) waves_->dump(settled.time);
   session_.context().time(rising.time);
-  for (Node* replica : running_) replica->set_clocks(rising.levels, session_);
+  for (Node* replica : running_) replica->take_rising_edge(rising.levels);
   if (waves_) waves_->dump(rising.time);
   context_.next_cycle();
   network_.advance_to(rising.time);
@@ -318,13 +379,19 @@ std::string Cluster::who_is_not_done() const {
 }
 
 /// Reads of memory do not count, since a core that waits for a peer polls.
-void Cluster::check_idleness() {
-  if (network_.next_event() != kNever) network_busy_at_ = now();
+Cycle Cluster::idle_since() const {
   Cycle last = network_busy_at_;
   for (const auto& it : replicas_) {
     last = std::max(
         {last, it->last_handshake_, it->last_write_, it->is_done() ? it->host_.done_at() : 0});
   }
+  return last;
+}
+
+void Cluster::advance_towards_done(Cycle limit) {
+  advance(std::min(limit, idle_since() + *options_.progress_timeout));
+  if (network_.next_event() != kNever) network_busy_at_ = now();
+  const Cycle last = idle_since();
   if (now() - last < *options_.progress_timeout) return;
   progress_.give_up(fmt::format("{}, and nothing has been sent or written for {} cycles",
                                 who_is_not_done(), now() - last));
@@ -358,8 +425,35 @@ void Cluster::close_waves(Cycle aftermath) {
     for (const auto& replica : replicas_) replica->feed_ = {};
     for (Cycle cycle = 0; cycle < aftermath; ++cycle) step();
   }
+  wake_all();
   session_.activate();
   std::exchange(waves_, nullptr)->finish();
+}
+
+Cycle Cluster::skipped_cycles() const {
+  Cycle skipped = 0;
+  Cycle correct = 0;
+  for (const auto& replica : replicas_) {
+    if (!is_correct(replica->id_)) continue;
+    skipped += replica->skipped_cycles();
+    ++correct;
+  }
+  return correct > 0 ? skipped / correct : 0;
+}
+
+std::string Cluster::why_awake() const {
+  std::string lines;
+  for (const auto& replica : replicas_) {
+    if (replica->id_ == replica->identity_)
+      lines += fmt::format("Replica {} {}\n", replica->id_, replica->why_awake());
+  }
+  return lines;
+}
+
+std::uint64_t Cluster::work() const {
+  std::uint64_t cycles = 0;
+  for (const auto& replica : replicas_) cycles += replica->turns_;
+  return cycles;
 }
 
 Cycle Cluster::progress_stopped_at() const {

@@ -58,6 +58,9 @@ class Cluster {
 
   /// One cycle: drive, settle, sample, clock edge, advance the models.
   void step();
+  /// Jumps over any cycles in which nothing can happen, and then runs one cycle. It stops at cycle
+  /// `limit` at the latest, unless that is already past.
+  void advance(Cycle limit);
 
   /// These two throw CheckFailed at the first failure, after leaving a bundle for it.
   void run_for(Cycle cycles);
@@ -68,8 +71,9 @@ class Cluster {
   [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
   /// Whether every correct replica has said that it is done, and the network is quiet.
   [[nodiscard]] bool done() const;
-  /// Internal. Call while waiting for done(). Times out if nothing has moved for too long.
-  void check_idleness();
+  /// Internal. Call in place of advance() while waiting for done(). Times out if nothing has moved
+  /// for too long.
+  void advance_towards_done(Cycle limit);
   /// Internal. Names the replicas that done() is waiting for.
   [[nodiscard]] std::string who_is_not_done() const;
   /// Whether a check has failed or progress has timed out.
@@ -82,6 +86,16 @@ class Cluster {
   /// no observer sees.
   void judge_leftovers(Cycle patience, bool is_cut_off = false);
   void close_waves(Cycle aftermath = 0);
+
+  /// Internal. Starts the waves, if the options did not.
+  void trace(const std::filesystem::path& waves, Window window);
+
+  /// How many cycles a correct replica has slept through, on average.
+  [[nodiscard]] Cycle skipped_cycles() const;
+  /// Lines that say what keeps each core from sleeping. Needs `explain_wakefulness`.
+  [[nodiscard]] std::string why_awake() const;
+  /// Internal. The cycles that were not skipped, summed over the cores.
+  [[nodiscard]] std::uint64_t work() const;
 
   /// Internal. The last cycle in which anything useful happened.
   [[nodiscard]] Cycle progress_stopped_at() const;
@@ -102,7 +116,12 @@ class Cluster {
   void add_replica(int node);
   void add_checkers();
   void excuse(int replica, bool lies);
-  void follow_halts();
+  void open_waves();
+  void keep_awake(Window window);
+  void follow_schedule();
+  void wake_all() const;
+  [[nodiscard]] Cycle next_event();
+  [[nodiscard]] Cycle idle_since() const;
   void run_further_clocks(std::span<const ClockEdge> edges);
   void end_cycle(const ClockEdge& settled, const ClockEdge& rising);
   [[nodiscard]] std::uint64_t proposals_left() const;
@@ -124,7 +143,8 @@ class Cluster {
   std::vector<Observer*> network_observers_;
   std::vector<std::unique_ptr<Node>> replicas_;  // the replicas, then their copies
   std::vector<Node*> running_;
-  Cycle next_halt_change_ = 0;
+  std::vector<Window> vigils_;  // in which no core may sleep
+  Cycle next_change_ = 0;       // at which a halt or a vigil starts or ends
   Cycle network_busy_at_ = 0;
   std::unique_ptr<Clocks> clocks_;
   std::unique_ptr<Waves> waves_;

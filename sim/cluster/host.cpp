@@ -64,6 +64,13 @@ void Host::follow(const StartStep& step) {
                   : "has had no answer");
 }
 
+void Host::visit(BusState& state) const {
+  state.add(is_busy_, has_started_, leaving_reset_, start_was_taken_, next_, done_at_,
+            last_read_.has_value(), last_read_.value_or(0));
+  if (control_) control_->visit(state);
+  if (has_steps()) state.add_change(deadline_);
+}
+
 void Host::require_started() {
   if (!has_steps() || pins_.start[next_].kind == StartStep::Kind::kSetPin) return;
   if (!pins_.start[next_].means_done || !last_read_) fail("has not ended when the run does");

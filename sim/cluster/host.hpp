@@ -21,6 +21,7 @@ class Host {
   [[nodiscard]] bool is_busy() const { return is_busy_; }
   void drive();
   void sample();
+  void visit(BusState& state) const;
 
   /// Leaves `ap_start` high, so that a kernel starts again whenever it is done.
   void hold_start() { pins_.ap_start = {}; }

@@ -20,6 +20,12 @@ std::vector<StallRule> stalls_of(const ClusterOptions& options, int replica, Por
 /// The index of the lowest set bit.
 std::size_t index_of(std::uint64_t set) { return static_cast<std::size_t>(std::countr_zero(set)); }
 
+std::vector<double> ratios_of(const CorePins& pins) {
+  std::vector<double> ratios(pins.further_clocks.size());
+  std::ranges::transform(pins.further_clocks, ratios.begin(), &CorePins::FurtherClock::ratio);
+  return ratios;
+}
+
 const Sidebands* sidebands_of(const StreamMonitor<AnyWord>& monitor) {
   return monitor.has_sidebands() ? &monitor.sidebands() : nullptr;
 }
@@ -35,27 +41,28 @@ const Sidebands* sidebands_of(const StreamMonitor<AnyWord>& monitor) {
 
 }  // namespace
 
-Node::Node(Context& context, const ClusterOptions& options, const CoreDesign& design,
-           const CoreSetup& setup, std::unique_ptr<Core> core, RoceStack& stack,
-           ProgressChecker& progress)
-    : Replica(Scope(context, "kvstore", *setup.node), *options.first_k, stack.memory()),
+Node::Node(const Shared& shared, const ClusterOptions& options, const CoreDesign& design,
+           const CoreSetup& setup, RoceStack& stack)
+    : Replica(Scope(shared.context, "kvstore", *setup.node), *options.first_k, stack.memory()),
       id_(*setup.node),
       identity_(setup.replica),
       keep_history_(options.keep_history),
       has_k_(design.traits().has_k),
-      has_one_port_for_all_(progress.answers() == Answers::kEveryReplica &&
+      has_one_port_for_all_(shared.progress.answers() == Answers::kEveryReplica &&
                             design.traits().has(Port::kOutput) !=
                                 design.traits().has(Port::kRemoteUpdate)),
-      scope_(context, {}, id_),
-      core_(std::move(core)),
+      shared_(shared),
+      scope_(shared.context, {}, id_),
+      core_(design.instantiate(shared.session.context(), setup)),
       pins_(core_->pins()),
       stack_(&stack),
-      progress_(&progress),
+      clocks_(options.profile.clock, shared.reset_cycles, ratios_of(pins_)),
       host_(pins_.host, scope_, *options.progress_timeout),
       next_arrival_(*options.first_k) {
+  if (const CoreState* state = core_->state()) clock_history_ = state->history_of(pins_.clk);
   if (keep_history_) kvstore_.keep_journal(id_);
   ports_.reserve(pins_.ports.size());
-  for (const CorePort& port : pins_.ports) attach(port, context, options);
+  for (const CorePort& port : pins_.ports) attach(port, options);
 
   for (const MemoryBlock& block : options.memory) {
     if (!block.is_at(identity_)) continue;
@@ -63,11 +70,15 @@ Node::Node(Context& context, const ClusterOptions& options, const CoreDesign& de
     memory().write(block.address_at(identity_, bytes.size(), memory(), options, design.traits()),
                    bytes);
   }
+  prepare_to_sleep(options);
 
   if (!design.traits().has(Port::kSignerRequest)) return;
   signer_.emplace(options.signer, options.profile.clock, options.seed, identity_, options.replicas);
-  Arsenal arsenal{
-      {}, Scope(context, "adversary", id_), options.profile.clock, &stack.memory(), &*signer_};
+  Arsenal arsenal{{},
+                  Scope(shared.context, "adversary", id_),
+                  options.profile.clock,
+                  &stack.memory(),
+                  &*signer_};
   std::ranges::copy_if(options.node_faults, std::back_inserter(arsenal.faults),
                        [&](const NodeFault& it) { return it.needs_adversary() && it.node == id_; });
   for (const NodeFault& lie : arsenal.faults)
@@ -75,8 +86,8 @@ Node::Node(Context& context, const ClusterOptions& options, const CoreDesign& de
   if (!arsenal.faults.empty()) adversary_ = design.adversary(setup, arsenal);
 }
 
-void Node::attach(const CorePort& port, Context& context, const ClusterOptions& options) {
-  const Scope scope(context, port.name, id_);
+void Node::attach(const CorePort& port, const ClusterOptions& options) {
+  const Scope scope(shared_.context, port.name, id_);
   const std::vector<StallRule> stalls = stalls_of(options, identity_, port.role);
   const PortSet bit = PortSet{1} << ports_.size();
   by_role_[static_cast<std::size_t>(port.role)] |= bit;
@@ -94,12 +105,6 @@ void Node::attach(const CorePort& port, Context& context, const ClusterOptions& 
   } else {
     ports_.emplace_back(std::in_place_type<Inlet>, port, scope, stalls);
   }
-}
-
-template <typename Stream>
-Stream* Node::find(Port role) {
-  const PortSet port = port_with(role);
-  return port != 0 ? std::get_if<Stream>(&ports_[index_of(port)]) : nullptr;
 }
 
 RequestChecker::Waiting Node::waiting_on_pins() {
@@ -134,29 +139,41 @@ void Node::set_reset(bool active) const {
   for (const auto& [pin, is_high] : pins_.resets) *pin = active == is_high ? 1 : 0;
 }
 
-void Node::settle_sample_in_reset(VerilatorSession& session) {
-  set_clocks(0, session);
+void Node::settle_sample_in_reset() {
+  set_clocks(0);
   for (Transactor& port : ports_) std::visit([](auto& it) { it.sample_in_reset(); }, port);
 }
 
 // Flattened into one function, since a call costs more than an idle transactor does.
-[[gnu::flatten]] void Node::drive_settle_sample(std::uint32_t clock_levels,
-                                                VerilatorSession& session) {
-  drive();
-  set_clocks(clock_levels, session);
+[[gnu::flatten]] void Node::take_turn(std::uint32_t levels) {
+  if (adversary_) [[unlikely]]
+    adversary_->step(scope_.now(), *stack_);
+  if (is_asleep()) {
+    if (next_input() > scope_.now()) return void(++edges_missed_);
+    catch_up();
+  }
+  ++turns_;
+  fill_inlets();
+  const PortSet filled_or_freed = full_ ^ full_outlets();
+  if (filled_or_freed != 0) disturb();
+  full_ ^= filled_or_freed;
+  drive(awake_ | filled_or_freed);
+  settle(levels);
   sample();
 }
 
-inline void Node::drive() {
-  if (adversary_) [[unlikely]]
-    adversary_->step(scope_.now(), *stack_);
-  fill_inlets();
-  const PortSet full = full_outlets();
-  for (PortSet left = awake_ | (full ^ std::exchange(full_, full)); left != 0; left &= left - 1) {
+void Node::repeat_turn(std::uint32_t levels) {
+  drive(awake_);
+  settle(levels);
+  sample();
+}
+
+inline void Node::drive(PortSet ports) {
+  for (PortSet left = ports; left != 0; left &= left - 1) {
     std::visit(
         [&]<typename Kind>(Kind& port) {
           if constexpr (std::is_same_v<Kind, Outlet>) {
-            port.drive(!has_bit(full, index_of(left)));
+            port.drive(!has_bit(full_, index_of(left)));
           } else {
             port.drive();
           }
@@ -183,7 +200,9 @@ inline void Node::sample() {
 inline Inlet* Node::idle_inlet(Port role) {
   auto* inlet = find<Inlet>(role);
   awake_ |= port_with(role);
-  return inlet != nullptr && inlet->idle() ? inlet : nullptr;
+  if (inlet == nullptr || !inlet->idle()) return nullptr;
+  disturb();
+  return inlet;
 }
 
 inline void Node::fill_inlets() {
@@ -192,7 +211,7 @@ inline void Node::fill_inlets() {
     if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
       input->send(proposal->pack().bytes);
       proposal_ready_at_ = scope_.now();
-      if (id_ == identity_) progress_->on_offer(id_);
+      if (id_ == identity_) shared_.progress.on_offer(id_);
     }
   }
   if (Inlet* status = stack_->has_status() ? idle_inlet(Port::kTxStatus) : nullptr)
@@ -202,7 +221,7 @@ inline void Node::fill_inlets() {
     reply->send(signer_->take_reply().bytes);
 }
 
-inline Node::PortSet Node::full_outlets() const {
+Node::PortSet Node::full_outlets() const {
   PortSet full = 0;
   if (adversary_ ? !adversary_->has_room(scope_.now()) : !stack_->takes_request())
     full |= port_with(Port::kTxMeta);
@@ -220,7 +239,7 @@ inline bool Node::sample(Inlet& port) {
            .data = port.word(),
            .waited = proposes ? scope_.now() - proposal_ready_at_ : 0,
            .sidebands = sidebands_of(port.monitor())});
-  if (proposes && progress_->answers() == Answers::kNobody) kvstore_.release_proposal();
+  if (proposes && shared_.progress.answers() == Answers::kNobody) kvstore_.release_proposal();
   if (proposes && has_one_port_for_all_) own_values_.push(Proposal::unpack(port.word()).value);
   return false;
 }
@@ -286,12 +305,13 @@ inline void Node::take_decision(Transfer transfer) {
     (transfer.port == Port::kOutput ? outputs_ : remote_updates_).push_back(decision);
   // A kvstore that gets only some decisions would wait for ever for the rest, so number them by
   // arrival.
-  if (progress_->answers() != Answers::kEveryReplica) decision.k = arrival;
+  if (shared_.progress.answers() != Answers::kEveryReplica) decision.k = arrival;
   transfer.ends_round() ? kvstore_.take_output(decision) : kvstore_.take_remote_update(decision);
 }
 
 inline void Node::publish(const Transfer& transfer) {
   if (transfer.port != Port::kTxStatus) last_handshake_ = transfer.cycle;
+  disturb();
   feed_.publish(transfer);
 }
 

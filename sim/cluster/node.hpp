@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -8,11 +9,15 @@
 #include "sim/bus/axi_port.hpp"
 #include "sim/checkers/progress_checker.hpp"
 #include "sim/checkers/request_checker.hpp"
+#include "sim/cluster/clocks.hpp"
 #include "sim/cluster/host.hpp"
+#include "sim/cluster/period_finder.hpp"
 #include "sim/cluster/replica.hpp"
+#include "sim/cluster/wakefulness.hpp"
 #include "sim/cluster/word_ports.hpp"
 #include "sim/kernel/adversary.hpp"
 #include "sim/kernel/design.hpp"
+#include "sim/record/digest.hpp"
 
 namespace ubft {
 
@@ -20,10 +25,18 @@ namespace ubft {
 /// stack and memory.
 class Node final : public Replica {
  public:
+  /// What all the nodes of a cluster use.
+  struct Shared {
+    Context& context;
+    VerilatorSession& session;
+    ProgressChecker& progress;
+    Digest& digest;
+    Cycle reset_cycles;
+  };
+
   /// `options` must have its defaults filled in.
-  Node(Context& context, const ClusterOptions& options, const CoreDesign& design,
-       const CoreSetup& setup, std::unique_ptr<Core> core, RoceStack& stack,
-       ProgressChecker& progress);
+  Node(const Shared& shared, const ClusterOptions& options, const CoreDesign& design,
+       const CoreSetup& setup, RoceStack& stack);
 
   [[nodiscard]] CoreStatus status() const override;
   [[nodiscard]] bool is_done() const override { return host_.done_at() != kNever; }
@@ -39,32 +52,62 @@ class Node final : public Replica {
     PortSet port;
   };
 
-  void attach(const CorePort& port, Context& context, const ClusterOptions& options);
+  struct Sleep {
+    Cycle since = 0;
+    Cycle period = 0;  // 0 while the node is awake
+    Cycle until = 0;   // at the latest
+  };
+
+  void attach(const CorePort& port, const ClusterOptions& options);
   [[nodiscard]] PortSet port_with(Port role) const {
     return by_role_[static_cast<std::size_t>(role)];
   }
   /// The transactor for `role`, or null if the core lacks that port.
   template <typename Stream>
-  [[nodiscard]] Stream* find(Port role);
+  [[nodiscard]] Stream* find(Port role) {
+    const PortSet port = port_with(role);
+    return port != 0 ? std::get_if<Stream>(&ports_[std::countr_zero(port)]) : nullptr;
+  }
   [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
   /// Whether the core offers a beat on any stream that has a role.
   [[nodiscard]] bool offers_a_beat() const;
   void judge_leftovers(Cycle patience);
 
   void set_reset(bool active) const;
-  void settle_sample_in_reset(VerilatorSession& session);
-  void drive_settle_sample(std::uint32_t clock_levels, VerilatorSession& session);
+  void settle_sample_in_reset();
 
-  /// `levels` has a bit for each clock, as in ClockEdge.
-  void set_clocks(std::uint32_t levels, VerilatorSession& session) {
+  // The cluster calls these for each cycle, in this order. `levels` has a bit for each clock, as in
+  // ClockEdge.
+  void take_early_edge(std::uint32_t levels) {
+    is_asleep() ? void(++edges_missed_) : set_clocks(levels);
+  }
+  /// Drives the inputs, lets the core settle, and samples the outputs.
+  void take_turn(std::uint32_t levels);
+  void take_rising_edge(std::uint32_t levels) {
+    is_asleep() ? void(edges_missed_ = 0) : set_clocks(levels);
+  }
+  void begin_next_cycle() {
+    if (is_looking()) look_for_a_period();
+  }
+
+  void set_clocks(std::uint32_t levels) {
     *pins_.clk = levels & 1;
     for (const CorePins::FurtherClock& clock : pins_.further_clocks)
       *clock.pin = (levels >>= 1) & 1;
     core_->eval();
-    session.report_to(scope_);
+    shared_.session.report_to(scope_);
+    if (is_looking()) finder_->watch_timers();
   }
 
-  void drive();
+  /// Evaluates the core before its rising edge, unless nobody could tell the difference.
+  void settle(std::uint32_t levels) {
+    if (clock_history_ == nullptr || is_watched_ || is_looking()) return set_clocks(levels);
+    *clock_history_ = 0;
+  }
+
+  /// A turn in which the models have nothing new for the core.
+  void repeat_turn(std::uint32_t levels);
+  void drive(PortSet ports);
   void sample();
   /// These return whether the port may sleep until it is woken.
   bool sample(Inlet& port);
@@ -82,16 +125,42 @@ class Node final : public Replica {
 
   void publish(const Transfer& transfer);
 
+  // Sleep: see node_sleep.cpp.
+  void prepare_to_sleep(const ClusterOptions& options);
+  /// A node that is watched simulates every edge. Either way, this wakes the node.
+  void set_watched(bool is_watched);
+  [[nodiscard]] bool is_asleep() const { return sleep_.period != 0; }
+  [[nodiscard]] bool is_looking() const { return scope_.now() >= look_at_; }
+  /// Notes that something has happened which will not repeat.
+  void disturb() { look_at_ = scope_.now() + quiet_cycles_; }
+  void wake() {
+    if (is_asleep()) catch_up();
+    disturb();
+  }
+  [[gnu::noinline]] void look_for_a_period();
+  void visit_buses(BusState& state);
+  /// The first cycle that a sleeping node must simulate, going by what its models hold now.
+  [[nodiscard, gnu::noinline]] Cycle next_input();
+  /// The first cycle in which the node needs its turn.
+  [[nodiscard]] Cycle asleep_until();
+  /// Jumps over the whole periods that the node has slept, and simulates the rest.
+  [[gnu::noinline]] void catch_up();
+  [[nodiscard]] Cycle skipped_cycles() const;
+  [[nodiscard]] std::string why_awake() const;
+
   int id_;        // the node number
   int identity_;  // the replica that this node poses as, if it is a copy
   bool keep_history_;
   bool has_k_;
   bool has_one_port_for_all_;  // one port carries own decisions and those of others
+  Shared shared_;
   Scope scope_;
   std::unique_ptr<Core> core_;
   CorePins pins_;
+  Wire* clock_history_ = nullptr;  // see StateLayout
+  bool is_watched_ = false;
   RoceStack* stack_;
-  ProgressChecker* progress_;
+  Clocks clocks_;  // for catching up
   Host host_;
   std::optional<Signer> signer_;
   std::unique_ptr<Adversary> adversary_;
@@ -110,6 +179,18 @@ class Node final : public Replica {
   std::vector<std::uint8_t> numbered_;
   /// Undecided own values. Kept only if the port does not show whose proposal a decision is for.
   Fifo<std::uint32_t> own_values_;
+
+  Cycle quiet_cycles_ = kNever / 2;  // from a disturbance to the first look for a period
+  Cycle look_at_ = kNever;
+  Sleep sleep_;
+  std::size_t edges_missed_ = 0;  // in the present cycle
+  Cycle skipped_ = 0;
+  Cycle turns_ = 0;                     // taken awake
+  std::optional<PeriodFinder> finder_;  // unset if the node cannot sleep
+  std::optional<Wakefulness> wakefulness_;
+  Digest::Reads reads_before_period_;
+  CoreStatus last_status_;
+  BusState delayed_buses_;  // kept for its buffer
 };
 
 }  // namespace ubft

@@ -75,6 +75,11 @@ struct ClusterOptions {
   AxiHabits axi;
   /// If set, makes the user's own RoCE stack, which replaces the model.
   StackMaker stack;
+
+  /// Whether to jump over the cycles in which a core only repeats itself. No result depends on it.
+  bool skip_idle = true;
+  /// Whether to gather what Cluster::why_awake() needs.
+  bool explain_wakefulness = false;
 };
 
 }  // namespace ubft

@@ -16,6 +16,8 @@ struct CoreStatus {
   bool slow = false;
   std::uint64_t ignored = 0;  // a bit per replica
   bool left_behind = false;
+
+  bool operator==(const CoreStatus&) const = default;
 };
 
 /// One core of a cluster, with its kvstore and its memory.

@@ -13,7 +13,12 @@ Inlet::Inlet(const CorePort& port, const Scope& scope, std::vector<StallRule> st
 void Inlet::send(Bytes word) {
   copy_bytes(MutableBytes(bytes_).first(std::min(word.size(), bytes_sent_)), word.data());
   source_.send_packet(Bytes(bytes_).first(bytes_sent_));
-  is_new_ = true;
+  beats_taken_ = 0;
+}
+
+void Inlet::visit(BusState& state) {
+  state.add(beats_taken_, idle(), monitor().free());
+  source_.visit_stalls(state);
 }
 
 Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector<StallRule> stalls)
@@ -35,6 +40,11 @@ Outlet::Outlet(const CorePort& port, bool has_k, const Scope& scope, std::vector
   if (beats_are_words && ends != Packer::Ends::kLengths) return;
   packer_ = std::make_unique<Packer>(role, width, ends);
   is_restless_ = true;
+}
+
+void Outlet::visit(BusState& state) {
+  state.add(last_beat_, monitor().free());
+  sink_.visit_stalls(state);
 }
 
 void Outlet::require_whole_words(Cycle patience) const {

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "sim/bus/bus_state.hpp"
 #include "sim/bus/stream.hpp"
 #include "sim/cluster/packer.hpp"
 #include "sim/kernel/core_pins.hpp"
@@ -22,8 +23,9 @@ class Inlet {
 
   void drive() { source_.drive(); }
   /// Whether the core takes the first beat of a word.
-  bool sample() { return source_.sample() != nullptr && std::exchange(is_new_, false); }
+  bool sample() { return source_.sample() != nullptr && beats_taken_++ == 0; }
   void sample_in_reset() { source_.sample_in_reset(); }
+  void visit(BusState& state);
 
   /// Whether drive() and sample() can be skipped until the next word is sent.
   [[nodiscard]] bool may_rest() const { return idle() && *monitor().pins().valid == 0; }
@@ -34,7 +36,7 @@ class Inlet {
 
  private:
   Port role_;
-  bool is_new_ = false;
+  unsigned beats_taken_ = 0;  // of the last word
   StreamSource<AnyWord> source_;
   std::size_t bytes_sent_;  // of each word
   std::vector<std::uint8_t> bytes_;
@@ -59,6 +61,7 @@ class Outlet {
     for (; beat != nullptr; beat = packer_ ? packer_->next() : nullptr) take(*beat);
   }
   void sample_in_reset() { sink_.sample_in_reset(); }
+  void visit(BusState& state);
 
   /// Whether drive() and sample() can be skipped until valid rises, or the room in the receiving
   /// model changes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/kernel/adversary.hpp"
+#include "sim/kernel/core_state.hpp"
 #include "sim/kernel/diagnostician.hpp"
 #include "sim/kernel/port_binder.hpp"
 
@@ -14,18 +15,22 @@ namespace {
 /// A model whose ports have been given their roles.
 class BoundCore final : public Core {
  public:
-  BoundCore(std::unique_ptr<Model> model, const CoreDescription& core, const CoreSetup& setup)
+  BoundCore(std::unique_ptr<Model> model, VerilatedContext& context, const CoreDescription& core,
+            const CoreSetup& setup)
       : model_(std::move(model)), finder_(model_->ports(), core.top) {
     // An input without a role stays at 0.
     for (const ModelPort& port : model_->ports()) {
       if (port.is_input) std::ranges::fill(port.storage, 0);
     }
     pins_ = bind_ports(finder_, core, setup);
+    if (StateLayout layout = model_->layout(); !layout.bytes.empty())
+      state_.emplace(std::move(layout), context);
   }
 
   [[nodiscard]] CorePins pins() override { return pins_; }
   void eval() override { finder_.has_lanes() ? eval_with_lanes() : model_->eval(); }
   void trace(VerilatedFstC& tracer) override { model_->trace(tracer); }
+  [[nodiscard]] const CoreState* state() const override { return state_ ? &*state_ : nullptr; }
 
  private:
   [[gnu::noinline]] void eval_with_lanes() {
@@ -37,6 +42,7 @@ class BoundCore final : public Core {
   std::unique_ptr<Model> model_;
   PinFinder finder_;
   CorePins pins_;
+  std::optional<CoreState> state_;
 };
 
 }  // namespace
@@ -68,7 +74,7 @@ std::unique_ptr<Core> DescribedDesign::instantiate(VerilatedContext& context,
                                  setup.replicas));
   }
   const std::string name = fmt::format("replica{}", setup.node.value_or(setup.replica));
-  return std::make_unique<BoundCore>(maker->make(context, name), description_, setup);
+  return std::make_unique<BoundCore>(maker->make(context, name), context, description_, setup);
 }
 
 std::vector<Region> DescribedDesign::regions(const CoreSetup& setup) const {

@@ -136,7 +136,8 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   file.allow_only({
       "top", "replicas_parameter", "defines", "verilator_options", "data_files", "empty_modules",
       "replicas", "memory_nodes", "features", "first_k", "has_k", "qpn", "queue_pairs_per_peer",
-      "waive", "scenario", "ports", "clocks", "resets", "region", "arguments", "pins", "start"});
+      "waive", "scenario", "ports", "clocks", "resets", "region", "arguments", "pins", "start",
+      "timers"});
   // clang-format on
   file.require("top");
   assign(top, file.text("top"));
@@ -147,6 +148,8 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   }
   assign(data_files, file.texts("data_files"));
   assign(empty_modules, file.texts("empty_modules"));
+  for (const std::string& timer : file.texts("timers").value_or(std::vector<std::string>()))
+    timers.push_back({timer, file.place_of("timers")});
   if (const auto scenario = file.text("scenario"))
     traits.scenario = std::filesystem::path(file_name).parent_path() / *scenario;
 

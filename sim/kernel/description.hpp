@@ -64,6 +64,7 @@ struct CoreDescription {
   std::vector<std::string> verilator_options;  // defines included
   std::vector<std::string> data_files;
   std::vector<std::string> empty_modules;
+  std::vector<Name> timers;  // each as `module.counter`
   CoreTraits traits;
 
   Name clock;

@@ -21,6 +21,7 @@
 namespace ubft {
 
 class Adversary;
+class CoreState;
 class Diagnostician;
 class Signer;
 class Timers;
@@ -48,6 +49,8 @@ class Core {
   [[nodiscard]] virtual CorePins pins() = 0;
   virtual void eval() = 0;
   virtual void trace(VerilatedFstC& tracer) = 0;
+  /// Null if the state is not known, in which case the core never sleeps.
+  [[nodiscard]] virtual const CoreState* state() const { return nullptr; }
 };
 
 struct CoreSetup {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "sim/bus/port_list.hpp"
+#include "sim/kernel/state_layout.hpp"
 
 class VerilatedContext;
 class VerilatedFstC;
@@ -24,6 +25,8 @@ class Model {
   [[nodiscard]] const PortList& ports() const { return ports_; }
   virtual void eval() = 0;
   virtual void trace(VerilatedFstC& tracer) = 0;
+  /// Has no bytes if the engine keeps some of the state itself.
+  [[nodiscard]] virtual StateLayout layout() { return {}; }
 
  protected:
   PortList ports_;

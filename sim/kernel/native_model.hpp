@@ -6,7 +6,8 @@
 
 namespace ubft {
 
-/// Internal. A model from `verilator --cc`. The build generates its ubft_ports_of().
+/// Internal. A model from `verilator --cc`. The build generates its ubft_ports_of() and
+/// ubft_layout_of().
 template <typename Top>
 class NativeModel final : public Model {
  public:
@@ -16,6 +17,7 @@ class NativeModel final : public Model {
 
   void eval() override { top_.eval(); }
   void trace(VerilatedFstC& tracer) override { top_.trace(&tracer, kAllTraceLevels); }
+  [[nodiscard]] StateLayout layout() override { return ubft_layout_of(top_); }
 
   static std::unique_ptr<Model> make(VerilatedContext& context, const std::string& name) {
     return std::make_unique<NativeModel>(context, name);

@@ -44,6 +44,7 @@ void VerilatorSession::activate() {
 }
 
 void VerilatorSession::on_text(std::string_view text) {
+  on_contact();
   // An assertion prints "[time] %Error: file:line: Assertion failed in ...", and then stops.
   const std::size_t label = std::min(text.find("%Error: "), text.find("%Fatal: "));
   if (label == std::string_view::npos) {
@@ -55,6 +56,7 @@ void VerilatorSession::on_text(std::string_view text) {
 }
 
 void VerilatorSession::on_stop(std::string_view task, std::string_view file, int line) {
+  on_contact();
   if (failed_assertion_.empty()) {
     failed_assertion_ = fmt::format("{}:{}: the RTL called {}",
                                     std::filesystem::path(file).filename().string(), line, task);
@@ -78,6 +80,11 @@ void rtl_printf(const char* format, ...) {
   } else {
     fmt::print("{}", text.data());
   }
+}
+
+std::uint64_t rtl_time() {
+  if (active_session != nullptr) active_session->on_contact();
+  return Verilated::threadContextp()->time();
 }
 
 std::string find_data_file(const std::string& name) {

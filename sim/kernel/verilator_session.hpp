@@ -39,7 +39,11 @@ class VerilatorSession {
   /// Maps the name in a `$readmemh` to a path.
   std::function<std::string(const std::string&)> find_data_file = std::identity();
 
+  /// Internal. How often the RTL has printed, stopped or read the time.
+  [[nodiscard]] std::uint64_t contacts() const { return contacts_; }
+
   /// Internal: Verilator's hooks call these on the active session.
+  void on_contact() { ++contacts_; }
   void on_text(std::string_view text);
   void on_stop(std::string_view task, std::string_view file, int line);
 
@@ -49,6 +53,7 @@ class VerilatorSession {
   std::unique_ptr<VerilatedContext> context_;
   std::string failed_assertion_;
   std::vector<std::string> reports_;
+  std::uint64_t contacts_ = 0;
 };
 
 }  // namespace ubft

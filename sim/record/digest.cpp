@@ -12,6 +12,7 @@ namespace {
 enum ChannelNumber : std::uint64_t { kNoRole = 9, kAr = 9, kR, kAw, kW, kB };
 
 constexpr std::size_t kWord = sizeof(std::uint64_t);
+constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
 
 /// Where a handshake happened, and its narrow signals.
 std::uint64_t label(int replica, std::uint64_t channel, std::uint64_t flags, std::uint32_t id = 0) {
@@ -22,9 +23,22 @@ std::uint64_t flags_of(AxiResponse response, bool last) {
   return static_cast<std::uint64_t>(response) << 1 | (last ? 1 : 0);
 }
 
+std::uint64_t shape_of(const AxiBurst& burst) {
+  return burst.len | burst.size << 8 | static_cast<unsigned>(burst.type) << 12;
+}
+
+/// The result is odd, so that multiplying by it loses no bit of a cycle.
+std::uint64_t mixed(std::uint64_t value) {
+  value = (value ^ value >> 32) * kOdd;
+  return (value ^ value >> 32) | 1;
+}
+
 }  // namespace
 
-Digest::Digest() : state_(XXH3_createState(), XXH3_freeState) { XXH3_64bits_reset(state_.get()); }
+Digest::Digest(int nodes)
+    : state_(XXH3_createState(), XXH3_freeState), reads_(static_cast<std::size_t>(nodes)) {
+  XXH3_64bits_reset(state_.get());
+}
 
 void Digest::on_transfer(const Transfer& transfer) {
   const std::size_t bytes = transfer.data.size();
@@ -50,20 +64,21 @@ void Digest::add(const Sidebands& sidebands) {
 }
 
 void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
-  const auto add_burst = [&](ChannelNumber channel, const AxiBurst& burst) {
-    const std::uint64_t shape =
-        burst.len | burst.size << 8 | static_cast<unsigned>(burst.type) << 12;
-    std::memcpy(append(cycle, label(replica, channel, shape, burst.id), kWord), &burst.address,
-                kWord);
+  const auto add_read = [&](std::uint64_t where, std::uint64_t address) {
+    const std::uint64_t hash = mixed(where + address * kOdd);
+    Reads& reads = reads_[static_cast<std::size_t>(replica)];
+    reads = {reads.count + 1, reads.hashes + hash, reads.hashes_by_cycles + hash * cycle};
   };
-  constexpr std::size_t kData = sizeof(AxiReadBeat::data);
+  constexpr std::size_t kData = sizeof(AxiWriteBeat::data);
 
-  if (moved.ar != nullptr) add_burst(kAr, *moved.ar);
-  if (const AxiReadBeat* beat = moved.r) {
-    const std::uint64_t flags = flags_of(beat->response, beat->last);
-    std::memcpy(append(cycle, label(replica, kR, flags, beat->id), kData), &beat->data, kData);
+  if (const AxiBurst* burst = moved.ar)
+    add_read(label(replica, kAr, shape_of(*burst), burst->id), burst->address);
+  if (const AxiReadBeat* beat = moved.r)
+    add_read(label(replica, kR, flags_of(beat->response, beat->last), beat->id), 0);
+  if (const AxiBurst* burst = moved.aw) {
+    std::memcpy(append(cycle, label(replica, kAw, shape_of(*burst), burst->id), kWord),
+                &burst->address, kWord);
   }
-  if (moved.aw != nullptr) add_burst(kAw, *moved.aw);
   if (const AxiWriteBeat* beat = moved.w) {
     std::uint8_t* record = append(cycle, label(replica, kW, beat->last ? 1 : 0), kData + kWord);
     std::memcpy(record, &beat->data, kData);
@@ -74,16 +89,33 @@ void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   }
 }
 
+void Digest::repeat_reads(int node, const Reads& before, Cycle period, std::uint64_t times) {
+  Reads& reads = reads_[static_cast<std::size_t>(node)];
+  const std::uint64_t hashes = reads.hashes - before.hashes;
+  const auto delays = static_cast<Cycle>(__uint128_t{times} * (times + 1) / 2) * period;
+  reads.count += (reads.count - before.count) * times;
+  reads.hashes += hashes * times;
+  reads.hashes_by_cycles +=
+      (reads.hashes_by_cycles - before.hashes_by_cycles) * times + hashes * delays;
+}
+
 std::string Digest::hex() {
   flush();
-  return fmt::format("{:016x}", XXH3_64bits_digest(state_.get()));
+  return fmt::format("{:016x}", XXH3_64bits_withSeed(reads_.data(), reads_.size() * sizeof(Reads),
+                                                     XXH3_64bits_digest(state_.get())));
+}
+
+std::uint64_t Digest::handshakes() const {
+  std::uint64_t count = records_;
+  for (const Reads& reads : reads_) count += reads.count;
+  return count;
 }
 
 inline std::uint8_t* Digest::append(Cycle cycle, std::uint64_t label, std::size_t bytes) {
   if (used_ + 2 * kWord + bytes > buffer_.size()) flush();
   std::uint8_t* record = &buffer_[used_];
   used_ += 2 * kWord + bytes;
-  ++handshakes_;
+  ++records_;
   std::memcpy(record, &cycle, kWord);
   std::memcpy(record + kWord, &label, kWord);
   return record + 2 * kWord;

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "sim/checkers/observer.hpp"
 
@@ -11,18 +12,33 @@ struct XXH3_state_s;
 namespace ubft {
 
 /// A hash of every handshake and its cycle. Unkept and unstrobed bytes count as zero.
+///
+/// Reads of memory go into a sum instead, weighted by their cycles, so that the polls of a sleeping
+/// core can be added all at once. Their data is left out, since it follows from the writes.
 class Digest : public Observer {
  public:
-  Digest();
+  /// One node's handshakes on AR and R.
+  struct Reads {
+    std::uint64_t count = 0;
+    std::uint64_t hashes = 0;
+    std::uint64_t hashes_by_cycles = 0;
+  };
+
+  explicit Digest(int nodes);
 
   [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
   [[nodiscard]] bool watches_copies() const override { return true; }
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  [[nodiscard]] std::optional<Window> needs_every_cycle() const override { return {}; }
+
+  [[nodiscard]] Reads reads_of(int node) const { return reads_[static_cast<std::size_t>(node)]; }
+  /// Adds the node's reads since `before` again, `times` times, each time `period` cycles later.
+  void repeat_reads(int node, const Reads& before, Cycle period, std::uint64_t times);
 
   /// The hash of everything so far, as sixteen hex digits.
   [[nodiscard]] std::string hex();
-  [[nodiscard]] std::uint64_t handshakes() const { return handshakes_; }
+  [[nodiscard]] std::uint64_t handshakes() const;
 
  private:
   std::uint8_t* append(Cycle cycle, std::uint64_t label, std::size_t bytes);
@@ -32,7 +48,8 @@ class Digest : public Observer {
   std::shared_ptr<XXH3_state_s> state_;
   std::array<std::uint8_t, 2048> buffer_{};  // xxHash is much quicker on large blocks
   std::size_t used_ = 0;
-  std::uint64_t handshakes_ = 0;
+  std::uint64_t records_ = 0;
+  std::vector<Reads> reads_;
 };
 
 }  // namespace ubft

@@ -43,7 +43,7 @@ bool proposes(const Scenario& scenario) {
 bool goes_on(const Cluster& cluster) { return !cluster.stopped() && !interrupted(); }
 
 void run_until(Cluster& cluster, Cycle end) {
-  while (cluster.now() < end && goes_on(cluster)) cluster.step();
+  while (cluster.now() < end && goes_on(cluster)) cluster.advance(end);
 }
 
 void fail_as_late(Cluster& cluster, const std::string& standing) {
@@ -52,7 +52,7 @@ void fail_as_late(Cluster& cluster, const std::string& standing) {
 
 /// These two return false if time ran out.
 bool run_until_settled(Cluster& cluster, Cycle max_time) {
-  for (; !cluster.settled() && goes_on(cluster); cluster.step()) {
+  for (; !cluster.settled() && goes_on(cluster); cluster.advance(max_time)) {
     if (cluster.now() < max_time) continue;
     fail_as_late(cluster, cluster.progress().standing());
     return false;
@@ -64,12 +64,10 @@ bool run_until_done(Cluster& cluster, Cycle max_time) {
   // A kernel that keeps sending never times out, and must not hold up a regression for ever.
   constexpr Cycle kMostTimeouts = 100;
   if (max_time == kNever) max_time = kMostTimeouts * *cluster.options().progress_timeout;
-  for (; !cluster.done() && goes_on(cluster); cluster.check_idleness()) {
-    if (cluster.now() >= max_time) {
-      fail_as_late(cluster, cluster.who_is_not_done());
-      return false;
-    }
-    cluster.step();
+  for (; !cluster.done() && goes_on(cluster); cluster.advance_towards_done(max_time)) {
+    if (cluster.now() < max_time) continue;
+    fail_as_late(cluster, cluster.who_is_not_done());
+    return false;
   }
   return true;
 }

@@ -33,7 +33,8 @@ foreach(engine IN LISTS engines)
   foreach(size IN LISTS UBFT_CLUSTER_SIZES)
     string(TOLOWER ${engine}_${size} model)
     _ubft_verilate(ubft_${model} ENGINE ${engine} REPLICAS ${size} TOP ubft_core
-      SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING})
+      SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING}
+      TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
     ubft_export(ubft_${model})
     ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
     list(APPEND ${engine}_models ubft_${model})

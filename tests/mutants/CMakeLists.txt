@@ -40,7 +40,8 @@ function(mutant name file)
   if(name IN_LIST UBFT_BRIEF_MUTANTS)
     set(speed low)
   endif()
-  _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core SPEED ${speed} SOURCES ${sources})
+  _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core SPEED ${speed} SOURCES ${sources}
+                 TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
   _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
                SIMULATOR $<TARGET_FILE:mutant-${name}>)
   _ubft_program(mutant-${name} mutant_${name}_core)

@@ -66,7 +66,7 @@ TEST(Digest, CoversEverythingInAHandshakeButUnkeptBytes) {
     if (transfer.port == Port::kInput) transfer.port = Port::kTxData;
     transfer.data = data.bytes;
     transfer.keep = keep;
-    Digest digest;
+    Digest digest(3);
     digest.on_transfer(transfer);
     return digest.hex();
   };
