@@ -6,6 +6,7 @@
 
 #include "models/io/files.hpp"
 #include "sim/bench/pin_lists.hpp"
+#include "sim/kernel/core_state.hpp"
 #include "sim/kernel/intercepted_design.hpp"
 #include "sim/scenario/run.hpp"
 
@@ -36,6 +37,7 @@ struct Driven {
   std::size_t id;
   std::unique_ptr<Core> core;
   Wire* clk;
+  Wire* clock_history;  // see StateLayout
   PinLists pins;
 };
 
@@ -77,12 +79,13 @@ void Floor::play(PowerUp power_up, Cycle cycles, Watch watch) const {
         session.context(),
         {id, options_.replicas, *options_.first_k, Engine::kNative, options_.core});
     const CorePins pins = core->pins();
-    replicas.push_back({replicas.size(), std::move(core), pins.clk, PinLists(pins)});
+    Wire* const history = core->state()->history_of(pins.clk);
+    replicas.push_back({replicas.size(), std::move(core), pins.clk, history, PinLists(pins)});
   }
 
   const std::uint8_t* next = changes_.data();
   for (Cycle cycle = 0; cycle < cycles; ++cycle) {
-    for (const auto& [id, core, clk, pins] : replicas) {
+    for (const auto& [id, core, clk, clock_history, pins] : replicas) {
       for (unsigned count = *next++; count > 0; --count) {
         const MutableBytes pin = pins.inputs.pins[*next++];
         if (pin.size() == 1) {
@@ -92,8 +95,12 @@ void Floor::play(PowerUp power_up, Cycle cycles, Watch watch) const {
         }
         next += pin.size();
       }
-      *clk = 0;
-      core->eval();
+      if (clock_history != nullptr && cycle > 0) {
+        *clock_history = 0;
+      } else {
+        *clk = 0;
+        core->eval();
+      }
       watch(id, pins);
       *clk = 1;
       core->eval();

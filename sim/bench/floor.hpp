@@ -9,7 +9,8 @@
 namespace ubft::bench {
 
 /// The least that any testbench could cost: the same verilated cores, fed a run's recorded pin
-/// values by a bare loop that writes only the pins that change and evaluates twice a cycle.
+/// values by a bare loop that writes only the pins that change. It evaluates as often as the
+/// framework does, and skips nothing.
 class Floor {
  public:
   /// Runs the scenario once to record it, and once more to check that the replay gives the same

@@ -15,7 +15,12 @@
 #include "sim/bench/floor.hpp"
 #include "sim/bench/measure.hpp"
 #include "sim/debug/bundle.hpp"
+#include "sim/kernel/described_design.hpp"
 #include "sim/regress/regress.hpp"
+
+namespace ubft {
+void add_ubft_bench_example(std::vector<ModelMaker>& makers);
+}
 
 namespace ubft::bench {
 namespace {
@@ -31,8 +36,13 @@ Scenario leader_load(std::uint64_t count, std::uint64_t in_flight = kSaturating)
 }
 
 /// Each run has a process of its own, so none can disturb the next.
-Job framework(const Scenario& scenario) {
-  return forked(timed([=] { return run_to_pass(scenario).cycles; }));
+Job framework(const Scenario& scenario, const CoreDesign& design = linked_design()) {
+  return forked(timed([=, &design] { return run_to_pass(scenario, design).cycles; }));
+}
+
+Scenario without_skipping(Scenario scenario) {
+  scenario.cluster.skip_idle = false;
+  return scenario;
 }
 
 /// Prints the rows' speeds, and gives each as `<name>_cycles_per_s`. The first row is the one that
@@ -62,6 +72,7 @@ Json measure_saturated(const std::filesystem::path& folder) {
   std::vector<Row> rows{
       {"framework", framework(scenario)},
       {"floor", timed([&] { return floor.replay(); })},
+      {"no_skip", framework(without_skipping(scenario))},
       {"longer_run", framework(leader_load(kTimesLonger * kDecisions))},
       {"traced", framework(traced)},
       {"systemc", framework(under_systemc)},
@@ -71,11 +82,34 @@ Json measure_saturated(const std::filesystem::path& folder) {
 }
 
 Json measure_light() {
-  const Scenario scenario = leader_load(200, 1);
+  const Scenario scenario = without_skipping(leader_load(200, 1));
   const Floor floor(scenario);
   return compare(
       "3 replicas, one round at a time", floor.cycles(),
       {{"framework", framework(scenario)}, {"floor", timed([&] { return floor.replay(); })}});
+}
+
+Json measure_skipping(std::string_view title, std::string_view text,
+                      const CoreDesign& design = linked_design()) {
+  const Scenario scenario = Scenario::parse(text);
+  return compare(title, run(scenario, {}, design).cycles,
+                 {{"framework", framework(scenario, design)},
+                  {"no_skip", framework(without_skipping(scenario), design)}});
+}
+
+Json measure_idle_time() {
+  constexpr std::string_view kMostlyIdle =
+      R"(load = [{replica = 0, values = [1]}, {replica = 1, values = [2], at = "40ms"}])";
+  constexpr std::string_view kLeaderCrash = R"(
+      load = [{replica = 1, count = 200, in_flight = 48}]
+      fault = [{kind = "crash", replica = 0, at = "20us"}])";
+  std::vector<ModelMaker> makers;
+  add_ubft_bench_example(makers);
+  const DescribedDesign example(read_file(UBFT_EXAMPLE_CORE, TomlTable::kLargestFile),
+                                UBFT_EXAMPLE_CORE, makers);
+  return {{"mostly_idle", measure_skipping("3 replicas, mostly idle", kMostlyIdle)},
+          {"leader_crash", measure_skipping("3 replicas, the leader crashes", kLeaderCrash)},
+          {"example", measure_skipping("example kernel, mostly idle", kMostlyIdle, example)}};
 }
 
 Json measure_failure(const std::filesystem::path& folder) {
@@ -163,6 +197,7 @@ void measure(const std::string& json_file) {
   report["memory"] = measure_memory();  // first, while this process is still small
   report["saturated"] = measure_saturated(scratch.path());
   report["light"] = measure_light();
+  report["idle"] = measure_idle_time();
   report["failure"] = measure_failure(scratch.path());
   report["fifo"] = measure_fifo(scratch.path());
   report["two_jobs_ratio"] = measure_two_jobs();

@@ -188,7 +188,8 @@ class Node final : public Replica {
   Cycle turns_ = 0;                     // taken awake
   std::optional<PeriodFinder> finder_;  // unset if the node cannot sleep
   std::optional<Wakefulness> wakefulness_;
-  Digest::Reads reads_before_period_;
+  Digest::Reads reads_at_mark_;  // the start of the period under study
+  Digest::Reads reads_per_period_;
   CoreStatus last_status_;
   BusState delayed_buses_;  // kept for its buffer
 };

@@ -15,7 +15,7 @@ void Node::prepare_to_sleep(const ClusterOptions& options) {
 }
 
 void Node::set_watched(bool is_watched) {
-  constexpr Cycle kQuietCycles = 16;  // looking any sooner would only slow a busy core down
+  constexpr Cycle kQuietCycles = 80;  // looking any sooner would only slow a busy core down
   is_watched_ = is_watched;
   quiet_cycles_ = finder_ && !is_watched ? kQuietCycles : kNever / 2;
   wake();
@@ -36,11 +36,13 @@ void Node::look_for_a_period() {
     return disturb();
 
   if (const std::optional<PeriodFinder::Repeat> repeat = finder_->look(now)) {
+    if (repeat->is_new)
+      reads_per_period_ = shared_.digest.reads_of(id_).since(reads_at_mark_, now - repeat->period);
     sleep_ = {now, repeat->period, now + repeat->period * repeat->times};
     look_at_ = kNever;
     return;
   }
-  if (finder_->period_start() == now) reads_before_period_ = shared_.digest.reads_of(id_);
+  if (finder_->period_start() == now) reads_at_mark_ = shared_.digest.reads_of(id_);
   if (wakefulness_) wakefulness_->study(now - finder_->quiet_since());
 }
 
@@ -68,8 +70,15 @@ void Node::catch_up() {
   finder_->advance_timers(periods);
   delayed_buses_.begin(sleep.since, jump);
   visit_buses(delayed_buses_);
-  shared_.digest.repeat_reads(id_, reads_before_period_, sleep.period, periods);
+  shared_.digest.repeat_reads(id_, reads_per_period_, sleep.since, sleep.period, periods);
   skipped_ += jump;
+  disturb();
+  // When only a timer has run out, the core will most likely be idle again at once.
+  if (now == sleep.until) {
+    finder_->resume(now);
+    reads_at_mark_ = shared_.digest.reads_of(id_);
+    look_at_ = now;
+  }
 
   shared_.session.activate();
   for (Cycle cycle = sleep.since + jump; cycle <= now; ++cycle) {
@@ -79,8 +88,6 @@ void Node::catch_up() {
     for (std::size_t edge = 0; edge < due; ++edge)
       edge == edges.size() - 2 ? repeat_turn(edges[edge].levels) : set_clocks(edges[edge].levels);
   }
-  // When only a timer has run out, the core will most likely be idle again at once.
-  look_at_ = now + (now == sleep.until ? 1 : quiet_cycles_);
 }
 
 Cycle Node::skipped_cycles() const {

@@ -23,6 +23,7 @@ PeriodFinder::PeriodFinder(const CoreState& core, std::function<void(BusState&)>
                      .limits = std::vector<Range>(timer.limits.size())});
   }
   last_laps_ = laps_;
+  strides_.resize(laps_.size());
 }
 
 std::optional<PeriodFinder::Repeat> PeriodFinder::look(Cycle now) {
@@ -36,11 +37,13 @@ std::optional<PeriodFinder::Repeat> PeriodFinder::look(Cycle now) {
     return {};
   }
 
+  // A timer that has run out often starts again, and the earlier proof then holds once more.
+  if (const std::uint64_t times = periods_left(now)) return Repeat{proven_period_, times};
   const Cycle period = now - start_;
-  std::uint64_t times = (buses_now_.next_change() - now) / period;
-  for (std::size_t timer = 0; timer < laps_.size(); ++timer)
-    times = std::min(times, periods_to_a_limit(timer, period == last_period_));
-  if (times > 0) return Repeat{period, times};
+  if (prove(period)) {
+    if (const std::uint64_t times = periods_left(now)) return Repeat{period, times, true};
+    proven_period_ = 0;
+  }
 
   last_period_ = period;
   std::swap(laps_, last_laps_);
@@ -53,6 +56,12 @@ void PeriodFinder::take_snapshot(Cycle now) {
   for (const Bytes part : core_->rest()) to = std::copy_n(part.data(), part.size(), to);
   buses_then_.begin(now);
   visit_buses_(buses_then_);
+  proven_period_ = 0;
+  resume(now);
+}
+
+void PeriodFinder::resume(Cycle now) {
+  next_look_ = now + 1;
   last_period_ = 0;
   begin_period(now);
 }
@@ -60,7 +69,8 @@ void PeriodFinder::take_snapshot(Cycle now) {
 /// Patience grows with the quiet time, as in Brent's search for a cycle, so any period is found.
 void PeriodFinder::begin_period(Cycle now) {
   start_ = now;
-  give_up_at_ = now + std::max({least_patience_, last_period_, (now - quiet_since_) / 4});
+  give_up_at_ =
+      now + std::max({least_patience_, last_period_, 2 * proven_period_, (now - quiet_since_) / 4});
   for (std::size_t timer = 0; timer < laps_.size(); ++timer) {
     Lap& lap = laps_[timer];
     std::ranges::transform(core_->timers()[timer].variables, lap.first_values.begin(), &Pin::get);
@@ -105,26 +115,48 @@ bool PeriodFinder::buses_match(Cycle now) {
   return buses_now_ == buses_then_;
 }
 
-std::uint64_t PeriodFinder::periods_to_a_limit(std::size_t timer, bool has_two_laps) {
-  const CoreState::Timer& pins = core_->timers()[timer];
-  Lap& lap = laps_[timer];
-  const Lap& before = last_laps_[timer];
-  const auto gain_of = [&](std::size_t index) {
-    return static_cast<std::int64_t>(pins.variables[index].get() - lap.first_values[index]);
-  };
-  lap.gain = gain_of(0);
-  for (std::size_t index = 1; index < pins.variables.size(); ++index) {
-    if (gain_of(index) != gain_of(0)) lap.gain.reset();
+std::optional<std::int64_t> PeriodFinder::gain_since(
+    std::size_t timer, const std::vector<std::uint64_t>& values) const {
+  const std::vector<Pin>& variables = core_->timers()[timer].variables;
+  const std::uint64_t gain = variables[0].get() - values[0];
+  for (std::size_t index = 1; index < variables.size(); ++index) {
+    if (variables[index].get() - values[index] != gain) return {};
   }
-  if (lap.gain == 0) return kNever;
-  // A timer that is loaded in each period ends both at the same value, and so cannot gain the same
-  // amount in both.
-  if (!lap.gain || !has_two_laps || before.gain != lap.gain) return 0;
+  return static_cast<std::int64_t>(gain);
+}
 
-  // The timer must not wrap or change its sign either.
+bool PeriodFinder::prove(Cycle period) {
+  for (std::size_t timer = 0; timer < laps_.size(); ++timer)
+    laps_[timer].gain = gain_since(timer, laps_[timer].first_values);
+  for (std::size_t timer = 0; timer < laps_.size(); ++timer) {
+    const std::optional<std::int64_t> gain = laps_[timer].gain;
+    // A timer that is loaded in each period ends both at the same value, and so cannot gain the
+    // same amount in both.
+    if (!gain || (period == last_period_ ? gain != last_laps_[timer].gain : gain != 0))
+      return false;
+    if (gain != 0 && !free_range(timer)) return false;
+  }
+
+  proven_period_ = period;
+  for (std::size_t timer = 0; timer < laps_.size(); ++timer) {
+    strides_[timer].first_values = laps_[timer].first_values;
+    strides_[timer].gain = *laps_[timer].gain;
+    strides_[timer].values = laps_[timer].values;
+    strides_[timer].free = free_range(timer).value_or(Range());
+  }
+  return true;
+}
+
+/// The values around the last two laps in which the timer neither meets a limit, nor wraps, nor
+/// changes its sign. Unset if it did any of those in the two laps.
+std::optional<PeriodFinder::Range> PeriodFinder::free_range(std::size_t timer) const {
+  const Lap& lap = laps_[timer];
+  const Lap& before = last_laps_[timer];
   const Range values = lap.values | before.values;
-  const std::uint64_t below_sign = low_bits(static_cast<unsigned>(pins.width.get()) - 1);
+  const std::uint64_t below_sign =
+      low_bits(static_cast<unsigned>(core_->timers()[timer].width.get()) - 1);
   Range free{values.low & ~below_sign, values.low | below_sign};
+  if (values.high > free.high || values.high / 2 > below_sign) return {};
   for (std::size_t index = 0; index < lap.limits.size(); ++index) {
     const Range limit = lap.limits[index] | before.limits[index];
     if (limit.low > values.high) {
@@ -132,18 +164,34 @@ std::uint64_t PeriodFinder::periods_to_a_limit(std::size_t timer, bool has_two_l
     } else if (limit.high < values.low) {
       free.low = std::max(free.low, limit.high + 1);
     } else {
-      return 0;
+      return {};
     }
   }
-  if (values.high > free.high || values.high / 2 > below_sign) return 0;
-  const std::uint64_t room = *lap.gain > 0 ? free.high - values.high : values.low - free.low;
-  return room / static_cast<std::uint64_t>(std::abs(*lap.gain));
+  return free;
+}
+
+/// How often the proven period will repeat from here, given that the snapshot matches.
+std::uint64_t PeriodFinder::periods_left(Cycle now) const {
+  if (proven_period_ == 0) return 0;
+  std::uint64_t times = (buses_now_.next_change() - now) / proven_period_;
+  for (std::size_t timer = 0; timer < strides_.size(); ++timer) {
+    const auto& [first_values, gain, values, free] = strides_[timer];
+    const std::optional<std::int64_t> shift = gain_since(timer, first_values);
+    if (!shift || (gain == 0 && shift != 0)) return 0;
+    if (gain == 0) continue;
+    const Range next{values.low + static_cast<std::uint64_t>(*shift),
+                     values.high + static_cast<std::uint64_t>(*shift)};
+    if (next.low > next.high || next.low < free.low || next.high > free.high) return 0;
+    const std::uint64_t room = gain > 0 ? free.high - next.high : next.low - free.low;
+    times = std::min(times, room / static_cast<std::uint64_t>(std::abs(gain)) + 1);
+  }
+  return times;
 }
 
 void PeriodFinder::advance_timers(std::uint64_t periods) const {
-  auto lap = laps_.begin();
+  auto stride = strides_.begin();
   for (const CoreState::Timer& timer : core_->timers()) {
-    const std::uint64_t gain = static_cast<std::uint64_t>(*lap++->gain) * periods;
+    const std::uint64_t gain = static_cast<std::uint64_t>(stride++->gain) * periods;
     for (const Pin& variable : timer.variables) variable.set(variable.get() + gain);
   }
 }

@@ -16,6 +16,7 @@ class PeriodFinder {
   struct Repeat {
     Cycle period = 0;
     std::uint64_t times = 0;  // for which it is sure to go on, if nothing disturbs it
+    bool is_new = false;      // the period that has just ended was the proof
   };
 
   /// `visit_buses` collects the transactors' state.
@@ -34,6 +35,8 @@ class PeriodFinder {
 
   /// Moves the timers on by this many of the periods that look() has just found.
   void advance_timers(std::uint64_t periods) const;
+  /// Goes on with the search after whole periods of sleep, as if they had been watched.
+  void resume(Cycle now);
 
  private:
   struct Range {
@@ -54,11 +57,23 @@ class PeriodFinder {
     std::optional<std::int64_t> gain;  // unset if its variables gained different amounts
   };
 
+  /// A timer's part in a period that repeats for as long as the timer stays within `free`.
+  struct Stride {
+    std::vector<std::uint64_t> first_values;
+    std::int64_t gain = 0;
+    Range values;
+    Range free;
+  };
+
   void take_snapshot(Cycle now);
   void begin_period(Cycle now);
   [[nodiscard]] bool core_matches();
   [[nodiscard]] bool buses_match(Cycle now);
-  [[nodiscard]] std::uint64_t periods_to_a_limit(std::size_t timer, bool has_two_laps);
+  [[nodiscard]] std::optional<std::int64_t> gain_since(
+      std::size_t timer, const std::vector<std::uint64_t>& values) const;
+  [[nodiscard]] bool prove(Cycle period);
+  [[nodiscard]] std::optional<Range> free_range(std::size_t timer) const;
+  [[nodiscard]] std::uint64_t periods_left(Cycle now) const;
 
   const CoreState* core_;
   std::function<void(BusState&)> visit_buses_;
@@ -76,6 +91,8 @@ class PeriodFinder {
   Cycle give_up_at_ = 0;
   Cycle last_period_ = 0;  // 0 until the snapshot has come round once
   std::vector<Lap> laps_, last_laps_;
+  Cycle proven_period_ = 0;  // 0 until there is a proof for this snapshot
+  std::vector<Stride> strides_;
 };
 
 }  // namespace ubft

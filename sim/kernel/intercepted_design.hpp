@@ -15,14 +15,17 @@ class InterceptedDesign : public CoreDesign {
  public:
   using Interceptor = std::function<void(int replica, Core& core, CorePins& pins)>;
 
-  InterceptedDesign(const CoreDesign& inner, Interceptor interceptor)
-      : inner_(&inner), interceptor_(std::move(interceptor)) {}
+  /// With kMaySkip, the function sees only the evaluations that an ordinary run makes.
+  enum Edges { kEveryEdge, kMaySkip };
+
+  InterceptedDesign(const CoreDesign& inner, Interceptor interceptor, Edges edges = kEveryEdge)
+      : inner_(&inner), interceptor_(std::move(interceptor)), edges_(edges) {}
 
   [[nodiscard]] const CoreTraits& traits() const override { return inner_->traits(); }
   [[nodiscard]] std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                   const CoreSetup& setup) const override {
     return std::make_unique<InterceptedCore>(inner_->instantiate(context, setup), setup.replica,
-                                             interceptor_);
+                                             *this);
   }
   [[nodiscard]] std::vector<Region> regions(const CoreSetup& setup) const override {
     return inner_->regions(setup);
@@ -44,25 +47,26 @@ class InterceptedDesign : public CoreDesign {
  private:
   class InterceptedCore : public Core {
    public:
-    InterceptedCore(std::unique_ptr<Core> inner, int replica, const Interceptor& interceptor)
-        : inner_(std::move(inner)),
-          pins_(inner_->pins()),
-          replica_(replica),
-          interceptor_(&interceptor) {}
+    InterceptedCore(std::unique_ptr<Core> inner, int replica, const InterceptedDesign& design)
+        : inner_(std::move(inner)), pins_(inner_->pins()), replica_(replica), design_(&design) {}
 
     CorePins pins() override { return pins_; }
-    void eval() override { (*interceptor_)(replica_, *inner_, pins_); }
+    void eval() override { design_->interceptor_(replica_, *inner_, pins_); }
     void trace(VerilatedFstC& tracer) override { inner_->trace(tracer); }
+    [[nodiscard]] const CoreState* state() const override {
+      return design_->edges_ == kMaySkip ? inner_->state() : nullptr;
+    }
 
    private:
     std::unique_ptr<Core> inner_;
     CorePins pins_;
     int replica_;
-    const Interceptor* interceptor_;
+    const InterceptedDesign* design_;
   };
 
   const CoreDesign* inner_;
   Interceptor interceptor_;
+  Edges edges_;
 };
 
 }  // namespace ubft

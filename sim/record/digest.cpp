@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <bit>
+
 #include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
 
@@ -31,6 +33,15 @@ std::uint64_t shape_of(const AxiBurst& burst) {
 std::uint64_t mixed(std::uint64_t value) {
   value = (value ^ value >> 32) * kOdd;
   return (value ^ value >> 32) | 1;
+}
+
+/// A polling core reads a beat in most cycles, so this must be much cheaper than a real hash.
+std::uint64_t folded(const Bits<512>& data) {
+  std::uint64_t sum = 0;
+#pragma GCC unroll 8
+  for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 8>>(data.bytes))
+    sum = std::rotl(sum, 7) + word;
+  return sum;
 }
 
 }  // namespace
@@ -64,8 +75,8 @@ void Digest::add(const Sidebands& sidebands) {
 }
 
 void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
-  const auto add_read = [&](std::uint64_t where, std::uint64_t address) {
-    const std::uint64_t hash = mixed(where + address * kOdd);
+  const auto add_read = [&](std::uint64_t where, std::uint64_t what) {
+    const std::uint64_t hash = mixed(where + what * kOdd);
     Reads& reads = reads_[static_cast<std::size_t>(replica)];
     reads = {reads.count + 1, reads.hashes + hash, reads.hashes_by_cycles + hash * cycle};
   };
@@ -74,7 +85,8 @@ void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   if (const AxiBurst* burst = moved.ar)
     add_read(label(replica, kAr, shape_of(*burst), burst->id), burst->address);
   if (const AxiReadBeat* beat = moved.r)
-    add_read(label(replica, kR, flags_of(beat->response, beat->last), beat->id), 0);
+    add_read(label(replica, kR, flags_of(beat->response, beat->last), beat->id),
+             folded(beat->data));
   if (const AxiBurst* burst = moved.aw) {
     std::memcpy(append(cycle, label(replica, kAw, shape_of(*burst), burst->id), kWord),
                 &burst->address, kWord);
@@ -89,14 +101,14 @@ void Digest::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   }
 }
 
-void Digest::repeat_reads(int node, const Reads& before, Cycle period, std::uint64_t times) {
+void Digest::repeat_reads(int node, const Reads& each, Cycle first, Cycle period,
+                          std::uint64_t times) {
+  const Cycle sum_of_starts =
+      first * times + static_cast<Cycle>(__uint128_t{times} * (times - 1) / 2) * period;
   Reads& reads = reads_[static_cast<std::size_t>(node)];
-  const std::uint64_t hashes = reads.hashes - before.hashes;
-  const auto delays = static_cast<Cycle>(__uint128_t{times} * (times + 1) / 2) * period;
-  reads.count += (reads.count - before.count) * times;
-  reads.hashes += hashes * times;
-  reads.hashes_by_cycles +=
-      (reads.hashes_by_cycles - before.hashes_by_cycles) * times + hashes * delays;
+  reads.count += each.count * times;
+  reads.hashes += each.hashes * times;
+  reads.hashes_by_cycles += each.hashes_by_cycles * times + each.hashes * sum_of_starts;
 }
 
 std::string Digest::hex() {

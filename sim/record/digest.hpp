@@ -14,7 +14,7 @@ namespace ubft {
 /// A hash of every handshake and its cycle. Unkept and unstrobed bytes count as zero.
 ///
 /// Reads of memory go into a sum instead, weighted by their cycles, so that the polls of a sleeping
-/// core can be added all at once. Their data is left out, since it follows from the writes.
+/// core can be added all at once.
 class Digest : public Observer {
  public:
   /// One node's handshakes on AR and R.
@@ -22,6 +22,13 @@ class Digest : public Observer {
     std::uint64_t count = 0;
     std::uint64_t hashes = 0;
     std::uint64_t hashes_by_cycles = 0;
+
+    /// The reads that came after `before`, with their cycles counted from `start`.
+    [[nodiscard]] Reads since(const Reads& before, Cycle start) const {
+      const std::uint64_t later = hashes - before.hashes;
+      return {count - before.count, later,
+              hashes_by_cycles - before.hashes_by_cycles - later * start};
+    }
   };
 
   explicit Digest(int nodes);
@@ -33,8 +40,8 @@ class Digest : public Observer {
   [[nodiscard]] std::optional<Window> needs_every_cycle() const override { return {}; }
 
   [[nodiscard]] Reads reads_of(int node) const { return reads_[static_cast<std::size_t>(node)]; }
-  /// Adds the node's reads since `before` again, `times` times, each time `period` cycles later.
-  void repeat_reads(int node, const Reads& before, Cycle period, std::uint64_t times);
+  /// Adds `each` to the node's reads `times` times, a period apart, starting at cycle `first`.
+  void repeat_reads(int node, const Reads& each, Cycle first, Cycle period, std::uint64_t times);
 
   /// The hash of everything so far, as sixteen hex digits.
   [[nodiscard]] std::string hex();

@@ -74,9 +74,10 @@ module fifo_proof #(
       word_leaves_in_turn : assert (!following_q || place_q != '0 || out_data == word_q);
 
       // A stall can hide a wrong state from the ports for any time, so induction must look inside.
-      pointers_match_level : assert (level_t'(u_fifo.write_q - u_fifo.read_q) == level_q);
+      counts_match_level :
+      assert (u_fifo.used_q == level_q && u_fifo.oldest_q == index_t'(level_q - 1'b1));
       word_is_stored :
-      assert (!following_q || u_fifo.words_q[index_t'(u_fifo.read_q + place_q)] == word_q);
+      assert (!following_q || u_fifo.words_q[index_t'(u_fifo.oldest_q - place_q)] == word_q);
 
       refuses_a_word : cover (in_valid_i && !in_ready && stalled_q);
       follows_the_last_word : cover (following_q && place_q == level_t'(Depth - 1));

@@ -2,6 +2,7 @@ add_subdirectory(bus)
 add_subdirectory(debug)
 add_subdirectory(faults)
 add_subdirectory(regress)
+add_subdirectory(skipping)
 add_subdirectory(sweep)
 add_subdirectory(verdicts)
 
