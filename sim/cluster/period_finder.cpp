@@ -56,12 +56,13 @@ void PeriodFinder::take_snapshot(Cycle now) {
   for (const Bytes part : core_->rest()) to = std::copy_n(part.data(), part.size(), to);
   buses_then_.begin(now);
   visit_buses_(buses_then_);
-  proven_period_ = 0;
-  resume(now);
+  proven_period_ = last_period_ = 0;
+  begin_period(now);
 }
 
 void PeriodFinder::resume(Cycle now) {
   next_look_ = now + 1;
+  quiet_since_ = now;
   last_period_ = 0;
   begin_period(now);
 }
