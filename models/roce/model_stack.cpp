@@ -1,5 +1,7 @@
 #include "models/roce/model_stack.hpp"
 
+#include <algorithm>
+
 #include "models/roce/hazards.hpp"
 
 namespace ubft::roce {
@@ -11,8 +13,9 @@ ModelStack::ModelStack(Fabric& fabric, int node, int nodes, Memory memory,
                    Scope(*fabric.context, "roce", node).random("late writes")),
       by_peer_(static_cast<std::size_t>(nodes * numbers_.channels())) {
   if (fabric.profile.pipeline.depth > 0) pipeline_.emplace(fabric.profile.pipeline);
+  // The order of opening is the order in which the queue pairs take turns.
   for (int peer = 0; peer < nodes; ++peer) {
-    if (peer != node) queue_pair(peer, 0);
+    if (peer != node) open(peer, 0);
   }
   if (fabric.profile.status != StatusBeats::kNone) statuses_.push({.kind = Status::kStart});
 }
@@ -20,7 +23,19 @@ ModelStack::ModelStack(Fabric& fabric, int node, int nodes, Memory memory,
 ModelStack::QueuePair& ModelStack::queue_pair(int peer, int channel) {
   const int place = peer * numbers_.channels() + channel;
   QueuePair*& pair = by_peer_[static_cast<std::size_t>(place)];
-  if (pair != nullptr) return *pair;
+  return pair != nullptr ? *pair : *(pair = &first_use(peer, channel));
+}
+
+ModelStack::QueuePair& ModelStack::first_use(int peer, int channel) {
+  const auto found = std::ranges::find_if(queue_pairs_, [&](const std::unique_ptr<QueuePair>& it) {
+    return it->end.peer == peer && it->end.channel == channel;
+  });
+  QueuePair& pair = found != queue_pairs_.end() ? **found : open(peer, channel);
+  used_.insert(std::ranges::upper_bound(used_, pair.index, {}, &QueuePair::index), &pair);
+  return pair;
+}
+
+ModelStack::QueuePair& ModelStack::open(int peer, int channel) {
   const auto random = [&](std::string_view purpose) {
     return Scope(*fabric_->context, "roce", node_)
         .random(fmt::format("{}{}{:'<{}}", purpose, peer, "", channel));
@@ -31,7 +46,7 @@ ModelStack::QueuePair& ModelStack::queue_pair(int peer, int channel) {
   queue_pairs_.push_back(std::make_unique<QueuePair>(
       QueuePair{end(""), queue_pairs_.size(), Requester(end("requester"), statuses_),
                 Responder(end("responder"), late_writes_), random("fates")}));
-  return *(pair = queue_pairs_.back().get());
+  return *queue_pairs_.back();
 }
 
 Fifo<Packet>& ModelStack::inbox_for(const Packet& packet) {
@@ -40,13 +55,13 @@ Fifo<Packet>& ModelStack::inbox_for(const Packet& packet) {
 }
 
 Picoseconds ModelStack::run() {
-  for (const auto& pair : queue_pairs_) {
+  for (QueuePair* pair : used_) {
     if (pair->reconnect_at > fabric_->now) continue;
     ModelStack& peer = stack_of(pair->end.peer);
     reconnect(*pair);
     peer.reconnect(peer.queue_pair(node_, pair->end.channel));
   }
-  for (const auto& pair : queue_pairs_) receive(*pair);
+  for (QueuePair* pair : used_) receive(*pair);
   start_requests();
   if (QueuePair* pair = pipeline_ ? next_from_pipeline() : next_by_turns()) send_packet(*pair);
   return next_event();
@@ -130,7 +145,7 @@ void ModelStack::reconnect(QueuePair& pair) {
 void ModelStack::judge_lost_reads(const QueuePair& last) const {
   const std::size_t slots = fabric_->profile.rules.read_slots;
   std::uint64_t lost = 0;
-  for (const auto& pair : queue_pairs_) lost += pair->requester.reads_lost();
+  for (const QueuePair* pair : used_) lost += pair->requester.reads_lost();
   if (slots > 0 && lost >= slots) fail_lost_reads(*fabric_, node_, last.end.peer);
 }
 
@@ -237,7 +252,7 @@ ModelStack::QueuePair* ModelStack::next_from_pipeline() {
     }
   }
   // Book turns for retransmissions, and for requests that had to wait.
-  for (const auto& pair : queue_pairs_) {
+  for (QueuePair* pair : used_) {
     if (pair->turns_booked == 0 && pair->requester.sends_at() != kNever)
       book_requests(*pair, {Pipeline::kRequest, pair->index, now, pair->requester.sends_at()});
   }
@@ -260,7 +275,7 @@ Picoseconds ModelStack::next_event() const {
   // A request that is held up for any other reason is woken by whatever frees it.
   Picoseconds next = !requests_.empty() && next_start_ > fabric_->now ? next_start_ : kNever;
   Picoseconds sends_at = kNever;
-  for (const auto& pair : queue_pairs_) {
+  for (const QueuePair* pair : used_) {
     sends_at = std::min(sends_at, pair->responder.has_packet() ? 0 : pair->requester.sends_at());
     next =
         std::min({next, pair->requester.acts_at(), pair->responder.acts_at(), pair->reconnect_at});

@@ -36,8 +36,9 @@ class ModelStack : public RoceStack {
 
   Picoseconds run() override;
   Fifo<Packet>& inbox_for(const Packet& packet) override;
-  /// Opens the queue pair on first use, so that an unused channel costs nothing.
   QueuePair& queue_pair(int peer, int channel);
+  [[gnu::noinline]] QueuePair& first_use(int peer, int channel);
+  QueuePair& open(int peer, int channel);
   ModelStack& stack_of(int node);
 
   void send_packet(QueuePair& pair);
@@ -63,7 +64,9 @@ class ModelStack : public RoceStack {
   std::uint64_t turns_booked_ = 0;      // in the pipeline, for all requesters
   std::vector<std::uint8_t> gathered_;  // the data so far of the first request
   std::vector<std::unique_ptr<QueuePair>> queue_pairs_;
-  std::vector<QueuePair*> by_peer_;  // indexed by peer, then by channel
+  /// Those that have been used, in the same order. The others can have nothing to do.
+  std::vector<QueuePair*> used_;
+  std::vector<QueuePair*> by_peer_;  // the same, indexed by peer and then by channel
   std::size_t turn_ = 0;
   Packet packet_;  // reused, with its buffer
 };
