@@ -1,5 +1,5 @@
-set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp timers.cpp
-           tokens.cpp verilator.cpp)
+set(shared advice.cpp file_list.cpp model_header.cpp outline.cpp rtl.cpp stand_ins.cpp syntax.cpp
+           timer_probes.cpp timers.cpp tokens.cpp verilator.cpp)
 ubft_library(ubft_build COLD ${shared} PUBLIC ubft_models)
 
 set(own layout_code.cpp library_code.cpp main.cpp request.cpp)

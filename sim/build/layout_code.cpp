@@ -58,7 +58,8 @@ bool embeds_cpp(const std::filesystem::path& source) {
 /// The variables that a class's header declares, except arrays of ports.
 std::vector<std::string> members_in(std::string_view header) {
   std::vector<std::string> members;
-  for (std::string_view line : split_at('\n', between(header, "// DESIGN", "// INTERNAL VAR"))) {
+  header = header.substr(0, header.find("// INTERNAL VAR"));  // a second class may follow
+  for (std::string_view line : split_at('\n', between(header, "// DESIGN", "// CONSTRUCTORS"))) {
     line = trimmed(line);
     if (line.starts_with("VL_IN") || line.starts_with("VL_OUT")) {
       if (!holds(line, "((")) members.emplace_back(between(line, "(", ","));
@@ -118,7 +119,8 @@ std::string clock_members(const VerilatedClass& model, const std::vector<std::st
   std::vector<std::string> histories;
   std::ranges::copy_if(root, std::back_inserter(histories),
                        [](const std::string& name) { return name.starts_with("__Vtrig"); });
-  if (histories.size() != 1) return "";
+  // Verilator samples for `$past` and `assert property` before it follows the new inputs.
+  if (histories.size() != 1 || holds(all_code, "__Vsampled")) return "";
   Functions functions = functions_in(all_code);
   std::erase_if(functions, [](const auto& it) { return it.first.ends_with("_debug_assertions"); });
   std::string code;

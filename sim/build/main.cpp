@@ -73,15 +73,11 @@ class Tool {
     const CoreDescription core(TomlTable::read(file), file);
     if (core.timers.empty()) return {};
     const Outline outline = verilator_.outline(request_.rtl);
-    std::vector<ProvedTimer> timers;
-    for (const auto& [name, place] : core.timers) {
-      try {
-        add_once(timers, prove_timer(name, outline.text));
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", place, error.what()));
-      }
+    try {
+      return prove_timers(core.timers, outline.text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", core.timers_place, error.what()));
     }
-    return timers;
   }
 
   /// The RTL for each cluster size that needs a model of its own.

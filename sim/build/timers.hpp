@@ -15,13 +15,14 @@ struct ProvedTimer {
   std::vector<std::string> variables;
   /// The expressions that the counter is compared with.
   std::vector<std::string> limits;
-
-  bool operator==(const ProvedTimer&) const = default;
+  /// The casts that its value passes through, such as `16'`. Each may cut it short.
+  std::vector<std::string> casts;
 };
 
-/// `name` is `module.counter`. Throws InputError for any use of the counter that is not plainly a
+/// Each name is `module.counter`. Throws InputError for any use of a counter that is not plainly a
 /// load, a step or a comparison.
-ProvedTimer prove_timer(std::string_view name, std::string_view preprocessed);
+std::vector<ProvedTimer> prove_timers(const std::vector<std::string>& names,
+                                      std::string_view preprocessed);
 
 /// The name of the instance that add_probes() puts beside a timer.
 std::string probe_name(std::size_t timer);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "models/base/error.hpp"
+
 namespace ubft {
 namespace {
 
@@ -25,6 +27,17 @@ std::string name_in_rtl(std::string name) {
   return name.substr(std::string_view("TOP.").size());
 }
 
+Pin pin_of(const VerilatedScope* scope, const std::string& name) {
+  const VerilatedVar* found = scope != nullptr ? scope->varFind(name.c_str()) : nullptr;
+  if (found == nullptr) {
+    throw InputError("Verilator hides the timer " + name +
+                     "; use no __ or $ in its name or its module's");
+  }
+  if (found->entSize() > sizeof(std::uint64_t))
+    throw InputError("the timer " + name + " has more than 64 bits");
+  return {{static_cast<std::uint8_t*>(found->datap()), found->entSize()}, 64};
+}
+
 }  // namespace
 
 CoreState::CoreState(StateLayout layout, VerilatedContext& context) : layout_(std::move(layout)) {
@@ -33,11 +46,12 @@ CoreState::CoreState(StateLayout layout, VerilatedContext& context) : layout_(st
   for (const Timer& timer : timers_) {
     for (const Pin& variable : timer.variables) left_out.emplace_back(variable.storage());
   }
-  // A register's shadow copy is written before it is read in every cycle, so it is no state. A
+  // Verilator writes these copies of a register before it reads them, so they are no state. A
   // timer's would never repeat.
   for (const StateLayout::Instance& instance : layout_.instances) {
     for (const StateLayout::Member& member : instance.members) {
-      if (std::string_view(member.name).starts_with("__Vdly__"))
+      const std::string_view name = member.name;
+      if (name.starts_with("__Vdly__") || name.starts_with("__Vsampled"))
         left_out.push_back(storage_of(instance, member));
     }
   }
@@ -59,18 +73,13 @@ void CoreState::find_timers(VerilatedContext& context) {
     for (const auto& [path, probe] : *context.scopeNameMap()) {
       const std::string_view name = path;
       const std::size_t dot = name.rfind('.');
-      if (name.substr(dot + 1) != declared.probe || !is_ours(probe)) continue;
-      const VerilatedScope& module = *context.scopeFind(std::string(name.substr(0, dot)).c_str());
-      const auto pin = [](const VerilatedScope& scope, const std::string& variable) {
-        const VerilatedVar& found = *scope.varFind(variable.c_str());
-        return Pin({static_cast<std::uint8_t*>(found.datap()), found.entSize()}, 64);
-      };
-
-      Timer timer{.width = pin(*probe, "width")};
+      if (name.substr(dot + 1) != declared.probe || !is_ours(probe->symsp())) continue;
+      const VerilatedScope* module = context.scopeFind(std::string(name.substr(0, dot)).c_str());
+      Timer timer{.width = pin_of(probe, "width")};
       for (const char* variable : declared.variables)
-        timer.variables.push_back(pin(module, variable));
+        timer.variables.push_back(pin_of(module, variable));
       for (unsigned index = 0; index < declared.limits; ++index)
-        timer.limits.push_back(pin(*probe, "limit" + std::to_string(index)));
+        timer.limits.push_back(pin_of(probe, "limit" + std::to_string(index)));
       timers_.push_back(timer);
     }
   }

@@ -148,8 +148,8 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   }
   assign(data_files, file.texts("data_files"));
   assign(empty_modules, file.texts("empty_modules"));
-  for (const std::string& timer : file.texts("timers").value_or(std::vector<std::string>()))
-    timers.push_back({timer, file.place_of("timers")});
+  assign(timers, file.texts("timers"));
+  timers_place = file.place_of("timers");
   if (const auto scenario = file.text("scenario"))
     traits.scenario = std::filesystem::path(file_name).parent_path() / *scenario;
 

@@ -64,7 +64,8 @@ struct CoreDescription {
   std::vector<std::string> verilator_options;  // defines included
   std::vector<std::string> data_files;
   std::vector<std::string> empty_modules;
-  std::vector<Name> timers;  // each as `module.counter`
+  std::vector<std::string> timers;  // each as `module.counter`
+  std::string timers_place;
   CoreTraits traits;
 
   Name clock;

@@ -18,6 +18,7 @@ class Timeline : public RequestTracker {
   void on_ports(int replica, const CorePins& pins) override;
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
+  [[nodiscard]] std::optional<Window> needs_every_cycle() const override { return window_; }
   void finish();
 
  private:

@@ -12,21 +12,30 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+std::string module_with(std::string_view body) {
+  return fmt::format(
+      "module m #(parameter L = 9) (input clk, output reg y);\nreg [15:0] c = 0, n, "
+      "d;\n{}\nendmodule\n",
+      body);
+}
+
 ProvedTimer prove(std::string_view body, std::string_view elsewhere = "") {
-  return prove_timer("m.c", fmt::format("module m #(parameter L = 9) (input clk, output reg y);\n"
-                                        "reg [15:0] c = 0, n;\n{}\nendmodule\n{}",
-                                        body, elsewhere));
+  return prove_timers({"m.c"}, module_with(body) + std::string(elsewhere)).at(0);
 }
 
 TEST(Timer, ItsLimitsAreWhatItIsComparedWith) {
   for (const auto& [body, limit] : std::vector<std::pair<std::string, std::string>>{
            {"always @(posedge clk) if (c == L) c <= 0; else c <= c + 1;", "L"},
            {"always @(posedge clk) c <= #1 (c < L - 16'd1) ? (c + 16'd1) : '0;", "L - 16'd1"},
-           {"always @(posedge clk) y <= go && (2 * L) >> 1 <= c;", "( 2 * L ) >> 1"},
-           {"always @(posedge clk) y <= c <= 16'(L);", "16'( L )"},
-           {"always @(posedge clk) if (go & c != top.limit[3:0]) {y, c} <= 0;",
-            "top . limit [ 3 : 0 ]"},
+           {"always @(posedge clk) y <= go && (2 * L) >> 1 <= c;", "(2 * L) >> 1"},
+           {"always @(posedge clk) y <= c <= 16'(L);", "16'(L)"},
+           {"always @(posedge clk) if (go & c != top.limit[3:0]) {y, c} <= 0;", "top.limit[3:0]"},
            {"always @(posedge clk) if (c) c <= c - STEP;", "0"},
+           {"always @(posedge clk) c <= (c == L ? 0 : 16'(c + p::STEP));", "L"},
+           {"always @(c or go) y = 32'(c) == L;", "L"},
+           {"always @(posedge clk) c <= c ? c - 1 : L;", "0"},
+           {"always @(posedge clk) if (go && c) y <= 1;", "0"},
+           {"assign y = &c;", "'1"},
            {"assign y = !c;", "0"},
            {"assign y = go && |c;", "0"}}) {
     EXPECT_THAT(prove(body).limits, ElementsAre(limit)) << body;
@@ -41,7 +50,10 @@ TEST(Timer, ItsNextValueMayHaveAVariableOfItsOwn) {
 TEST(Timer, ACounterWhoseValueShowsInAnyOtherWayIsRefused) {
   for (const char* body : {"assign y = c[15];",
                            "assign y = c;",
-                           "assign y = &c;",
+                           "assign y = go & c && go;",
+                           "assign n = f(c + 1);",
+                           "assign n = t[go ? c : 0];",
+                           "always @(posedge clk) case (1) c <= 9: y <= 1; endcase",
                            "assign y = &c == 1;",
                            "assign y = ^c;",
                            "assign y = ~c == L;",
@@ -56,7 +68,7 @@ TEST(Timer, ACounterWhoseValueShowsInAnyOtherWayIsRefused) {
                            "assign n = c + 1; assign y = n == L;",
                            "assign n = c + 1; assign y = c == n;",
                            "assign n = (go ? c : 0) * 2;",
-                           "assign n = c ? 1 : 2 + c;",
+                           "assign n = go ? 1 : 2 + c;",
                            "always @(posedge clk) c <= c + c;",
                            "always @(posedge clk) c <= c * 2;",
                            "always @(posedge clk) c <= L - c;",
@@ -80,6 +92,26 @@ TEST(Timer, ACounterWhoseValueShowsInAnyOtherWayIsRefused) {
                         "\"m.c\" is not a timer"))
         << body;
   }
+}
+
+TEST(Timer, ALimitMustMeanOneThingInTheWholeModule) {
+  for (const char* body :
+       {"integer i; always @(posedge clk) for (i = 0; i < 4; i = i + 1) y <= c == 9 * i;",
+        "always @(posedge clk) foreach (t[i]) y <= c == i;",
+        "for (genvar i = 0; i < 4; i++) assign t[i] = c == i;",
+        "if (1) begin localparam L = 5; assign y = c == L; end",
+        "if (1) begin reg [3:0] a, d; assign y = c == d; end",
+        "function f(input [3:0] d); f = c == d; endfunction",
+        "always @(posedge clk) begin d = 5; y <= c == d; d = 9; end"}) {
+    EXPECT_TRUE(refuses([&] { prove(body); }, "which must be")) << body;
+  }
+}
+
+TEST(Timer, NoVariableIsMovedOnTwice) {
+  const std::string steps = module_with("assign n = c + 1; always @(posedge clk) c <= n;");
+  EXPECT_EQ(prove_timers({"m.n", "m.c", "m.c"}, steps).size(), 1);
+  const std::string merges = module_with("assign n = go ? c : d;");
+  EXPECT_TRUE(refuses([&] { prove_timers({"m.c", "m.d"}, merges); }, "both flow into `n`"));
 }
 
 TEST(Timer, NoOtherModuleMayReadIt) {
@@ -118,7 +150,7 @@ class Verilating : public Shell {
 TEST_F(Verilating, AWrongTimerGetsItsLineAndCause) {
   const char* body = "logic [7:0] c; always @(posedge clk) c <= c + 1; assign y = {7'b0, c[7]};";
   for (const auto& [timer, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"'k.c'", "\"k.c\" is not a timer: `c` is used in `assign y = { 7'b0 , c [ 7 ] }`"},
+           {"'k.c'", "\"k.c\" is not a timer: `c` is used in `assign y = {7'b0, c[7]}`"},
            {"'k.y'", "\"k.y\" is not a timer: its value leaves by the port `y`"},
            {"'k.d'", "\"k.d\" is not a timer: the module has no \"d\""},
            {"'j.c'", "\"j.c\" is not a timer: the RTL has no module \"j\""},
@@ -150,7 +182,7 @@ TEST_F(Verilating, OnlyACoreThatCannotTellIsEvaluatedOnceACycle) {
   for (const char* body :
        {"logic [7:0] q; always @(posedge clk) q <= a; assign y = q + a;",
         "always @(negedge clk) y <= a;", "always @(posedge clk or negedge clk) y <= a;",
-        "always @(posedge clk) y <= a + 8'(clk);",
+        "always @(posedge clk) y <= a + 8'(clk);", "always @(posedge clk) y <= $past(a + y);",
         "always @(posedge clk or negedge rst_n) y <= rst_n ? a : 0;",
         "always @(posedge clk) y <= a; always_comb assert (a != 3);"}) {
     EXPECT_EQ(verdict_on(body), "\"\", ") << body;

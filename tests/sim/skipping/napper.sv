@@ -56,7 +56,7 @@ module napper (
     if (!waiting_q) {m_axi_arvalid, waiting_q} <= '1;
     if (m_axi_rvalid) begin
       word_q <= m_axi_rdata;
-      wheel_q <= wheel_q + 10'd3;
+      wheel_q <= 10'(wheel_q + 3);
       waiting_q <= 1'b0;
       if (rst_n && habit == Asserts) assert (0);
     end
@@ -79,3 +79,10 @@ module napper (
     end
   end
 endmodule
+
+// A class gets a C++ header of an unusual shape.
+package napper_pkg;
+  class unused;
+    int value;
+  endclass
+endpackage
