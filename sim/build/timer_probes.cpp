@@ -26,8 +26,8 @@ void add_probes(const std::vector<ProvedTimer>& timers, Rtl& rtl,
     for (std::size_t limit = 0; limit < limits.size(); ++limit) {
       ports += ", " + fmt::format(fmt::runtime(port), fmt::format("limit{}", limit));
       // The limit is worked out as wide as in the comparison, and then cut to the counter's width.
-      values += fmt::format(", {{({0} ^ {0}) | ({1})}} & {{$bits({0}){{1'b1}}}}", variables[0],
-                            limits[limit]);
+      values += fmt::format(", $unsigned(({0} ^ {0}) | ({1})) & {{$bits({0}){{1'b1}}}}",
+                            variables[0], limits[limit]);
     }
     probes += fmt::format("module {0} ({1});\nendmodule\nbind {2} {0} {0} ({3});\n",
                           probe_name(index), ports, module, values);

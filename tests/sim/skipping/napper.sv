@@ -25,7 +25,7 @@ module napper (
   logic [19:0] left_q, left_d;
   always_comb begin
     left_d = left_q - 1'b1;
-    if (!left_q) left_d = interval;
+    if (left_q == 0) left_d = interval;
   end
 
   // Up to a parameter, on another clock.
@@ -56,7 +56,7 @@ module napper (
     if (!waiting_q) {m_axi_arvalid, waiting_q} <= '1;
     if (m_axi_rvalid) begin
       word_q <= m_axi_rdata;
-      wheel_q <= 10'(wheel_q + 3);
+      wheel_q <= 10'(wheel_q + 10'd3);
       waiting_q <= 1'b0;
       if (rst_n && habit == Asserts) assert (0);
     end
