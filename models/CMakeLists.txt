@@ -2,14 +2,14 @@ file(GLOB profiles CONFIGURE_DEPENDS profiles/*.toml)
 ubft_bundle(bundled_profiles ${profiles})
 
 ubft_library(ubft_models
-  HOT base/bits.cpp base/context.cpp base/random.cpp words.cpp
+  HOT base/append.cpp base/bits.cpp base/context.cpp base/random.cpp words.cpp io/escape.cpp
       host/kvstore.cpp host/memory.cpp host/signer.cpp
       faults/effects.cpp faults/fate.cpp
       roce/fabric.cpp roce/hazards.cpp roce/landings.cpp roce/late_writes.cpp roce/model_stack.cpp
       roce/network.cpp roce/pipeline.cpp roce/plugged_stack.cpp roce/profile.cpp roce/requester.cpp
       roce/responder.cpp roce/stack.cpp
   COLD base/error.cpp base/size.cpp base/time.cpp
-       io/escape.cpp io/files.cpp io/program.cpp io/toml_table.cpp
+       io/files.cpp io/program.cpp io/toml_table.cpp
        faults/plan.cpp roce/profile_toml.cpp ${bundled_profiles}
   PUBLIC fmt::fmt
   PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_sodium PkgConfig::ubft_xxhash)

@@ -1,12 +1,10 @@
 #include "models/words.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <ostream>
 #include <utility>
 #include <vector>
 
+#include "models/base/append.hpp"
 #include "models/base/error.hpp"
 
 namespace ubft {
@@ -19,15 +17,18 @@ std::ostream& print(std::ostream& out, const Word& word) {
 
 }  // namespace
 
-std::string Layout::describe(Bytes word) const {
-  std::vector<std::string> parts;
+std::string Layout::reserved_text(Bytes word) const {
   std::vector<std::uint8_t> reserved(word.begin(), word.end());
-  for (const Field& field : fields) {
-    parts.push_back(fmt::format("{}={}", field.name, field.text(word)));
-    field.set(reserved, 0);
-  }
-  if (!reserved_is_zero(word)) parts.push_back("reserved=" + to_hex(reserved));
-  return fmt::to_string(fmt::join(parts, " "));
+  for (const Field& field : fields) field.set(reserved, 0);
+  return to_hex(reserved);
+}
+
+std::string Layout::describe(Bytes word) const {
+  std::string text;
+  for (const Field& field : fields)
+    append(text, text.empty() ? "" : " ", field.name, "=", field.text(word));
+  if (!reserved_is_zero(word)) append(text, " reserved=", reserved_text(word));
+  return text;
 }
 
 const Layout& find_layout(std::string_view name) {

@@ -33,6 +33,9 @@ struct Layout {
     return seen == 0;
   }
 
+  /// Internal. The word in hex, with its fields at 0.
+  [[nodiscard]] std::string reserved_text(Bytes word) const;
+
   /// "name=value" for each field, and for the reserved bits if any is set.
   [[nodiscard]] std::string describe(Bytes word) const;
 };

@@ -1,11 +1,11 @@
 #include "models/base/bits.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 
+#include "models/base/append.hpp"
 #include "models/base/error.hpp"
 #include "models/base/text.hpp"
 
@@ -30,14 +30,48 @@ Number number_in(std::string_view text, int base) {
   return {digits, base};
 }
 
+constexpr std::uint8_t kNoDigit = 0xff;
+constexpr auto kDigitValues = [] {
+  std::array<std::uint8_t, 256> values{};
+  values.fill(kNoDigit);
+  for (std::uint8_t value = 0; value < 16; ++value)
+    values[static_cast<unsigned char>("0123456789abcdef"[value])] = value;
+  return values;
+}();
+
+/// Fills `word` from lower-case hex digits. Returns false if they are anything else, or too many.
+[[gnu::flatten]] bool fill_from_digits(std::string_view digits, MutableBytes word) {
+  if (digits.size() > 2 * word.size()) return false;
+  const auto value_at = [&](std::size_t place) -> unsigned {
+    return kDigitValues[static_cast<unsigned char>(digits[digits.size() - 1 - place])];
+  };
+  std::ranges::fill(word, std::uint8_t{0});
+  unsigned seen = 0;
+  for (std::size_t i = 0; i < digits.size() / 2; ++i) {
+    const unsigned low = value_at(2 * i);
+    const unsigned high = value_at(2 * i + 1);
+    seen |= low | high;
+    word[i] = static_cast<std::uint8_t>(high << 4 | low);
+  }
+  if (digits.size() % 2 != 0) {
+    word[digits.size() / 2] = static_cast<std::uint8_t>(value_at(digits.size() - 1));
+    seen |= word[digits.size() / 2];
+  }
+  return seen != kNoDigit;
+}
+
 }  // namespace
 
 std::string Field::text(Bytes word) const {
-  return shown_in_hex ? fmt::format("{:#x}", get(word)) : std::to_string(get(word));
+  std::string value;
+  shown_in_hex ? append(value, Hex{get(word)}) : append(value, get(word));
+  return value;
 }
 
 std::string to_hex(Bytes word) {
-  return fmt::format("0x{:02x}", fmt::join(word.rbegin(), word.rend(), ""));
+  std::string hex;
+  append(hex, word);
+  return hex;
 }
 
 bool has_unknown_digits(std::string_view text) {
@@ -47,19 +81,17 @@ bool has_unknown_digits(std::string_view text) {
 }
 
 void from_hex(std::string_view text, MutableBytes word) {
+  // A log has millions of words, which need no tidying.
+  if (text.size() > 2 && text[0] == '0' && text[1] == 'x' && fill_from_digits(text.substr(2), word))
+    return;
   auto [digits, base] = number_in(text, 16);
   if (base != 16 || digits.empty() ||
       digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
     throw InputError(fmt::format("{} is not a hexadecimal word", quote(text)));
   }
   digits.erase(0, digits.find_first_not_of('0'));
-  if (digits.size() > word.size() * 2) {
+  if (!fill_from_digits(digits, word)) {
     throw InputError(fmt::format("{} is wider than {} bits", quote(text), word.size() * 8));
-  }
-  digits.insert(0, word.size() * 2 - digits.size(), '0');
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    const char* pair = &digits[digits.size() - 2 * i - 2];
-    std::from_chars(pair, pair + 2, word[i], 16);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "models/base/append.hpp"
+
 namespace ubft {
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {
@@ -16,9 +18,11 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(
-      safe, [](unsigned char it) { return std::iscntrl(it) != 0; }, '?');
+  std::string safe;
+  append(safe, text);
+  for (char& letter : safe) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7f') letter = '?';
+  }
   return safe;
 }
 

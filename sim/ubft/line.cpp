@@ -7,31 +7,32 @@
 #include <algorithm>
 #include <vector>
 
+#include "models/base/append.hpp"
 #include "models/base/error.hpp"
 
 namespace ubft::line {
 namespace {
 
-std::string describe_batch(Bytes line) {
-  std::vector<std::uint64_t> values;
-  std::vector<std::uint64_t> groups;
-  for (unsigned i = 0; i < std::min<std::uint64_t>(kSize.get(line), kBatchSize); ++i) {
-    values.push_back(value(i).get(line));
-    groups.push_back(group(i).get(line));
-  }
-  return fmt::format("origin={} serial={} values=[{}] groups=[{}]", kOrigin.get(line),
-                     kSerial.get(line), fmt::join(values, ","), fmt::join(groups, ","));
+void append_batch(std::string& text, Bytes line) {
+  const std::uint64_t size = std::min<std::uint64_t>(kSize.get(line), kBatchSize);
+  append(text, "origin=", kOrigin.get(line), " serial=", kSerial.get(line), " values=[");
+  for (unsigned i = 0; i < size; ++i) append(text, i > 0 ? "," : "", value(i).get(line));
+  append(text, "] groups=[");
+  for (unsigned i = 0; i < size; ++i) append(text, i > 0 ? "," : "", group(i).get(line));
+  append(text, "]");
 }
 
-std::string describe_broadcast(Bytes line) {
-  if (kTopic.get(line) != kPrepare) return fmt::format("topic={}", kTopic.get(line));
-  return fmt::format("PREPARE view={} {}", kView.get(line), describe_batch(line));
+void append_broadcast(std::string& text, Bytes line) {
+  if (kTopic.get(line) != kPrepare) return append(text, "topic=", kTopic.get(line));
+  append(text, "PREPARE view=", kView.get(line), " ");
+  append_batch(text, line);
 }
 
-std::string describe_promises(Bytes line) {
-  return fmt::format("view={} will_certify={} will_commit={}{}{}", kPromisesView.get(line),
-                     kWillCertify.get(line), kWillCommit.get(line),
-                     kSlow.get(line) != 0 ? " slow" : "", kProbe.get(line) != 0 ? " probe" : "");
+void append_promises(std::string& text, Bytes line) {
+  append(text, "view=", kPromisesView.get(line), " will_certify=", kWillCertify.get(line));
+  append(text, " will_commit=", kWillCommit.get(line));
+  if (kSlow.get(line) != 0) append(text, " slow");
+  if (kProbe.get(line) != 0) append(text, " probe");
 }
 
 std::string describe_record(Bytes line) {
@@ -116,21 +117,24 @@ std::uint32_t checksum_of(Bytes line) {
 }
 
 std::string describe(Bytes line) {
-  const auto named = [&](std::string_view kind, const std::string& body) {
-    return fmt::format("{} {} {}{}", kind, kNumber.get(line), body,
-                       kChecksum.get(line) == checksum_of(line) ? "" : " BAD_CHECKSUM");
+  const auto named = [&](std::string_view kind, void (*append_body)(std::string&, Bytes)) {
+    std::string text;
+    append(text, kind, " ", kNumber.get(line), " ");
+    append_body(text, line);
+    if (kChecksum.get(line) != checksum_of(line)) append(text, " BAD_CHECKSUM");
+    return text;
   };
   switch (static_cast<Kind>(kKind.get(line))) {
     case Kind::kRequest:
-      return named("REQUEST", describe_batch(line));
+      return named("REQUEST", append_batch);
     case Kind::kRequestEcho:
-      return named("REQUEST_ECHO", describe_batch(line));
+      return named("REQUEST_ECHO", append_batch);
     case Kind::kLock:
-      return named("LOCK", describe_broadcast(line));
+      return named("LOCK", append_broadcast);
     case Kind::kLocked:
-      return named("LOCKED", describe_broadcast(line));
+      return named("LOCKED", append_broadcast);
     case Kind::kPromises:
-      return named("PROMISES", describe_promises(line));
+      return named("PROMISES", append_promises);
     case Kind::kRecord:
       return describe_record(line);
   }
