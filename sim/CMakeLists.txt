@@ -49,7 +49,7 @@ ubft_library(ubft_cluster
 # Everything else that `run` needs.
 ubft_bundle(bundled_scenarios scenario/default.toml)
 ubft_library(ubft_scenario
-  HOT record/capture.cpp record/log.cpp record/transaction.cpp
+  HOT ../models/io/json_writer.cpp record/capture.cpp record/log.cpp record/transaction.cpp
       report/port_activity.cpp report/round_recorder.cpp report/timeline.cpp
       scenario/final_memory.cpp debug/investigator.cpp
       ubft/forger.cpp ubft/line.cpp ubft/slow_path_watch.cpp ubft/ubft_adversary.cpp
@@ -69,14 +69,15 @@ ubft_library(ubft_scenario
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/references/*.csv)
 ubft_bundle(bundled_references ${references})
 ubft_library(ubft_tools
-  HOT record/log_diff.cpp record/log_reader.cpp sweep/transfer.cpp rdma/run.cpp rdma/script.cpp
+  HOT ../models/io/json_reader.cpp record/log_diff.cpp record/log_reader.cpp
+      sweep/transfer.cpp rdma/run.cpp rdma/script.cpp
   COLD sweep/consensus_sweep.cpp sweep/curve.cpp sweep/failover_sweep.cpp sweep/plot.cpp
        sweep/rdma_sweep.cpp sweep/reference.cpp ${bundled_references} rdma/report.cpp
        regress/plan.cpp regress/regress.cpp regress/regression.cpp regress/regression_html.cpp
        regress/regression_json.cpp regress/regression_junit.cpp regress/regression_summary.cpp
        regress/workers.cpp fuzz/generator.cpp fuzz/shrinker.cpp
   PUBLIC ubft_csv ubft_scenario
-  PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml)
+  PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson)
 
 ubft_library(ubft_run_command
   COLD cli/command_line.cpp cli/options.cpp cli/run_command.cpp

@@ -19,6 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// With the usual 4 KiB, the system calls cost about as much as making a log's text.
+constexpr std::size_t kOutputBufferBytes = 64 << 10;
+
 std::string last_error(const fs::path& file, std::string_view action) {
   return fmt::format("{}: cannot {}: {}", file.string(), action,
                      std::generic_category().message(errno));
@@ -142,6 +145,8 @@ OutputFile::OutputFile(const fs::path& target) : target_(target), draft_(target)
     stream_.reset(std::fopen(draft_.c_str(), "we"));
   }
   if (!stream_) refuse_to_create(target);
+  buffer_.resize(kOutputBufferBytes);
+  std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
 }
 
 OutputFile::~OutputFile() {

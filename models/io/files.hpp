@@ -78,6 +78,7 @@ class OutputFile {
  private:
   std::filesystem::path target_;
   std::filesystem::path draft_;
+  std::vector<char> buffer_;  // the stream's, so it must outlive the stream
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
 };
 

@@ -52,14 +52,19 @@ ExitCode print(const LogDiff& diff, bool ignores_timing) {
   return diff.report.empty() ? kPassed : kCheckFailed;
 }
 
+bool put(std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size();
+}
+
 ExitCode print_log(const LogArguments& arguments) {
   LogReader log(arguments.log);
   const TransactionFilter filter = filter_from(arguments, log.start());
   if (!arguments.as_json) fmt::print("{}", Transaction::heading());
-  while (const std::optional<LogReader::Entry> entry = log.next()) {
+  while (const LogReader::Entry* entry = log.next()) {
     if (!filter.passes(entry->transaction)) continue;
-    fmt::print("{}",
-               arguments.as_json ? std::string(entry->line) + '\n' : entry->transaction.to_line());
+    // The caller reports a write that failed.
+    if (!(arguments.as_json ? put(entry->line) && put("\n") : put(entry->transaction.to_line())))
+      break;
   }
   return kPassed;
 }
@@ -90,7 +95,7 @@ ExitCode replay_log(const LogArguments& arguments) {
   scenario.cluster.bundle = arguments.out;
   if (scenario.cluster.replicas != recorded.start().replicas)
     throw InputError(arguments.log + ":1: `replicas` and `settings` disagree");
-  while (const std::optional<LogReader::Entry> entry = recorded.next()) {
+  while (const LogReader::Entry* entry = recorded.next()) {
     if (entry->proposal) scenario.proposals.push_back(*entry->proposal);
   }
   // If the recorded run was cut off, do not count anything after its end as a difference.

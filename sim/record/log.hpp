@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/io/files.hpp"
+#include "models/io/json_writer.hpp"
 #include "models/roce/events.hpp"
 #include "sim/checkers/observer.hpp"
 #include "sim/record/message_namer.hpp"
@@ -38,7 +39,10 @@ class Log : public Observer {
   void finish(Cycle cycles, std::string_view digest, std::string_view result);
 
  private:
+  void end_line() { line_.write_to(file_, "\n"); }
+
   OutputFile file_;
+  JsonWriter line_;
   MessageNamer message_of_;
   Clock clock_;
   bool with_memory_;

@@ -1,11 +1,12 @@
 #include "sim/record/log_diff.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <cstdlib>
 #include <map>
 
 #include "models/base/context.hpp"
 #include "models/base/error.hpp"
+#include "models/base/fifo.hpp"
 #include "models/base/format.hpp"
 #include "models/io/escape.hpp"
 
@@ -27,28 +28,32 @@ class Matcher {
  public:
   explicit Matcher(bool ignores_timing) : ignores_timing_(ignores_timing) {}
 
-  void take(std::size_t side, Transaction transaction) {
-    Lane& lane = lanes_[{transaction.replica, transaction.name}];
+  void take(std::size_t side, const Transaction& transaction) {
+    Lane& lane = lanes_[transaction.replica][transaction.name];
     if (lane.waiting.empty() || lane.side == side) {
       // Once a difference is found, only transactions that already wait can show an earlier one.
-      if (!difference_) lane.waiting.push_back(std::move(transaction));
+      if (!difference_) lane.push(transaction);
       lane.side = side;
       return;
     }
-    Pair pair = pop(lane);
-    pair.sides[side] = std::move(transaction);
-    const bool same = pair.sides[0]->fields == pair.sides[1]->fields &&
-                      (ignores_timing_ || pair.sides[0]->cycle == pair.sides[1]->cycle);
-    if (same) {
+    const Transaction& partner = lane.waiting.front();
+    if ((ignores_timing_ || partner.cycle == transaction.cycle) &&
+        partner.carries_the_same_as(transaction)) {
       ++equal_;
-    } else {
-      note(std::move(pair));
+      ++lane.paired;
+      lane.waiting.pop();
+      return;
     }
+    Pair pair = pop(lane);
+    pair.sides[side] = transaction;
+    note(std::move(pair));
   }
 
   const std::optional<Pair>& finish() {
-    for (auto& [key, lane] : lanes_) {
-      if (!lane.waiting.empty()) note(pop(lane));
+    for (auto& [replica, its_lanes] : lanes_) {
+      for (auto& [port, lane] : its_lanes) {
+        if (!lane.waiting.empty()) note(pop(lane));
+      }
     }
     return difference_;
   }
@@ -57,15 +62,18 @@ class Matcher {
 
  private:
   struct Lane {
-    std::deque<Transaction> waiting;
+    Fifo<Transaction> waiting;
     std::size_t side = 0;  // the log that is ahead
     std::uint64_t paired = 0;
+
+    // append.cpp says why this is flattened.
+    [[gnu::flatten]] void push(const Transaction& transaction) { waiting.push(transaction); }
   };
 
   static Pair pop(Lane& lane) {
     Pair pair{.position = lane.paired++};
     pair.sides[lane.side] = std::move(lane.waiting.front());
-    lane.waiting.pop_front();
+    lane.waiting.pop();
     return pair;
   }
 
@@ -75,10 +83,19 @@ class Matcher {
   }
 
   bool ignores_timing_;
-  std::map<std::pair<int, std::string>, Lane> lanes_;
+  std::map<int, std::map<std::string, Lane>> lanes_;  // by replica and port
   std::optional<Pair> difference_;
   std::uint64_t equal_ = 0;
 };
+
+/// The logs are read in step by cycle. But if one run was quicker throughout, ever more of its
+/// transactions would wait for their partners, so the other log is then read ahead.
+std::size_t side_to_take(const std::array<const Transaction*, 2>& heads, std::int64_t lead) {
+  constexpr std::int64_t kMostLead = 4096;
+  if (heads[0] == nullptr || heads[1] == nullptr) return heads[0] != nullptr ? 0 : 1;
+  if (std::abs(lead) > kMostLead) return lead > 0 ? 1 : 0;
+  return heads[0]->cycle <= heads[1]->cycle ? 0 : 1;
+}
 
 std::vector<ComparedField> compare_fields(const Transaction& first, const Transaction& second,
                                           bool ignores_timing) {
@@ -93,8 +110,8 @@ std::vector<ComparedField> compare_fields(const Transaction& first, const Transa
     const std::string value = usual.contains(name) ? usual.at(name) : "none";
     return row != rows.end() ? *row : rows.emplace_back(ComparedField{name, value, value});
   };
-  for (const auto& [name, value] : first.fields) row_for(name).expected = printable(value);
-  for (const auto& [name, value] : second.fields) row_for(name).actual = printable(value);
+  for (const auto& [name, value] : first.fields()) row_for(name).expected = printable(value);
+  for (const auto& [name, value] : second.fields()) row_for(name).actual = printable(value);
   std::erase_if(rows, [](const ComparedField& row) {
     return row.name.starts_with("bytes ") && !row.differs();
   });
@@ -109,8 +126,9 @@ std::string describe(const Pair& pair, const LogDiff::Options& options) {
   const std::array<std::string, 2> names{printable(options.names[0]), printable(options.names[1])};
   for (std::size_t side = 0; side < 2; ++side) {
     const std::optional<Transaction>& it = pair.sides[side];
-    report += it ? fmt::format("  {}: cycle {}, {}\n", names[side], it->cycle, printable(it->text))
-                 : fmt::format("  {}: has none\n", names[side]);
+    report +=
+        it ? fmt::format("  {}: cycle {}, {}\n", names[side], it->cycle, printable(it->text()))
+           : fmt::format("  {}: has none\n", names[side]);
   }
   if (!pair.sides[0] || !pair.sides[1]) return report;
   return report + '\n' +
@@ -126,19 +144,21 @@ LogDiff LogDiff::of(LogReader& first, LogReader& second, const Options& options)
     throw InputError(fmt::format("{}: it was written without --log-memory, so it has no m_axi",
                                  (first.start().has_memory ? second : first).name()));
   }
-  const auto next_of = [&](LogReader& log) -> std::optional<Transaction> {
-    while (std::optional<LogReader::Entry> entry = log.next()) {
+  const auto next_of = [&](LogReader& log) -> const Transaction* {
+    while (const LogReader::Entry* entry = log.next()) {
       if (entry->transaction.is_event("axi_") && !both_have_memory) continue;
       if (entry->transaction.is_event("rdma_") && options.filter.ports.empty()) continue;
-      if (options.filter.passes(entry->transaction)) return std::move(entry->transaction);
+      if (options.filter.passes(entry->transaction)) return &entry->transaction;
     }
-    return {};
+    return nullptr;
   };
   Matcher matcher(options.ignores_timing);
-  std::array<std::optional<Transaction>, 2> heads{next_of(first), next_of(second)};
+  std::array heads{next_of(first), next_of(second)};
+  std::int64_t lead = 0;  // how many more transactions the first log has given
   while (heads[0] || heads[1]) {
-    const std::size_t side = heads[0] && (!heads[1] || heads[0]->cycle <= heads[1]->cycle) ? 0 : 1;
-    matcher.take(side, std::move(*heads[side]));
+    const std::size_t side = side_to_take(heads, lead);
+    matcher.take(side, *heads[side]);
+    lead += side == 0 ? 1 : -1;
     heads[side] = next_of(side == 0 ? first : second);
   }
   const std::optional<Pair>& difference = matcher.finish();

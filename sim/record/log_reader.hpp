@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <optional>
 
 #include "models/host/kvstore.hpp"
@@ -27,29 +28,33 @@ class LogReader {
   struct Entry {
     Transaction transaction;
     std::optional<ScheduledProposal> proposal;  // on `input`
-    std::string_view line;                      // valid until the next entry is read
+    std::string_view line;
   };
 
   explicit LogReader(const std::filesystem::path& file);
+  ~LogReader();
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Start& start() const { return start_; }
 
-  /// Returns nothing at the end of the log.
-  std::optional<Entry> next();
+  /// Null at the end of the log. The entry is valid until the next is read.
+  const Entry* next();
 
   /// The cycle at which a failure or a signal cut the run off, if one did. Known only at the end of
   /// the log.
   [[nodiscard]] std::optional<Cycle> cut_off_at() const { return cut_off_at_; }
 
  private:
+  class Decoder;
+
   /// Skips blank lines. Empty at the end of the file.
   std::string_view read_line(std::size_t longest);
   [[noreturn]] void refuse(std::string_view cause) const;
 
   std::string name_;
   std::ifstream stream_;
-  std::vector<char> buffer_;
+  std::unique_ptr<char[]> buffer_;
+  std::unique_ptr<Decoder> decoder_;
   std::size_t line_number_ = 0;
   Start start_;
   bool ended_ = false;

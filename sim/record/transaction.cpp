@@ -1,17 +1,32 @@
 #include "sim/record/transaction.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "models/base/format.hpp"
+#include "models/base/append.hpp"
 #include "models/io/escape.hpp"
 #include "models/roce/events.hpp"
 #include "sim/bus/sidebands.hpp"
 #include "sim/kernel/design.hpp"
 
+// What runs for each line of a log is flattened, for the reason that append.cpp gives.
 namespace ubft {
 namespace {
 
-constexpr std::string_view kColumns = "{:>10}  {:>7}  {:<16}  {}\n";
+/// The blanks that fill a column up.
+std::string_view padding(std::string_view text, std::size_t width) {
+  constexpr std::string_view kBlanks = "                ";
+  return kBlanks.substr(0, width - std::min(text.size(), width));
+}
+
+std::string in_columns(std::string_view cycle, std::string_view replica, std::string_view port,
+                       std::string_view word) {
+  std::string line;
+  append(line, padding(cycle, 10), cycle, "  ", padding(replica, 7), replica, "  ");
+  append(line, port, padding(port, 16), "  ", word, "\n");
+  return line;
+}
 
 /// Without leading zeros.
 std::string to_short_hex(Bytes word) {
@@ -19,42 +34,24 @@ std::string to_short_hex(Bytes word) {
   return hex.erase(2, std::min(hex.find_first_not_of('0', 2), hex.size() - 1) - 2);
 }
 
-/// How many bytes there are up to the last that is kept.
-std::size_t kept_length(std::size_t bytes, Bytes keep) {
-  while (!keep.empty() && bytes > 1 && !bit_of(keep, bytes - 1)) --bytes;
-  return bytes;
-}
-
 bool keeps_all(std::size_t bytes, Bytes keep) {
-  for (std::size_t i = 0; i < bytes && !keep.empty(); ++i) {
-    if (!bit_of(keep, i)) return false;
+  for (std::size_t first = 0; first < bytes && !keep.empty(); first += 8) {
+    const std::uint64_t wanted =
+        low_bits(static_cast<unsigned>(std::min<std::size_t>(8, bytes - first)));
+    if ((keep[first / 8] & wanted) != wanted) return false;
   }
   return true;
 }
 
+const Layout* layout_of(const Transaction& it) {
+  return it.port ? role_of(*it.port).layout : nullptr;
+}
+
 }  // namespace
 
-Transaction Transaction::of(const Transfer& transfer, const std::string& message) {
-  const bool has_no_role = transfer.port == Port::kOther;
-  Transaction it{transfer.cycle, transfer.replica,
-                 std::string(has_no_role ? transfer.stream : name_of(transfer.port)), has_no_role};
-  if (const Layout* layout = role_of(transfer.port).layout) {
-    std::vector<std::uint8_t> word(transfer.data.begin(), transfer.data.end());
-    for (const Field& field : layout->fields) {
-      it.add(field.name, field.text(word));
-      field.set(word, 0);
-    }
-    if (!layout->reserved_is_zero(word)) it.add("reserved", to_hex(word));
-  } else if (!transfer.data.empty()) {
-    it.add_data(transfer.data, transfer.keep);
-    if (!message.empty()) it.text = message;
-  }
-  if (!keeps_all(transfer.data.size(), transfer.keep)) it.add("keep", to_short_hex(transfer.keep));
-  if (!transfer.last) it.add("last", "false");
-  for (const Sideband& sideband : kSidebands) {
-    if (transfer.sidebands != nullptr && !(transfer.sidebands->*sideband.value).empty())
-      it.add(sideband.name, to_short_hex(transfer.sidebands->*sideband.value));
-  }
+Transaction Transaction::of(const Transfer& transfer, std::string_view message) {
+  Transaction it;
+  it.assign(transfer, message);
   return it;
 }
 
@@ -63,39 +60,106 @@ Transaction Transaction::of(const RdmaEvent& event, Clock clock) {
   Transaction it{clock.cycles_in(event.time),
                  landed && event.op == Meta::kWrite ? event.responder : event.requester,
                  landed ? "rdma_landed" : "rdma_dropped"};
-  it.add("from", std::to_string(event.requester));
-  it.add("to", std::to_string(event.responder));
-  it.add("op", std::to_string(event.op));
-  it.add("raddr", fmt::format("{:#x}", event.raddr));
-  it.add("len", std::to_string(event.len));
-  if (!landed) it.add("cause", std::string(event.dropped_because));
+  it.details = {{"from", std::to_string(event.requester)},
+                {"to", std::to_string(event.responder)},
+                {"op", std::to_string(event.op)},
+                {"raddr", fmt::format("{:#x}", event.raddr)},
+                {"len", std::to_string(event.len)}};
+  if (!landed) it.add_detail("cause") = event.dropped_because;
   return it;
 }
 
-void Transaction::add(std::string_view field, const std::string& value) {
-  fields.emplace_back(field, value);
-  text += fmt::format("{}{}={}", text.empty() ? "" : " ", field, value);
+void Transaction::assign(const Transfer& transfer, std::string_view its_message) {
+  assign_event(transfer.cycle, transfer.replica,
+               transfer.port == Port::kOther ? transfer.stream : name_of(transfer.port));
+  port = transfer.port;
+  const Bytes data = transfer.data;
+  if (const Layout* layout = layout_of(*this)) {
+    // A wider port carries the same word, as long as its extra bits are 0.
+    set_data(layout->reserved_is_zero(data) ? data.first(layout->bytes) : data, {});
+  } else if (!data.empty()) {
+    set_data(data, transfer.keep);
+    append(message, its_message);
+  }
+  if (!keeps_all(data.size(), transfer.keep)) add_detail("keep") = to_short_hex(transfer.keep);
+  if (!transfer.last) append(add_detail("last"), "false");
+  for (const Sideband& sideband : kSidebands) {
+    if (transfer.sidebands != nullptr && !(transfer.sidebands->*sideband.value).empty())
+      add_detail(sideband.name) = to_short_hex(transfer.sidebands->*sideband.value);
+  }
 }
 
-void Transaction::add_data(Bytes data, Bytes keep) {
-  std::vector<std::uint8_t> word(data.begin(), data.end());
+[[gnu::flatten]] void Transaction::assign_event(Cycle when, int owner, std::string_view event) {
+  cycle = when;
+  replica = owner;
+  name.clear();
+  append(name, event);
+  port.reset();
+  word.clear();
+  kept_length = 0;
+  message.clear();
+  details.clear();
+}
+
+[[gnu::flatten]] std::string& Transaction::add_detail(std::string_view field) {
+  Detail& detail = details.emplace_back();
+  detail.name = field;
+  return detail.value;
+}
+
+[[gnu::flatten]] void Transaction::set_data(Bytes data, Bytes keep) {
+  word.assign(data.begin(), data.end());
   zero_unkept(word, keep);
-  for (std::size_t first = 0; first < word.size(); first += 8) {
-    const std::size_t count = std::min<std::size_t>(8, word.size() - first);
-    fields.emplace_back(fmt::format("bytes {}-{}", first, first + count - 1),
-                        to_hex(Bytes(word).subspan(first, count)));
+  kept_length = word.size();
+  while (!keep.empty() && kept_length > 1 && !bit_of(keep, kept_length - 1)) --kept_length;
+}
+
+[[gnu::flatten]] bool Transaction::is_event(std::string_view prefix) const {
+  return !port && name.starts_with(prefix);
+}
+
+[[gnu::flatten]] bool Transaction::carries_the_same_as(const Transaction& other) const {
+  return layout_of(*this) == layout_of(other) && word == other.word && details == other.details;
+}
+
+std::vector<std::pair<std::string, std::string>> Transaction::fields() const {
+  std::vector<std::pair<std::string, std::string>> all;
+  if (const Layout* layout = layout_of(*this)) {
+    for (const Field& field : layout->fields) all.emplace_back(field.name, field.text(word));
+    if (!layout->reserved_is_zero(word)) all.emplace_back("reserved", layout->reserved_text(word));
+  } else {
+    for (std::size_t first = 0; first < word.size(); first += 8) {
+      const std::size_t count = std::min<std::size_t>(8, word.size() - first);
+      all.emplace_back(fmt::format("bytes {}-{}", first, first + count - 1),
+                       to_hex(Bytes(word).subspan(first, count)));
+    }
   }
-  text += fmt::format("{}data={}", text.empty() ? "" : " ",
-                      to_hex(Bytes(word).first(kept_length(word.size(), keep))));
+  const auto word_fields = std::ssize(all);
+  for (const Detail& detail : details) all.emplace_back(detail.name, detail.value);
+  if (!port) std::rotate(all.begin(), all.begin() + word_fields, all.end());
+  return all;
+}
+
+std::string Transaction::text() const {
+  const Layout* layout = layout_of(*this);
+  std::string all = layout != nullptr ? layout->describe(word) : message;
+  const auto add = [&](std::string_view field, const auto& value) {
+    append(all, all.empty() ? "" : " ", field, "=", value);
+  };
+  const Bytes data = Bytes(word).first(kept_length);
+  // A handshake's word comes before its details, and an event's after them.
+  if (port && all.empty() && !data.empty()) add("data", data);
+  for (const Detail& detail : details) add(detail.name, detail.value);
+  if (!port && !data.empty()) add("data", data);
+  return all;
 }
 
 std::string Transaction::to_line() const {
-  return fmt::format(kColumns, cycle, replica, printable(name), printable(text));
+  return in_columns(fmt::format_int(cycle).c_str(), fmt::format_int(replica).c_str(),
+                    printable(name), printable(text()));
 }
 
-std::string Transaction::heading() {
-  return fmt::format(kColumns, "cycle", "replica", "port", "word");
-}
+std::string Transaction::heading() { return in_columns("cycle", "replica", "port", "word"); }
 
 std::vector<std::string_view> TransactionFilter::port_names() {
   std::vector<std::string_view> names(kPortNames.begin(), kPortNames.end());
@@ -106,7 +170,7 @@ std::vector<std::string_view> TransactionFilter::port_names() {
 bool TransactionFilter::passes(const Transaction& transaction) const {
   std::string_view port = transaction.name;
   if (transaction.is_event("axi_")) port = name_of(Port::kMemory);
-  if (transaction.has_no_role) port = name_of(Port::kOther);
+  if (transaction.port == Port::kOther) port = name_of(Port::kOther);
   return window.holds(transaction.cycle) &&
          (replicas.empty() || std::ranges::count(replicas, transaction.replica) > 0) &&
          (ports.empty() || std::ranges::count(ports, port) > 0);

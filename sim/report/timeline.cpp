@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/base/append.hpp"
 #include "sim/kernel/core_pins.hpp"
 #include "sim/record/transaction.hpp"
 
@@ -14,10 +15,12 @@ constexpr int kDroppedTrack = track_of(Port::kOther) + 1;
 constexpr int landing_track(int peer) { return kDroppedTrack + 1 + peer; }
 constexpr int kTracksPerReplica = 100;  // track numbers must differ between replicas too
 
+std::string_view first_word_of(std::string_view text) {
+  return text.substr(0, text.find_first_of(" :"));
+}
+
 }  // namespace
 
-// Every string in the file is our own or a port's name, and so is ASCII. For ASCII, fmt's escapes
-// are the same as JSON's.
 Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& options,
                    const CoreDesign& design)
     : RequestTracker(options.replicas, design.traits(), options.profile.clock),
@@ -28,9 +31,9 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
       window_(options.window) {
   file_.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
   for (int replica = 0; replica < options.replicas; ++replica) {
-    file_.write(fmt::format(
-        R"({}{{"ph":"M","pid":{},"name":"process_name","args":{{"name":"replica {}"}}}})",
-        replica == 0 ? "\n" : ",\n", replica + 1, replica));
+    event_.begin(replica == 0 ? "\n" : ",\n").text("ph", "M");
+    event_.signed_number("pid", replica + 1).text("name", "process_name").open("args");
+    event_.text("name", fmt::format("replica {}", replica)).close().write_to(file_);
     name_track(replica, kDroppedTrack, "dropped");
     for (int peer = 0; peer < options.replicas + design.traits().memory_nodes; ++peer) {
       if (peer != replica)
@@ -42,8 +45,7 @@ Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& opti
 
 void Timeline::on_ports(int replica, const CorePins& pins) {
   for (const CorePort& port : pins.ports) {
-    if (&port == pins.find(port.role))
-      name_track(replica, track_of(port.role), std::string(name_of(port.role)));
+    if (&port == pins.find(port.role)) name_track(replica, track_of(port.role), name_of(port.role));
   }
 }
 
@@ -53,15 +55,16 @@ void Timeline::on_transfer(const Transfer& transfer) {
   if (!window_.holds(transfer.cycle)) return;
   const Transaction transaction = Transaction::of(transfer, message);
   write_slice({transfer.cycle, transfer.replica, track_of(transfer.port)},
-              message.empty() ? transaction.name : message.substr(0, message.find_first_of(" :")),
-              transaction.text);
+              message.empty() ? transaction.name : first_word_of(message), transaction.text());
 }
 
 void Timeline::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   for (const AxiBurst* burst : {moved.ar, moved.aw}) {
     if (burst == nullptr || !window_.holds(cycle)) continue;
+    std::string word;
+    append(word, "address=", Hex{burst->address}, " beats=", burst->beats());
     write_slice({cycle, replica, track_of(Port::kMemory)}, burst == moved.ar ? "read" : "write",
-                fmt::format("address={:#x} beats={}", burst->address, burst->beats()));
+                word);
   }
 }
 
@@ -77,12 +80,15 @@ void Timeline::on_ended(const TrackedRequest& request) {
   const std::string message =
       design_->describe_message(request.first_beat.bytes, request.meta.raddr);
   const std::string word = message.empty() ? request.describe() : message;
-  write_slice(end, word.substr(0, word.find_first_of(" :")),
+  write_slice(end, first_word_of(word),
               request.landed() ? word : fmt::format("{}: {}", word, request.dropped_because));
   if (!window_.holds(request.posted)) return;
-  const std::string arrow = fmt::format(R"("cat":"rdma","name":"request","id":{})", ++arrows_);
-  write_event({request.posted, request.from, track_of(Port::kTxMeta)}, R"("ph":"s",)" + arrow);
-  write_event(end, R"("ph":"f","bp":"e",)" + arrow);
+  ++arrows_;
+  const auto write_arrow = [&](JsonWriter& event) {
+    event.text("cat", "rdma").text("name", "request").number("id", arrows_).write_to(file_);
+  };
+  write_arrow(begin_event({request.posted, request.from, track_of(Port::kTxMeta)}, "s"));
+  write_arrow(begin_event(end, "f").text("bp", "e"));
 }
 
 void Timeline::finish() {
@@ -90,22 +96,22 @@ void Timeline::finish() {
   file_.commit();
 }
 
-void Timeline::name_track(int replica, int track, const std::string& name) {
-  write_event({0, replica, track},
-              fmt::format(R"("ph":"M","name":"thread_name","args":{{"name":{:?}}})", name));
+void Timeline::name_track(int replica, int track, std::string_view name) {
+  begin_event({0, replica, track}, "M").text("name", "thread_name");
+  event_.open("args").text("name", name).close().write_to(file_);
 }
 
-void Timeline::write_slice(Place place, std::string_view name, const std::string& word) {
+void Timeline::write_slice(Place place, std::string_view name, std::string_view word) {
   // A slice is shorter than a cycle, so that rounding never makes two slices overlap.
-  write_event(place,
-              fmt::format(R"("ph":"X","dur":{:.6f},"name":{:?},"args":{{"cycle":{},"word":{:?}}})",
-                          clock_.microseconds(1) * 0.75, name, place.cycle, word));
+  begin_event(place, "X").real("dur", clock_.microseconds(1) * 0.75).text("name", name);
+  event_.open("args").number("cycle", place.cycle).text("word", word).close().write_to(file_);
 }
 
-void Timeline::write_event(Place place, std::string_view rest) {
-  file_.write(fmt::format(",\n{{\"ts\":{:.6f},\"pid\":{},\"tid\":{},{}}}",
-                          clock_.microseconds(place.cycle), place.replica + 1,
-                          (place.replica + 1) * kTracksPerReplica + place.track, rest));
+JsonWriter& Timeline::begin_event(Place place, std::string_view phase) {
+  event_.begin(",\n").real("ts", clock_.microseconds(place.cycle));
+  event_.signed_number("pid", place.replica + 1);
+  event_.signed_number("tid", (place.replica + 1) * kTracksPerReplica + place.track);
+  return event_.text("ph", phase);
 }
 
 }  // namespace ubft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/io/files.hpp"
+#include "models/io/json_writer.hpp"
 #include "sim/cluster/options.hpp"
 #include "sim/kernel/request_tracker.hpp"
 #include "sim/record/message_namer.hpp"
@@ -28,11 +29,12 @@ class Timeline : public RequestTracker {
   };
 
   void on_ended(const TrackedRequest& request) override;
-  void name_track(int replica, int track, const std::string& name);
-  void write_slice(Place place, std::string_view name, const std::string& word);
-  void write_event(Place place, std::string_view rest);
+  void name_track(int replica, int track, std::string_view name);
+  void write_slice(Place place, std::string_view name, std::string_view word);
+  JsonWriter& begin_event(Place place, std::string_view phase);
 
   OutputFile file_;
+  JsonWriter event_;
   const CoreDesign* design_;
   MessageNamer message_of_;
   Clock clock_;
