@@ -13,6 +13,7 @@
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/io/escape.hpp"
+#include "models/io/progress_line.hpp"
 
 namespace ubft {
 namespace {
@@ -69,6 +70,7 @@ void note_input(const fs::path& file) {
 }
 
 void say(std::string_view text, std::FILE* stream) {
+  ProgressLine::erase();
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
 }
@@ -142,6 +144,7 @@ OutputFile::OutputFile(const fs::path& target) : target_(target), draft_(target)
     stream_.reset(std::fopen(draft_.c_str(), "we"));
   }
   if (!stream_) refuse_to_create(target);
+  if (isatty(fileno(stream_.get())) != 0) ProgressLine::give_way();
 }
 
 OutputFile::~OutputFile() {

@@ -13,6 +13,7 @@
 
 #include "models/base/error.hpp"
 #include "models/io/files.hpp"
+#include "models/io/progress_line.hpp"
 
 namespace ubft {
 namespace {
@@ -48,6 +49,7 @@ void VerilatorSession::on_text(std::string_view text) {
   // An assertion prints "[time] %Error: file:line: Assertion failed in ...", and then stops.
   const std::size_t label = std::min(text.find("%Error: "), text.find("%Fatal: "));
   if (label == std::string_view::npos) {
+    ProgressLine::erase();
     fmt::print("{}", text);
     return;
   }
