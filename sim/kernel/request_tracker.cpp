@@ -7,6 +7,11 @@
 #include "sim/kernel/design.hpp"
 
 namespace ubft {
+namespace {
+
+std::size_t link_to(int node) { return node < 0 ? 0 : static_cast<std::size_t>(node) + 1; }
+
+}  // namespace
 
 std::string name_of_node(int node, int replicas) {
   return node < replicas ? fmt::format("replica {}", node)
@@ -19,10 +24,13 @@ std::string TrackedRequest::describe() const {
                      reads ? "from" : "to", meta.raddr);
 }
 
-RequestTracker::RequestTracker(int replicas, const CoreTraits& core, Clock clock) : clock_(clock) {
+RequestTracker::RequestTracker(int replicas, const CoreTraits& core, Clock clock,
+                               std::uint32_t faulty)
+    : clock_(clock), faulty_(faulty) {
+  const int nodes = replicas + core.memory_nodes;
   for (int replica = 0; replica < replicas; ++replica) {
-    senders_.push_back({QueuePairNumbers(replicas + core.memory_nodes, replica,
-                                         core.queue_pairs_among(replicas))});
+    senders_.push_back({QueuePairNumbers(nodes, replica, core.queue_pairs_among(replicas)),
+                        std::vector<Fifo<TrackedRequest>>(static_cast<std::size_t>(nodes) + 1)});
   }
 }
 
@@ -30,46 +38,66 @@ void RequestTracker::on_transfer(const Transfer& transfer) {
   Sender& sender = senders_[static_cast<std::size_t>(transfer.replica)];
   if (transfer.port == Port::kTxMeta) {
     const Meta meta = Meta::unpack(transfer.data);
-    sender.unsent.push_back({transfer.replica, sender.numbers.peer_of(meta.qpn).value_or(-1), meta,
-                             transfer.cycle, meta.beats()});
+    sender.unsent.push({transfer.replica, sender.numbers.peer_of(meta.qpn).value_or(-1), meta,
+                        transfer.cycle, meta.beats()});
+    pair_up(sender);
   } else if (transfer.port == Port::kTxData) {
-    sender.beats.push_back(Payload::unpack(transfer.data));
+    sender.address_of_last_beat.reset();
+    if (!sender.unsent.empty()) {
+      const TrackedRequest& write = sender.unsent.front();
+      sender.address_of_last_beat =
+          write.meta.raddr + (write.meta.beats() - write.beats_missing) * Payload::kBytes;
+    }
+    sender.beats.push(Payload::unpack(transfer.data));
+    pair_up(sender);
   }
-  pair_up(sender);
 }
 
 void RequestTracker::pair_up(Sender& sender) {
-  for (; !sender.unsent.empty(); sender.unsent.pop_front()) {
+  constexpr std::size_t kMostKeptOfFaulty = 256;
+  for (; !sender.unsent.empty(); sender.unsent.pop()) {
     TrackedRequest& request = sender.unsent.front();
-    for (; request.beats_missing > 0; --request.beats_missing, sender.beats.pop_front()) {
+    for (; request.beats_missing > 0; --request.beats_missing, sender.beats.pop()) {
       if (sender.beats.empty()) return;
       if (request.beats_missing == request.meta.beats()) request.first_beat = sender.beats.front();
     }
     on_sent(request);
-    sender.in_flight.push_back(request);
+    Fifo<TrackedRequest>& in_flight = sender.in_flight[link_to(request.to)];
+    if (in_flight.size() == kMostKeptOfFaulty &&
+        (has_bit(faulty_, request.from) || (request.to >= 0 && has_bit(faulty_, request.to))))
+      in_flight.pop();
+    in_flight.push(request);
   }
 }
 
 void RequestTracker::on_rdma(const RdmaEvent& event) {
   if (event.requester >= replicas()) return;  // a copy
-  std::deque<TrackedRequest>& in_flight =
-      senders_[static_cast<std::size_t>(event.requester)].in_flight;
-  const auto request = std::ranges::find_if(in_flight, [&](const TrackedRequest& it) {
-    return it.to == event.responder && it.meta.op == event.op && it.meta.raddr == event.raddr &&
-           it.meta.len == event.len;
-  });
-  // A write whose ACKs were all lost ends twice: it lands, and is later reported as dropped.
-  if (request == in_flight.end()) return;
-  request->ended = clock_.cycles_in(event.time);
-  request->dropped_because = event.dropped_because;
-  on_ended(*request);
-  in_flight.erase(request);
+  Sender& sender = senders_[static_cast<std::size_t>(event.requester)];
+  if (link_to(event.responder) >= sender.in_flight.size()) return;  // a copy
+  Fifo<TrackedRequest>& in_flight = sender.in_flight[link_to(event.responder)];
+  // There may be no match. A write whose ACKs were all lost ends twice: it lands, and is later
+  // reported as dropped.
+  for (std::size_t at = 0; at < in_flight.size(); ++at) {
+    TrackedRequest& request = in_flight[at];
+    const Meta& meta = request.meta;
+    if (meta.op != event.op || meta.raddr != event.raddr || meta.len != event.len) continue;
+    request.ended = clock_.cycles_in(event.time);
+    request.dropped_because = event.dropped_because;
+    on_ended(request);
+    for (; at > 0; --at) in_flight[at] = in_flight[at - 1];
+    return in_flight.pop();
+  }
 }
 
 std::vector<TrackedRequest> RequestTracker::outstanding(int replica) const {
   const Sender& sender = senders_[static_cast<std::size_t>(replica)];
-  std::vector<TrackedRequest> requests(sender.in_flight.begin(), sender.in_flight.end());
-  requests.insert(requests.end(), sender.unsent.begin(), sender.unsent.end());
+  std::vector<TrackedRequest> requests;
+  const auto add = [&](const Fifo<TrackedRequest>& queue) {
+    for (std::size_t at = 0; at < queue.size(); ++at) requests.push_back(queue[at]);
+  };
+  std::ranges::for_each(sender.in_flight, add);
+  add(sender.unsent);
+  std::ranges::stable_sort(requests, {}, &TrackedRequest::posted);
   return requests;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <deque>
+#include <optional>
 #include <vector>
 
+#include "models/base/fifo.hpp"
 #include "models/roce/topology.hpp"
 #include "models/words.hpp"
 #include "sim/checkers/observer.hpp"
@@ -33,7 +34,9 @@ struct TrackedRequest {
 /// Internal. Follows requests from the pins through the network, for reports that derive from it.
 class RequestTracker : public Observer {
  public:
-  RequestTracker(int replicas, const CoreTraits& core, Clock clock);
+  /// `faulty` has a bit for each node whose requests, in either direction, may never end. Only the
+  /// latest of those are kept.
+  RequestTracker(int replicas, const CoreTraits& core, Clock clock, std::uint32_t faulty = 0);
 
   [[nodiscard]] bool watches(Port port) const override {
     return port == Port::kTxMeta || port == Port::kTxData;
@@ -42,26 +45,34 @@ class RequestTracker : public Observer {
   [[nodiscard]] bool watches_network() const override { return true; }
   void on_rdma(const RdmaEvent& event) override;
 
+  /// Oldest first.
+  [[nodiscard]] std::vector<TrackedRequest> outstanding(int replica) const;
+  /// Where the replica's last beat of data goes. Nothing for a beat that is ahead of its request.
+  [[nodiscard]] std::optional<std::uint64_t> address_of_last_beat(int replica) const {
+    return senders_[static_cast<std::size_t>(replica)].address_of_last_beat;
+  }
+
  protected:
   /// The request and all of its data have left the core.
   virtual void on_sent(const TrackedRequest& /*request*/) {}
   virtual void on_ended(const TrackedRequest& request) = 0;
 
   [[nodiscard]] int replicas() const { return static_cast<int>(senders_.size()); }
-  /// Oldest first.
-  [[nodiscard]] std::vector<TrackedRequest> outstanding(int replica) const;
 
  private:
   struct Sender {
     QueuePairNumbers numbers;
-    std::deque<TrackedRequest> unsent;  // the first waits for data, and the stack keeps order
-    std::deque<Payload> beats;
-    std::deque<TrackedRequest> in_flight;
+    /// By `to` + 1, so that a peer that does not answer slows no search for another's requests.
+    std::vector<Fifo<TrackedRequest>> in_flight;
+    Fifo<TrackedRequest> unsent;  // the first waits for data, and the stack keeps order
+    Fifo<Payload> beats;
+    std::optional<std::uint64_t> address_of_last_beat;
   };
 
   void pair_up(Sender& sender);
 
   Clock clock_;
+  std::uint32_t faulty_;
   std::vector<Sender> senders_;
 };
 

@@ -31,8 +31,12 @@ std::uint32_t get(const Field& field, const Payload& beat) {
 
 line::Kind kind_of(const Payload& beat) { return static_cast<line::Kind>(get(line::kKind, beat)); }
 
+bool goes_where_lines_go(const TrackedRequest& request) {
+  return request.to >= 0 && request.meta.raddr >= line::kRegions;
+}
+
 bool is_line(const TrackedRequest& request) {
-  return request.to >= 0 && request.meta.raddr >= line::kRegions &&
+  return goes_where_lines_go(request) &&
          get(line::kChecksum, request.first_beat) == line::checksum_of(request.first_beat.bytes);
 }
 
@@ -53,14 +57,36 @@ std::string_view driver_of(std::string_view port) {
 
 void UbftDiagnostician::on_sent(const TrackedRequest& request) {
   const Payload& beat = request.first_beat;
-  count(request, sent_);
   slow_path_.on_sent(request);
-  if (is_line(request)) {
+  if (sends_a_line(request)) {
+    count(request, sent_);
     if (kind_of(beat) == line::Kind::kLock) prepare(beat);
   } else if (request.meta.op == Meta::kWrite &&
              line::message_of(request.meta.raddr, beat.bytes) <= line::Message::kPromises) {
     ++unreadable_[static_cast<std::size_t>(request.from)];
   }
+}
+
+void UbftDiagnostician::on_landed(const TrackedRequest& request) {
+  if (!goes_where_lines_go(request)) return;
+  std::uint64_t& doubtful = senders_[static_cast<std::size_t>(request.from)].others_not_landed;
+  if (doubtful == 0 || is_line(request)) {
+    count(request, landed_);
+  } else {
+    --doubtful;
+  }
+}
+
+bool UbftDiagnostician::sends_a_line(const TrackedRequest& request) {
+  if (!goes_where_lines_go(request)) return false;
+  Sender& sender = senders_[static_cast<std::size_t>(request.from)];
+  if (sender.last_line == request.first_beat.bytes) return true;
+  if (!is_line(request)) {
+    if (request.meta.op == Meta::kWrite) ++sender.others_not_landed;
+    return false;
+  }
+  sender.last_line = request.first_beat.bytes;
+  return true;
 }
 
 void UbftDiagnostician::prepare(const Payload& lock) {
@@ -86,7 +112,6 @@ void UbftDiagnostician::prepare(const Payload& lock) {
 }
 
 void UbftDiagnostician::count(const TrackedRequest& request, Links& links) const {
-  if (!is_line(request)) return;
   const Payload& beat = request.first_beat;
   Counts& counts =
       links[static_cast<std::size_t>(request.from)][static_cast<std::size_t>(request.to)];

@@ -18,7 +18,7 @@ class UbftDiagnostician : public Diagnostician {
         slow_path_(replicas) {}
 
   void on_sent(const TrackedRequest& request) override;
-  void on_landed(const TrackedRequest& request) override { count(request, landed_); }
+  void on_landed(const TrackedRequest& request) override;
 
   [[nodiscard]] Finding explain(const Failure& failure) const override;
   [[nodiscard]] Finding explain_hang(std::span<const std::uint64_t> given,
@@ -46,6 +46,13 @@ class UbftDiagnostician : public Diagnostician {
     Payload lock;
   };
 
+  /// Spares most checksums, which would be half the cost of following a run.
+  struct Sender {
+    std::optional<decltype(Payload::bytes)> last_line;  // it goes to each peer in turn
+    std::uint64_t others_not_landed = 0;                // writes that are no lines
+  };
+
+  bool sends_a_line(const TrackedRequest& request);
   void count(const TrackedRequest& request, Links& links) const;
   void prepare(const Payload& lock);
   [[nodiscard]] unsigned leader() const { return view_ % replicas_; }
@@ -57,6 +64,7 @@ class UbftDiagnostician : public Diagnostician {
 
   unsigned replicas_;
   std::uint32_t first_;
+  std::array<Sender, kMostReplicas> senders_{};
   Links sent_{};
   Links landed_{};
   std::array<std::uint64_t, kMostReplicas> unreadable_{};  // lines, by sender
