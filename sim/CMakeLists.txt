@@ -53,7 +53,7 @@ ubft_bundle(bundled_scenarios scenario/default.toml)
 ubft_library(ubft_scenario
   HOT record/capture.cpp record/log.cpp record/transaction.cpp
       report/port_activity.cpp report/round_recorder.cpp report/timeline.cpp
-      scenario/final_memory.cpp debug/investigator.cpp
+      scenario/driver.cpp scenario/final_memory.cpp debug/history.cpp debug/investigator.cpp
       ubft/forger.cpp ubft/line.cpp ubft/slow_path_watch.cpp ubft/ubft_adversary.cpp
       ubft/ubft_diagnostician.cpp
   COLD ../models/io/markup.cpp  # here, so that nlohmann-json is compiled once
@@ -62,7 +62,7 @@ ubft_library(ubft_scenario
        scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/run.cpp
        scenario/scenario.cpp scenario/scenario_files.cpp scenario/scenario_keys.cpp
        scenario/warnings.cpp ${bundled_scenarios}
-       debug/bundle.cpp debug/save_file.cpp debug/test_runs.cpp
+       debug/bundle.cpp debug/replay.cpp debug/save_file.cpp debug/snapshots.cpp debug/test_runs.cpp
        ubft/ubft_design.cpp ubft/ubft_timers.cpp link/link.cpp
   PUBLIC ubft_cluster
   PRIVATE ${json} PkgConfig::ubft_pcap ZLIB::ZLIB)

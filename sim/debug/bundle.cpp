@@ -8,23 +8,11 @@
 #include "models/io/escape.hpp"
 #include "models/io/files.hpp"
 #include "models/io/toml_table.hpp"
-#include "sim/cluster/cluster.hpp"
-#include "sim/debug/investigator.hpp"
-#include "sim/debug/save_file.hpp"
-#include "sim/record/message_namer.hpp"
-#include "sim/record/transaction.hpp"
 
 namespace ubft {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Longer than a follower's round on the default profile.
-constexpr Cycle kCyclesBefore = 5000;
-constexpr Cycle kCyclesAfter = 1000;
-// Cycles of waves after the failure. They help in debugging, and GTKWave can scroll to the failure
-// only if a whole page of waves follows.
-constexpr Cycle kAftermath = 100;
 
 /// Keeps letters of any script. If anything but a space has to change, adds a hash so that the name
 /// stays distinct.
@@ -60,56 +48,6 @@ fs::path folder_for(const Scenario& scenario) {
   return folder;
 }
 
-/// A timeout fires long after its cause, and expectations are judged after the quiet period.
-Cycle cycle_to_show(const Result& failed) {
-  const Failure& first = failed.failures.front();
-  const bool is_late = first.check == "progress.timeout" || first.check.starts_with("expect.");
-  return is_late ? std::min(first.cycle, failed.progress_stopped_at) : first.cycle;
-}
-
-/// Decodes the transactions in a window, and marks the failure among them.
-class Transcript : public Observer {
- public:
-  Transcript(const ClusterOptions& options, const CoreDesign& design, Cycle marked,
-             std::string mark)
-      : message_of_(design),
-        clock_(options.profile.clock),
-        window_(options.window),
-        marked_(marked),
-        mark_(std::move(mark)) {}
-
-  [[nodiscard]] bool watches(Port port) const override { return port != Port::kMemory; }
-  void on_transfer(const Transfer& transfer) override {
-    const std::string message = message_of_(transfer);
-    if (window_.holds(transfer.cycle)) add(Transaction::of(transfer, message));
-  }
-  [[nodiscard]] bool watches_network() const override { return true; }
-  void on_rdma(const RdmaEvent& event) override {
-    if (window_.holds(clock_.cycles_in(event.time))) add(Transaction::of(event, clock_));
-  }
-
-  void on_ports(int /*replica*/, const CorePins& pins) override {
-    pin_groups_ = pin_groups_of(pins);
-  }
-
-  [[nodiscard]] const std::vector<WaveGroup>& pin_groups() const { return pin_groups_; }
-  [[nodiscard]] std::string text() const { return text_ + mark_; }
-
- private:
-  void add(const Transaction& transaction) {
-    if (transaction.cycle > marked_) text_ += std::exchange(mark_, {});
-    text_ += transaction.to_line();
-  }
-
-  MessageNamer message_of_;
-  Clock clock_;
-  Window window_;
-  Cycle marked_;
-  std::string mark_;
-  std::string text_ = Transaction::heading();
-  std::vector<WaveGroup> pin_groups_;
-};
-
 /// Returns the scenario with its input files copied into `folder`, so that the bundle does not
 /// depend on the originals. The returned scenario saves no memory.
 Scenario self_contained(Scenario scenario, const fs::path& folder) {
@@ -136,65 +74,42 @@ Scenario self_contained(Scenario scenario, const fs::path& folder) {
   return scenario;
 }
 
-std::string verdict_on(const Result& replayed, const Result& failed) {
-  if (replayed.digest == failed.digest && replayed.cycles == failed.cycles &&
-      describe(replayed.failures) == describe(failed.failures)) {
-    return "The replay was identical.";
-  }
+std::string verdict_on(const Replay& replay, const Result& failed) {
+  if (replay.repeats(failed)) return "The replay was identical.";
   return fmt::format(
       "THE REPLAY DIFFERED, so these waves may not show the failure: it took {} cycles, with "
       "digest {}.",
-      replayed.cycles, replayed.digest);
+      replay.cycles, replay.digest);
 }
 
 /// Returns the lines that say what to do next.
-std::string write_bundle(const Scenario& scenario, Result& failed, const CoreDesign& design) {
+std::string write_bundle(const Scenario& scenario, Result& failed, Snapshots& snapshots,
+                         const CoreDesign& design) {
   const BundleFiles files(scenario);
   files.require_free();
   make_folder(files.folder);
   write_file(files.mark, "");  // first, so that a partial bundle is recognised too
-  const Failure& first = failed.failures.front();
-  const Cycle shown = cycle_to_show(failed);
-  Scenario replay = self_contained(scenario.resolved(design.traits()), files.folder);
-  ClusterOptions& options = replay.cluster;
-  options.engine = Engine::kNative;  // SystemC cannot restart; both give the same digest
-  options.waves = files.waves;
-  options.window.from = shown - std::min(shown, kCyclesBefore);
-  options.window.to =
-      std::min(options.window.from + kCyclesBefore + kCyclesAfter, failed.cycles + kAftermath);
+  const Scenario whole = self_contained(scenario.resolved(design.traits()), files.folder);
+  const Replay replay = Replay::of(whole, failed, files.waves, snapshots, design);
+  failed.explanation = replay.explanation;
 
-  Investigator investigator(options, design, failed);
-  Transcript transcript(options, design, shown, fmt::format("^^^ {}\n", describe(first)));
-  const Result replayed =
-      run(replay, {.observers = {&investigator, &transcript}, .aftermath = kAftermath}, design);
-  const Investigator::Explanation explanation = investigator.explain();
-  failed.explanation = explanation.text;
-
-  const Clock clock = options.profile.clock;
-  // Put the cursor in the middle of the cycle, where the inputs have settled too.
-  const WaveView view{options.replicas,
-                      explanation.replica.value_or(0),
-                      explanation.port,
-                      clock.time_of(shown) + clock.period / 2,
-                      clock,
-                      transcript.pin_groups()};
-  write_file(files.view, to_save_file(view, design));
-  write_file(files.transactions, transcript.text());
+  write_file(files.view, replay.view);
+  write_file(files.transactions, replay.transactions);
   if (std::error_code missing; !fs::equivalent(files.scenario_file, scenario.name, missing))
-    write_file(files.scenario_file, replay.to_toml(files.folder));
+    write_file(files.scenario_file, whole.to_toml(files.folder));
   write_file(
       files.script,
       fmt::format("{} run {}\n", shell_word(design.simulator()),
                   shell_word(fs::absolute(files.scenario_file).lexically_normal().string())));
   fs::permissions(files.script, fs::perms::owner_exec, fs::perm_options::add);
-  const std::string next_steps =
-      fmt::format("{} Cycles {} to {} are in {}\n  reproduce: {}\n  view:      gtkwave {} {}\n",
-                  verdict_on(replayed, failed), options.window.from, options.window.to,
-                  shell_path(files.folder), run_command(files.scenario_file, design),
-                  shell_path(files.waves), shell_path(files.view));
+  const Window window = Replay::window_for(failed);
+  const std::string next_steps = fmt::format(
+      "{} Cycles {} to {} are in {}\n  reproduce: {}\n  view:      gtkwave {} {}\n",
+      verdict_on(replay, failed), window.from, window.to, shell_path(files.folder),
+      run_command(files.scenario_file, design), shell_path(files.waves), shell_path(files.view));
   std::string report =
       (failed.explanation.empty() ? "" : '\n' + failed.explanation) + '\n' + next_steps;
-  if (options.stack)
+  if (whole.cluster.stack)
     report += "That command runs on the model, since a scenario cannot name your own stack.\n";
   write_file(files.report, describe(failed.failures) + report);
   failed.bundle = files.folder;
@@ -231,8 +146,14 @@ bool is_bundled_scenario(const fs::path& file) {
 }
 
 std::string investigate(const Scenario& scenario, Result& failed, const CoreDesign& design) {
+  Snapshots none;
+  return investigate(scenario, failed, none, design);
+}
+
+std::string investigate(const Scenario& scenario, Result& failed, Snapshots& snapshots,
+                        const CoreDesign& design) {
   try {
-    return write_bundle(scenario, failed, design);
+    return write_bundle(scenario, failed, snapshots, design);
   } catch (const InputError& error) {
     // Do not let a folder that cannot be written hide the failed check.
     return fmt::format("\nThere is no bundle: {}\n", error.what());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/scenario/run.hpp"
+#include "sim/debug/replay.hpp"
 
 namespace ubft {
 
@@ -36,6 +36,9 @@ bool is_bundled_scenario(const std::filesystem::path& file);
 /// bundle. Fills in the result's explanation and bundle, and returns what follows the failures on
 /// the terminal. Throws EnvironmentError on a full disk.
 std::string investigate(const Scenario& scenario, Result& failed,
+                        const CoreDesign& design = linked_design());
+/// Internal. The same, but starts from one of the failed run's snapshots if it can.
+std::string investigate(const Scenario& scenario, Result& failed, Snapshots& snapshots,
                         const CoreDesign& design = linked_design());
 
 /// Internal. Like investigate(), for a test that drives a cluster itself. Returns the whole report.

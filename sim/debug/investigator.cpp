@@ -6,19 +6,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/faults/plan.hpp"
-
 namespace ubft {
 namespace {
 
-constexpr Cycle kLately = 1000;
-constexpr std::size_t kLandingsKept = 3;
 constexpr std::size_t kAddressesShown = 8;
-
-bool ran_out_of_time(const Result& result) {
-  return std::ranges::any_of(result.failures,
-                             [](const Failure& it) { return it.check.starts_with("progress."); });
-}
 
 std::string to_text(const Diagnostician::Finding& finding, bool blames) {
   std::string text;
@@ -29,67 +20,45 @@ std::string to_text(const Diagnostician::Finding& finding, bool blames) {
 
 }  // namespace
 
-Investigator::Investigator(const ClusterOptions& options, const CoreDesign& design,
-                           const Result& failed)
-    : RequestTracker(options.replicas, design.traits(), options.profile.clock),
-      design_(&design),
-      failed_(&failed),
-      explains_hang_(ran_out_of_time(failed)),
-      faulty_(Faulty::under(options.node_faults)),
-      diagnostician_(
-          design.diagnostician({.replicas = options.replicas, .first_k = *options.first_k})),
-      ports_(options.replicas),
-      given_(static_cast<std::size_t>(options.replicas)),
-      nodes_(given_.size()) {}
+bool Investigator::explains_a_hang(const Result& failed) {
+  return std::ranges::any_of(failed.failures,
+                             [](const Failure& it) { return it.check.starts_with("progress."); });
+}
 
-void Investigator::on_transfer(const Transfer& transfer) {
-  RequestTracker::on_transfer(transfer);
-  if (is_decision(transfer.port)) ++given_[static_cast<std::size_t>(transfer.replica)];
+Investigator::Investigator(const History& history, const CoreDesign& design,
+                           std::optional<Cycle> hang_ends)
+    : history_(&history),
+      design_(&design),
+      ports_(history.replicas()),
+      polled_(static_cast<std::size_t>(history.replicas())) {
+  if (hang_ends) lately_ = {*hang_ends - std::min(*hang_ends, kLately), *hang_ends};
 }
 
 void Investigator::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
-  if (moved.ar == nullptr) return;
-  Node& node = nodes_[static_cast<std::size_t>(replica)];
-  if (cycle + kLately >= failed_->cycles) node.polled.insert(moved.ar->address);
-  for (auto& [write, read_since] : node.landings) {
-    read_since |=
-        moved.ar->begin() < write.meta.raddr + write.meta.len && write.meta.raddr < moved.ar->end();
-  }
+  if (moved.ar != nullptr && cycle >= lately_->from)
+    polled_[static_cast<std::size_t>(replica)].insert(moved.ar->address);
 }
 
-void Investigator::on_ended(const TrackedRequest& request) {
-  if (is_faulty(request.to)) return;
-  if (!request.landed()) {
-    Node& sender = nodes_[static_cast<std::size_t>(request.from)];
-    if (sender.dropped++ == 0) sender.first_dropped = request;
-  } else if (request.meta.op == Meta::kWrite && request.to < replicas()) {
-    diagnostician_->on_landed(request);
-    std::deque<Landing>& landings = nodes_[static_cast<std::size_t>(request.to)].landings;
-    landings.push_back({request});
-    if (landings.size() > kLandingsKept) landings.pop_front();
-  }
-}
-
-Investigator::Explanation Investigator::explain() const {
-  const Failure& first = failed_->failures.front();
-  if (!explains_hang_)
-    return {to_text(diagnostician_->explain(first), true), first.replica, first.port};
+Investigator::Explanation Investigator::explain(const Result& failed) const {
+  const Diagnostician& diagnostician = history_->diagnostician();
+  const Faulty& faulty = history_->faulty();
+  const Failure& first = failed.failures.front();
+  if (!lately_) return {to_text(diagnostician.explain(first), true), first.replica, first.port};
 
   Explanation explanation{.replica = first.replica, .port = first.port};
 
   std::string text =
-      failed_->hung ? fmt::format("Progress stopped in cycle {}.\n", failed_->progress_stopped_at)
-                    : "";
+      failed.hung ? fmt::format("Progress stopped in cycle {}.\n", failed.progress_stopped_at) : "";
   // With too many faulty nodes, no core could do better.
-  bool core_is_to_blame =
-      failed_->hung && !faulty_.too_many_replicas(replicas()) && !faulty_.too_many_memory_nodes();
-  for (int replica = 0; replica < static_cast<int>(nodes_.size()); ++replica) {
-    if (is_faulty(replica)) {
+  bool core_is_to_blame = failed.hung && !faulty.too_many_replicas(history_->replicas()) &&
+                          !faulty.too_many_memory_nodes();
+  for (int replica = 0; replica < history_->replicas(); ++replica) {
+    if (history_->is_faulty(replica)) {
       text += fmt::format("Replica {} is faulty.\n", replica);
       continue;
     }
     Waits waits;
-    list_stalls(replica, waits);
+    list_stalls(replica, std::midpoint(failed.progress_stopped_at, failed.cycles), waits);
     list_requests(replica, waits);
     list_memory(replica, waits);
     text += fmt::format("Replica {}:\n{}", replica, waits.lines);
@@ -97,12 +66,12 @@ Investigator::Explanation Investigator::explain() const {
     if (waits.are_outside_the_core && !explanation.replica)
       explanation = {{}, replica, waits.stalled_port};
   }
-  for (std::uint32_t left = faulty_.memory_nodes; left != 0; left &= left - 1) {
+  for (std::uint32_t left = faulty.memory_nodes; left != 0; left &= left - 1) {
     text += fmt::format("Memory node {} is faulty.\n", std::countr_zero(left));
   }
-  Diagnostician::Finding finding = diagnostician_->explain_hang(given_, faulty_.replicas);
+  Diagnostician::Finding finding = diagnostician.explain_hang(history_->given(), faulty.replicas);
   if (!first.check.starts_with("progress.")) {
-    finding.modules = diagnostician_->explain(first).modules;
+    finding.modules = diagnostician.explain(first).modules;
     core_is_to_blame = true;
   }
   explanation.text =
@@ -111,11 +80,10 @@ Investigator::Explanation Investigator::explain() const {
   return explanation;
 }
 
-void Investigator::list_stalls(int replica, Waits& waits) const {
+void Investigator::list_stalls(int replica, Cycle begun_by, Waits& waits) const {
   for (const auto& [channel, cycles, since] : ports_.of(replica)) {
     // A short stall is normal back-pressure.
-    if (since == kNever || since > std::midpoint(failed_->progress_stopped_at, failed_->cycles))
-      continue;
+    if (since > begun_by) continue;
     waits.add(fmt::format("{} has been stalled since cycle {}: the {} waits for the {}",
                           channel.name, since, channel.core_sends ? "core" : channel.peer(),
                           channel.core_sends ? channel.peer() : "core"));
@@ -126,15 +94,16 @@ void Investigator::list_stalls(int replica, Waits& waits) const {
 }
 
 void Investigator::list_requests(int replica, Waits& waits) const {
-  std::vector<TrackedRequest> requests = outstanding(replica);
-  std::erase_if(requests, [&](const TrackedRequest& it) { return is_faulty(it.to); });
+  std::vector<TrackedRequest> requests = history_->outstanding(replica);
+  std::erase_if(requests, [&](const TrackedRequest& it) { return history_->is_faulty(it.to); });
   const auto starved =
       std::ranges::find_if(requests, [](const TrackedRequest& it) { return it.beats_missing > 0; });
   if (!requests.empty()) {
     waits.add(fmt::format(
         "{} outstanding; the oldest is from cycle {}, for {}: {}",
         requests.size() == 1 ? "1 request is" : fmt::format("{} requests are", requests.size()),
-        requests[0].posted, name_of_node(requests[0].to, replicas()), describe(requests[0])));
+        requests[0].posted, name_of_node(requests[0].to, history_->replicas()),
+        describe(requests[0])));
     waits.are_outside_the_core |= starved != requests.begin();
   }
   if (starved != requests.end()) {
@@ -142,34 +111,32 @@ void Investigator::list_requests(int replica, Waits& waits) const {
         fmt::format("the stream write of cycle {} still needs {} of its beats from m_axis_tx_data",
                     starved->posted, starved->beats_missing));
   }
-  if (const Node& node = nodes_[static_cast<std::size_t>(replica)]; node.dropped > 0) {
+  if (const History::Node& node = history_->node(replica); node.dropped > 0) {
     const TrackedRequest& first = node.first_dropped;
     waits.add(
         fmt::format("{} of its requests were dropped, the first in cycle {} because {}; it was for "
                     "{}: {}",
                     node.dropped, first.ended, first.dropped_because,
-                    name_of_node(first.to, replicas()), describe(first)));
+                    name_of_node(first.to, history_->replicas()), describe(first)));
     waits.are_outside_the_core = true;
   }
 }
 
 void Investigator::list_memory(int replica, Waits& waits) const {
-  const Node& node = nodes_[static_cast<std::size_t>(replica)];
-  std::vector<std::uint64_t> shown(node.polled.begin(), node.polled.end());
+  const History::Node& node = history_->node(replica);
+  const std::set<std::uint64_t>& polled = polled_[static_cast<std::size_t>(replica)];
+  std::vector<std::uint64_t> shown(polled.begin(), polled.end());
   shown.resize(std::min(shown.size(), kAddressesShown));
-  const std::size_t others = node.polled.size() - shown.size();
+  const std::size_t others = polled.size() - shown.size();
   waits.add(shown.empty() ? "it no longer reads its memory"
                           : fmt::format("it polls {:#x}{}", fmt::join(shown, ", "),
                                         others > 0 ? fmt::format(" and {} more", others) : ""));
   if (node.landings.empty()) waits.add("no write has landed here");
-  for (const auto& [write, read_since] : node.landings) {
+  for (std::size_t at = 0; at < node.landings.size(); ++at) {
+    const auto& [write, read_since] = node.landings[at];
     waits.add(fmt::format("in cycle {}, from replica {}, landed{}: {}", write.ended, write.from,
                           read_since ? "" : " and was NEVER READ", describe(write)));
   }
-}
-
-bool Investigator::is_faulty(int node) const {
-  return node >= 0 && has_bit(faulty_.replicas | faulty_.memory_nodes << replicas(), node);
 }
 
 std::string Investigator::describe(const TrackedRequest& request) const {

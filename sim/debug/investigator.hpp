@@ -2,29 +2,33 @@
 
 #include <set>
 
-#include "models/faults/plan.hpp"
-#include "sim/kernel/diagnostician.hpp"
+#include "sim/debug/history.hpp"
 #include "sim/report/port_activity.hpp"
 #include "sim/scenario/result.hpp"
 
 namespace ubft {
 
-/// Internal. Watches the replay of a failed run, and says why it failed.
-class Investigator : public RequestTracker {
+/// Internal. Says why a run failed, from its history and from the last cycles of its replay.
+class Investigator : public Observer {
  public:
-  /// `failed` is the result of the original run. `options` must have its defaults filled in.
-  Investigator(const ClusterOptions& options, const CoreDesign& design, const Result& failed);
+  /// For a hang, it must watch this many cycles before the end, and each stall from its start.
+  static constexpr Cycle kLately = 1000;
 
-  [[nodiscard]] bool watches(Port port) const override {
-    return port != Port::kMemory || explains_hang_;
-  }
-  void on_transfer(const Transfer& transfer) override;
+  static bool explains_a_hang(const Result& failed);
+
+  /// `hang_ends` is the length of the failed run, if explains_a_hang().
+  Investigator(const History& history, const CoreDesign& design, std::optional<Cycle> hang_ends);
+
+  [[nodiscard]] bool watches(Port port) const override { return port == Port::kMemory && lately_; }
+  void on_transfer(const Transfer& /*transfer*/) override {}
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
   void on_ports(int replica, const CorePins& pins) override { ports_.on_ports(replica, pins); }
-  [[nodiscard]] bool watches_pins() const override { return explains_hang_; }
+  [[nodiscard]] bool watches_pins() const override { return lately_.has_value(); }
   void on_pins(Cycle cycle, int replica, const CorePins& pins) override {
     ports_.on_pins(cycle, replica, pins);
   }
+  /// A replica that sleeps neither begins a stall nor ends one.
+  [[nodiscard]] std::optional<Window> needs_every_cycle() const override { return lately_; }
 
   struct Explanation {
     std::string text;  // may be empty
@@ -34,21 +38,9 @@ class Investigator : public RequestTracker {
   };
 
   /// Call once the replay is over.
-  [[nodiscard]] Explanation explain() const;
+  [[nodiscard]] Explanation explain(const Result& failed) const;
 
  private:
-  struct Landing {
-    TrackedRequest write;
-    bool read_since = false;
-  };
-
-  struct Node {
-    std::set<std::uint64_t> polled;  // recently polled addresses
-    std::deque<Landing> landings;    // the last few
-    std::uint64_t dropped = 0;
-    TrackedRequest first_dropped;
-  };
-
   /// Lines about one replica.
   struct Waits {
     std::string lines;
@@ -58,22 +50,16 @@ class Investigator : public RequestTracker {
     void add(const std::string& line) { lines += "  " + line + '\n'; }
   };
 
-  void on_sent(const TrackedRequest& request) override { diagnostician_->on_sent(request); }
-  void on_ended(const TrackedRequest& request) override;
-  void list_stalls(int replica, Waits& waits) const;
+  void list_stalls(int replica, Cycle begun_by, Waits& waits) const;
   void list_requests(int replica, Waits& waits) const;
   void list_memory(int replica, Waits& waits) const;
-  [[nodiscard]] bool is_faulty(int node) const;
   [[nodiscard]] std::string describe(const TrackedRequest& request) const;
 
+  const History* history_;
   const CoreDesign* design_;
-  const Result* failed_;
-  bool explains_hang_;
-  Faulty faulty_;
-  std::unique_ptr<Diagnostician> diagnostician_;
   PortActivity ports_;
-  std::vector<std::uint64_t> given_;
-  std::vector<Node> nodes_;
+  std::optional<Window> lately_;                 // set only for a hang
+  std::vector<std::set<std::uint64_t>> polled_;  // by replica, the addresses that it read lately
 };
 
 }  // namespace ubft

@@ -66,6 +66,11 @@ struct Result {
   /// Gaps in what a passing run tested, such as a fault that never took effect.
   std::vector<std::string> warnings;
 
+  /// The idle cycles that were not simulated one by one, averaged over the correct replicas.
+  Cycle skipped_cycles = 0;
+  /// With ClusterOptions::explain_wakefulness, lines that say what kept each core awake.
+  std::string why_awake;
+
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };
 

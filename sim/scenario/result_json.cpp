@@ -25,6 +25,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
             {"profile", scenario.cluster.profile.name},
             {"seed", result.seed},
             {"cycles", result.cycles},
+            {"skipped_cycles", result.skipped_cycles},
             {"digest", result.digest},
             {"decisions", result.decisions},
             {"fast_decisions", result.fast_decisions},

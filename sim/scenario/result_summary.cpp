@@ -108,6 +108,10 @@ std::string figures(const Result& result, Clock clock) {
   add("speed", fmt::format("{} cycles ({:.1f} us) in {:.3f} s of wall time, {:.0f} k cycles/s",
                            result.cycles, clock.microseconds(result.cycles), result.wall_s,
                            static_cast<double>(result.cycles) / result.wall_s / 1e3));
+  if (result.skipped_cycles > 0) {
+    add("skipped", fmt::format("{} idle cycles, {}% of the run", result.skipped_cycles,
+                               100 * result.skipped_cycles / result.cycles));
+  }
   add("digest", result.digest);
   return text;
 }
@@ -150,6 +154,7 @@ std::string to_summary(const Scenario& scenario, const Result& result, bool in_c
   text +=
       rounds_table(result, cluster.profile.clock) + figures(result, cluster.profile.clock) + '\n';
   if (result.ports) text += ports_table(*result.ports);
+  if (!result.why_awake.empty()) text += result.why_awake + '\n';
   if (result.rounds_charted == 0)
     text += "The chart is empty: none of the chosen rounds began.\n\n";
   for (const std::string& warning : result.warnings) text += "warning: " + warning + '\n';

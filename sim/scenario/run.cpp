@@ -4,10 +4,9 @@
 #include <chrono>
 
 #include "models/base/interrupt.hpp"
-#include "sim/cluster/cluster.hpp"
 #include "sim/cluster/defaults.hpp"
 #include "sim/scenario/final_memory.hpp"
-#include "sim/scenario/recorders.hpp"
+#include "sim/scenario/scenario_run.hpp"
 #include "sim/scenario/warnings.hpp"
 
 namespace ubft {
@@ -36,59 +35,6 @@ KvStore& kvstore_of(Cluster& cluster, int node) {
   return cluster.replica(index).kvstore();
 }
 
-bool proposes(const Scenario& scenario) {
-  return !scenario.loads.empty() || !scenario.proposals.empty();
-}
-
-bool goes_on(const Cluster& cluster) { return !cluster.stopped() && !interrupted(); }
-
-void run_until(Cluster& cluster, Cycle end) {
-  while (cluster.now() < end && goes_on(cluster)) cluster.advance(end);
-}
-
-void fail_as_late(Cluster& cluster, const std::string& standing) {
-  Scope(cluster.context()).fail("progress.max_time", "the run is not over; {}", standing);
-}
-
-/// These two return false if time ran out.
-bool run_until_settled(Cluster& cluster, Cycle max_time) {
-  for (; !cluster.settled() && goes_on(cluster); cluster.advance(max_time)) {
-    if (cluster.now() < max_time) continue;
-    fail_as_late(cluster, cluster.progress().standing());
-    return false;
-  }
-  return true;
-}
-
-bool run_until_done(Cluster& cluster, Cycle max_time) {
-  // A kernel that keeps sending never times out, and must not hold up a regression for ever.
-  constexpr Cycle kMostTimeouts = 100;
-  if (max_time == kNever) max_time = kMostTimeouts * *cluster.options().progress_timeout;
-  for (; !cluster.done() && goes_on(cluster); cluster.advance_towards_done(max_time)) {
-    if (cluster.now() < max_time) continue;
-    fail_as_late(cluster, cluster.who_is_not_done());
-    return false;
-  }
-  return true;
-}
-
-void run_for_a_set_time(Cluster& cluster, const Scenario& scenario) {
-  if (!proposes(scenario)) {
-    cluster.context().skip("progress.timeout", "with `run_for`, nothing has to be done");
-  } else if (*scenario.run_for <= *cluster.options().progress_timeout) {
-    cluster.context().skip("progress.timeout", "`run_for` ends within `progress_timeout`");
-  }
-  run_until(cluster, *scenario.run_for);
-}
-
-void drive(Cluster& cluster, const Scenario& scenario) {
-  if (proposes(scenario)) cluster.keep_kernels_running();
-  if (scenario.run_for) return run_for_a_set_time(cluster, scenario);
-  const bool awaits_done = cluster.design().traits().can_be_done && !proposes(scenario);
-  if ((awaits_done ? run_until_done : run_until_settled)(cluster, scenario.max_time))
-    run_until(cluster, cluster.now() + *scenario.quiet_period);
-}
-
 /// How long a request may wait for its data: the quiet period, capped at half of `run_for` so that
 /// a short run is still checked.
 Cycle patience_of(const Scenario& scenario) {
@@ -101,6 +47,11 @@ std::optional<std::string> reason_to_skip(const Scenario& scenario, const CoreTr
   }
   if (proposes(scenario) && !core.has(Port::kInput)) return "the core has no `input` for proposals";
   return unsupported(scenario.cluster, core);
+}
+
+Scenario watched(Scenario scenario) {
+  watch_effects(scenario);
+  return scenario;
 }
 
 Result measure(Cluster& cluster, const ClusterOptions& options) {
@@ -118,7 +69,9 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .views = cluster.view(),
                 .not_checked = cluster.context().skipped(),
                 .progress_stopped_at = cluster.progress_stopped_at(),
-                .hung = cluster.progress().timed_out()};
+                .hung = cluster.progress().timed_out(),
+                .skipped_cycles = cluster.skipped_cycles()};
+  if (options.explain_wakefulness) result.why_awake = cluster.why_awake();
   if (cluster.design().traits().can_be_done) {
     result.replicas_done = 0;
     for (int id = 0; id < options.replicas; ++id)
@@ -174,52 +127,68 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
 
 }  // namespace
 
-Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {
-  const auto started = std::chrono::steady_clock::now();
-  Scenario whole = scenario.resolved(design.traits());
-  watch_effects(whole);
-  const ClusterOptions& options = whole.cluster;
-  if (const auto reason = reason_to_skip(whole, design.traits())) {
-    return {.seed = options.seed, .rtl_hash = design.rtl_hash(), .skipped = reason};
-  }
+bool ScenarioRun::is_skipped(const Scenario& scenario, const CoreDesign& design) {
+  return reason_to_skip(scenario.resolved(design.traits()), design.traits()).has_value();
+}
 
-  Recorders recorders(whole, recording, design);
-  Cluster cluster(options, design);
-  recorders.attach(cluster);
-  for (const Load& load : whole.loads) cluster.add(load);
-  for (const auto& [replica, at, proposal] : whole.proposals) {
-    kvstore_of(cluster, replica).propose(proposal, at);
+ScenarioRun::ScenarioRun(const Scenario& scenario, const Recording& recording,
+                         const CoreDesign& design)
+    : whole_(watched(scenario.resolved(design.traits()))),
+      saves_memory_(recording.saves_memory),
+      recorders_(whole_, recording, design),
+      cluster_(whole_.cluster, design) {
+  recorders_.attach(cluster_);
+  for (const Load& load : whole_.loads) cluster_.add(load);
+  for (const auto& [replica, at, proposal] : whole_.proposals) {
+    kvstore_of(cluster_, replica).propose(proposal, at);
   }
-  if (whole.expect.order) watch_order(cluster, *whole.expect.order);
+  if (whole_.expect.order) watch_order(cluster_, *whole_.expect.order);
 
-  for (const MemoryBlock& block : whole.expect.memory) require_in_memory(cluster, block);
-  for (const MemoryBlock& block : whole.saves) require_in_memory(cluster, block);
+  for (const MemoryBlock& block : whole_.expect.memory) require_in_memory(cluster_, block);
+  for (const MemoryBlock& block : whole_.saves) require_in_memory(cluster_, block);
+  driver_.emplace(cluster_, whole_);
+}
 
-  drive(cluster, whole);
-  Result result = measure(cluster, options);
-  if (interrupted()) {
-    cluster.close_waves();
-    recorders.finish(result, "interrupted");
-    throw Interrupted(fmt::format("interrupted in cycle {}", result.cycles));
-  }
-  cluster.judge_leftovers(patience_of(whole), whole.run_for.has_value());
+Result ScenarioRun::judge() {
+  Result result = measure(cluster_, whole_.cluster);
+  cluster_.judge_leftovers(patience_of(whole_), whole_.run_for.has_value());
   // After a failure the figures cover only part of the run, so expectations would only fail too.
-  if (cluster.failures().empty())
-    check_expectations(cluster, whole.expect, result, options.profile.clock);
-  result.failures = cluster.failures();
-  if (result.passed()) result.warnings = warnings_for(whole, cluster, result);
+  if (cluster_.failures().empty())
+    check_expectations(cluster_, whole_.expect, result, whole_.cluster.profile.clock);
+  result.failures = cluster_.failures();
+  if (result.passed()) result.warnings = warnings_for(whole_, cluster_, result);
 
-  for (const Waiver& waiver : cluster.options().waivers) {
-    result.waived.push_back({waiver, cluster.context().times_broken(waiver.check)});
+  for (const Waiver& waiver : cluster_.options().waivers) {
+    result.waived.push_back({waiver, cluster_.context().times_broken(waiver.check)});
   }
-  for (const MemoryBlock& block : whole.saves) {
-    if (recording.saves_memory) save_memory(cluster, block);
-  }
-  cluster.close_waves(recording.aftermath);
-  recorders.finish(result, result.passed() ? "pass" : "fail");
-  result.rtl_hash = design.rtl_hash();
-  result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;
+}
+
+Result ScenarioRun::finish() {
+  if (interrupted()) {
+    Result partial = measure(cluster_, whole_.cluster);
+    cluster_.close_waves();
+    recorders_.finish(partial, "interrupted");
+    throw Interrupted(fmt::format("interrupted in cycle {}", partial.cycles));
+  }
+  Result result = judge();
+  for (const MemoryBlock& block : whole_.saves) {
+    if (saves_memory_) save_memory(cluster_, block);
+  }
+  cluster_.close_waves();
+  recorders_.finish(result, result.passed() ? "pass" : "fail");
+  result.rtl_hash = cluster_.design().rtl_hash();
+  result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  return result;
+}
+
+Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {
+  if (const auto reason = reason_to_skip(scenario.resolved(design.traits()), design.traits()))
+    return {.seed = scenario.cluster.seed, .rtl_hash = design.rtl_hash(), .skipped = reason};
+  ScenarioRun running(scenario, recording, design);
+  while (running.advance()) {
+  }
+  return running.finish();
 }
 
 }  // namespace ubft

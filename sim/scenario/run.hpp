@@ -24,8 +24,6 @@ struct Recording {
   /// Your own observers, which must outlive the run.
   std::vector<Observer*> observers;
 
-  /// Internal. Cycles for which the waves go on after the run.
-  Cycle aftermath = 0;
   /// Internal. Whether to fill in the result's `reached`.
   bool reached = false;
 
