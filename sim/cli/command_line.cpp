@@ -10,6 +10,7 @@
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 #include "models/io/files.hpp"
+#include "models/io/progress_line.hpp"
 
 namespace ubft::cli {
 namespace {
@@ -93,6 +94,7 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, char**
     _exit(kEnvironmentFailed);
   });
   protect_inputs();
+  const ProgressLine progress(STDERR_FILENO);
   try {
     return dispatch(commands, argc, argv);
   } catch (const Interrupted& interruption) {

@@ -31,6 +31,10 @@ Option bundle_option(std::string& folder) {
   return {"--out", &folder, "DIR", "The folder for a failure's bundle (default: one under waves/)"};
 }
 
+Option no_skip_option(bool& no_skip) {
+  return {"--no-skip", &no_skip, "", "Simulate idle cycles one by one"};
+}
+
 Option profile_option(std::string& profile) {
   return {"--profile", &profile, "P", "A bundled profile or a .toml file (default: vitis-roce)"};
 }

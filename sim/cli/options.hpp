@@ -40,6 +40,7 @@ Window read_window(const std::optional<std::string>& from, const std::optional<s
 bool stdout_has_colour();
 
 Option bundle_option(std::string& folder);
+Option no_skip_option(bool& no_skip);
 Option profile_option(std::string& profile);
 /// `what` says what the window bounds.
 Option from_option(std::optional<std::string>& from, const std::string& what);

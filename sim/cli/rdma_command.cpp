@@ -2,6 +2,7 @@
 
 #include "models/base/interrupt.hpp"
 #include "models/io/files.hpp"
+#include "models/io/progress_line.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/options.hpp"
 #include "sim/rdma/script.hpp"
@@ -25,6 +26,12 @@ ExitCode run_scripts(const RdmaArguments& arguments) {
 
   std::vector<ScriptResult> results;
   ExitCode code = kPassed;
+  std::optional<ProgressTask> task;  // a lone script counts its own requests
+  if (scripts.size() > 1) {
+    task.emplace([&](Cycle /*simulated*/) {
+      return ProgressTask::Left::of(scripts.size() - results.size(), scripts.size(), "script");
+    });
+  }
   for (const Script& script : scripts) {
     if (!results.emplace_back(run_script(script, profile)).failures.empty()) code = kCheckFailed;
   }

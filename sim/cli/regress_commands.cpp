@@ -1,8 +1,6 @@
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <memory>
 
 #include "models/base/format.hpp"
@@ -26,6 +24,7 @@ struct RegressArguments {
   std::optional<std::string> seeds, jobs, shard, time_limit, replicas, profile;
   std::string filter;
   bool fail_fast = false;
+  bool no_skip = false;
   bool save_all = false;
   std::string out = "waves";
   std::string json, junit, html, curves;
@@ -88,15 +87,13 @@ Workers::Seconds seconds_from(std::string_view text) {
   return Workers::Seconds(*seconds);
 }
 
-void draw_progress(std::size_t done, std::size_t failed, std::size_t all) {
-  constexpr std::size_t kWidth = 40;
-  say(fmt::format("\r[{:<{}}] {}/{}, {} failed", std::string(kWidth * done / all, '#'), kWidth,
-                  done, all, failed),
-      stderr);
-}
-
-ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
+ExitCode run_plan(Plan plan, const RegressArguments& arguments,
                   const std::vector<std::string>& inputs) {
+  plan.scenario = [planned = std::move(plan.scenario), &arguments](std::size_t index) {
+    Scenario scenario = planned(index);
+    scenario.cluster.skip_idle = !arguments.no_skip;
+    return scenario;
+  };
   RegressOptions options{
       .shard = read_option("--shard", arguments.shard, Shard::parse).value_or(Shard()),
       .fail_fast = arguments.fail_fast};
@@ -105,12 +102,10 @@ ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
       read_count("--jobs", arguments.jobs, kMostJobs).value_or(std::min(processors(), kMostJobs));
   workers.time_limit =
       read_option("--time-limit", arguments.time_limit, seconds_from).value_or(workers.time_limit);
-  if (isatty(STDERR_FILENO) != 0) options.on_progress = draw_progress;
   const RegressReports reports(arguments, inputs);
 
   catch_interrupts();
   Regression regression = regress(plan, options);
-  if (options.on_progress) say("\r\x1b[K", stderr);
   // Write the results even if the bundles fill the disk.
   std::exception_ptr trouble;
   try {
@@ -178,6 +173,7 @@ std::vector<Option> with_worker_options(RegressArguments& it, std::vector<Option
        {"--shard", &it.shard, "I/N", "Run only this part; I counts from 1"},
        {"--time-limit", &it.time_limit, "SECONDS", "Wall time for each run (default: 600)"},
        {"--fail-fast", &it.fail_fast, "", "Stop at the first failure"},
+       no_skip_option(it.no_skip),
        {"--out", &it.out, "DIR", "Where bundles go (default: waves)"}});
   return with_report_options(it, std::move(options));
 }

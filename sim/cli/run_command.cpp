@@ -29,6 +29,8 @@ struct RunArguments {
   std::string out;
   std::optional<std::string> power_up;
   std::string engine = "native";
+  bool no_skip = false;
+  bool why_awake = false;
   bool print_model = false;
 };
 
@@ -60,6 +62,8 @@ Scenario scenario_from(const RunArguments& arguments) {
         "--from and --to bound --waves and --timeline; to narrow a log, use the `log` command");
   }
   cluster.bundle = arguments.out;
+  cluster.skip_idle = !arguments.no_skip;
+  cluster.explain_wakefulness = arguments.why_awake;
   return scenario;
 }
 
@@ -120,7 +124,8 @@ ExitCode run_scenario(const RunArguments& arguments) {
   // Opened first, so that a bad path does not cost a whole run.
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
-  Result result = run(scenario, recording);
+  Snapshots snapshots;
+  Result result = run(scenario, recording, snapshots);
   say(to_summary(scenario, result, stdout_has_colour()));
   if (!result.skipped && scenario.cluster.window.from > result.cycles) {
     say(fmt::format("warning: the run ended in cycle {}, before --from\n", result.cycles), stderr);
@@ -132,7 +137,7 @@ ExitCode run_scenario(const RunArguments& arguments) {
   if (result.skipped) return kSkipped;
   if (result.passed()) return kPassed;
 
-  say(investigate(scenario, result));
+  say(investigate(scenario, result, snapshots));
   // The result was saved before the bundle, in case the bundle failed. Rewrite it with the bundle's
   // findings.
   if (json && !json->is_direct()) write_file(arguments.json, to_json(scenario, result));
@@ -166,6 +171,9 @@ Command run_scenario_command() {
           {"--power-up", &it->power_up, "zero|one|random",
            "Replace the scenario's state before reset"},
           {"--engine", &it->engine, "native|systemc", "What runs the core (default: native)"},
+          no_skip_option(it->no_skip),
+          {"--why-awake", &it->why_awake, "",
+           "Say which registers keep idle cycles from being skipped"},
           {"--print-model", &it->print_model},  // tells ./dev which core to build
       },
       [it] { return run_scenario(*it); }};

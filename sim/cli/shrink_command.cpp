@@ -5,14 +5,23 @@
 #include "models/io/escape.hpp"
 #include "models/io/files.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/options.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/fuzz/shrinker.hpp"
 
 namespace ubft::cli {
 namespace {
 
-ExitCode shrink_scenario(const std::string& file, const std::string& out) {
-  const Scenario scenario = Scenario::read(file);
+struct ShrinkArguments {
+  std::string file;
+  std::string out;
+  bool no_skip = false;
+};
+
+ExitCode shrink_scenario(const ShrinkArguments& arguments) {
+  const auto& [file, out, no_skip] = arguments;
+  Scenario scenario = Scenario::read(file);
+  scenario.cluster.skip_idle = !no_skip;
   const std::filesystem::path target =
       out.empty() ? std::filesystem::path(file).replace_extension(".shrunk.toml")
                   : std::filesystem::path(out);
@@ -34,15 +43,15 @@ ExitCode shrink_scenario(const std::string& file, const std::string& out) {
 }  // namespace
 
 Command shrink_command() {
-  const auto files = std::make_shared<std::pair<std::string, std::string>>();
+  const auto it = std::make_shared<ShrinkArguments>();
   return {"shrink",
           "Write a smaller scenario that fails the same check",
           {
-              required({"FILE", &files->first, "", "A scenario that fails"}),
-              {"--out", &files->second, "FILE",
-               "Where it goes (default: beside FILE, as .shrunk.toml)"},
+              required({"FILE", &it->file, "", "A scenario that fails"}),
+              {"--out", &it->out, "FILE", "Where it goes (default: beside FILE, as .shrunk.toml)"},
+              no_skip_option(it->no_skip),
           },
-          [files] { return shrink_scenario(files->first, files->second); }};
+          [it] { return shrink_scenario(*it); }};
 }
 
 }  // namespace ubft::cli

@@ -24,6 +24,7 @@ struct SweepArguments {
   std::string against;
   std::optional<std::string> tolerance;
   bool only_worse = false;
+  bool no_skip = false;
 };
 
 struct RdmaSweepArguments : SweepArguments {
@@ -144,7 +145,8 @@ ExitCode sweep_rdma(const RdmaSweepArguments& arguments) {
 ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
   ConsensusSweep sweep{
       .profile = Profile::load(arguments.profile),
-      .sizes = {linked_design().traits().sizes.begin(), linked_design().traits().sizes.end()}};
+      .sizes = {linked_design().traits().sizes.begin(), linked_design().traits().sizes.end()},
+      .skip_idle = !arguments.no_skip};
   if (arguments.replicas) sweep.sizes = {size_from(*arguments.replicas)};
   sweep.max_in_flight = read_count("--max-in-flight", arguments.max_in_flight, sweep.max_in_flight)
                             .value_or(sweep.max_in_flight);
@@ -155,7 +157,7 @@ ExitCode sweep_consensus(const ConsensusSweepArguments& arguments) {
 
 ExitCode sweep_failover(const ConsensusSweepArguments& arguments) {
   const FailoverSweep sweep{Profile::load(arguments.profile),
-                            size_from(arguments.replicas.value_or("3"))};
+                            size_from(arguments.replicas.value_or("3")), !arguments.no_skip};
   SweepReports reports(arguments, FailoverSweep::columns());
   return reports.finish(sweep.run(print_line),
                         {fmt::format("A leader's crash on {} (simulated time)", sweep.profile.name),
@@ -168,6 +170,7 @@ std::vector<Option> with_sweep_options(SweepArguments& it, std::vector<Option> o
   options.insert(
       options.end(),
       {profile_option(it.profile),
+       no_skip_option(it.no_skip),
        {"--csv", &it.csv, "FILE", "Write the curve"},
        {"--plot", &it.plot, "FILE", "Draw it, as .svg or .png"},
        {"--against", &it.against, "FILE", "Compare with a CSV"},

@@ -4,6 +4,7 @@
 
 #include "models/base/error.hpp"
 #include "models/base/format.hpp"
+#include "models/io/progress_line.hpp"
 #include "sim/cluster/defaults.hpp"
 
 namespace ubft {
@@ -122,6 +123,9 @@ std::optional<Shrunk> shrink(const Scenario& scenario, const CoreDesign& design)
   }
   if (!result.failures.front().check.starts_with("expect.")) start.expect = {};
   Shrinker shrinker(start, result, design);
+  const ProgressTask task([&](Cycle /*simulated*/) {
+    return ProgressTask::Left{size_in_words(shrinker.best().scenario) + " left"};
+  });
   for (bool shrank = true; shrank;) shrank = shrinker.pass();
   return shrinker.best();
 }

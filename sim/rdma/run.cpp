@@ -3,6 +3,7 @@
 
 #include "models/base/bits.hpp"
 #include "models/base/interrupt.hpp"
+#include "models/io/progress_line.hpp"
 #include "models/roce/network.hpp"
 #include "sim/rdma/script.hpp"
 
@@ -35,6 +36,7 @@ class ScriptRun {
     }
     network_.subscribe([this](const RdmaEvent& event) {
       Transfer& transfer = transfers_.at(event.raddr);
+      if (!transfer.has_landed && transfer.dropped_because.empty()) ++ended_;
       if (event.dropped_because.empty()) transfer.has_landed = true;
       transfer.dropped_because = event.dropped_because;
     });
@@ -42,6 +44,10 @@ class ScriptRun {
 
   ScriptResult run(const std::string& name) {
     const Clock clock = network_.profile().clock;
+    ProgressMeter meter(clock);
+    const ProgressTask task([&](Cycle /*simulated*/) {
+      return ProgressTask::Left::of(transfers_.size() - ended_, transfers_.size(), "request");
+    });
     while (!context_.failed()) {
       throw_if_interrupted();
       Cycle next = kNever;
@@ -51,7 +57,9 @@ class ScriptRun {
       if (next == kNever) break;
       cycle_ = std::max(next, cycle_ + 1);
       network_.advance_to(clock.time_of(cycle_));
+      if (meter.is_due()) meter.update(cycle_);
     }
+    meter.update(cycle_);
     if (!context_.failed()) {
       for (const auto& [address, transfer] : transfers_) verify(transfer);
     }
@@ -162,6 +170,7 @@ class ScriptRun {
   std::map<std::uint64_t, Transfer> transfers_;  // by address
   std::vector<Sender> senders_;
   Cycle cycle_ = 0;
+  std::size_t ended_ = 0;
 };
 
 }  // namespace

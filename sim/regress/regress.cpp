@@ -6,6 +6,7 @@
 #include "models/base/text.hpp"
 #include "models/io/escape.hpp"
 #include "models/io/files.hpp"
+#include "models/io/progress_line.hpp"
 #include "sim/debug/bundle.hpp"
 
 namespace ubft {
@@ -59,6 +60,11 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
     if (is_generated) result.warnings.clear();
     return to_json(scenario, result);
   };
+  const ProgressTask task([&](Cycle /*simulated*/) {
+    ProgressTask::Left left = ProgressTask::Left::of(share - regression.runs.size(), share, "run");
+    if (failed > 0) left.text += fmt::format(", {} failed", failed);
+    return left;
+  });
   options.workers.run(share, job, [&](std::size_t position, const Outcome& outcome) {
     const Scenario scenario = plan.scenario(options.shard.run_at(position));
     RunRecord& record = regression.runs.emplace_back(RunRecord::of(
@@ -72,7 +78,6 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
         }));
     record.place_in_plan = options.shard.run_at(position);
     if (record.result == "fail") ++failed;
-    if (options.on_progress) options.on_progress(regression.runs.size(), failed, share);
     return failed == 0 || !options.fail_fast;
   });
   regression.sort_runs();
@@ -91,13 +96,18 @@ void add_bundles(Regression& regression, const Plan& plan, Workers workers,
     scenario.cluster.bundle = folder;
   }
   const auto job = [&](std::size_t index) {
-    Result result = run(scenarios[index], {}, design);
+    Snapshots snapshots;
+    Result result = run(scenarios[index], {}, snapshots, design);
     if (result.passed()) return std::string("-It passed when it ran again.");
-    const std::string report = investigate(scenarios[index], result, design);
+    const std::string report = investigate(scenarios[index], result, snapshots, design);
     return result.bundle.empty() ? '-' + report : '+' + result.explanation;
   };
-  workers.time_limit *= 3;  // a bundle runs the scenario twice, and writes waves
+  std::size_t left = chosen.size();
+  const ProgressTask task(
+      [&](Cycle /*simulated*/) { return ProgressTask::Left::of(left, chosen.size(), "bundle"); });
+  workers.time_limit *= 3;  // a bundle may run the scenario twice, and writes waves
   workers.run(chosen.size(), job, [&](std::size_t index, const Outcome& outcome) {
+    --left;
     if (outcome.kind == Outcome::Kind::kAnswered && outcome.text.starts_with('+')) {
       regression.bundles.push_back({chosen[index]->scenario, chosen[index]->seed,
                                     scenarios[index].cluster.bundle, outcome.text.substr(1)});

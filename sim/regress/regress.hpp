@@ -10,7 +10,6 @@ struct RegressOptions {
   Shard shard;
   Workers workers;
   bool fail_fast = false;
-  std::function<void(std::size_t done, std::size_t failed, std::size_t all)> on_progress;
 };
 
 /// Internal. Runs one shard of a plan. After an interrupt, returns the runs that have finished.

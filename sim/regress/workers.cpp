@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +16,8 @@
 #include "models/base/error.hpp"
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
+#include "models/io/progress_line.hpp"
+#include "sim/debug/child_process.hpp"
 
 namespace ubft {
 namespace {
@@ -27,10 +28,6 @@ using std::chrono::steady_clock;
 constexpr int kPollMilliseconds = 50;
 
 [[noreturn]] void work(const std::function<std::string()>& job, int answer) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // A terminal sends these signals to every process in the group. Let the parent handle them.
-  for (const int number : {SIGINT, SIGHUP}) std::signal(number, SIG_IGN);
-  std::signal(SIGTERM, SIG_DFL);
   dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);  // the RTL may print
 
   std::string text;
@@ -57,7 +54,7 @@ class Worker {
   Worker(std::size_t index, const std::function<std::string()>& job) : index_(index) {
     std::array<int, 2> ends{};
     std::fflush(nullptr);
-    if (pipe2(ends.data(), O_CLOEXEC) != 0 || (process_ = fork()) < 0) {
+    if (pipe2(ends.data(), O_CLOEXEC) != 0 || (process_ = fork_child()) < 0) {
       throw std::system_error(errno, std::generic_category(), "cannot start a worker");
     }
     if (process_ == 0) work(job, ends[1]);
@@ -123,6 +120,7 @@ void Workers::run(std::size_t count, const std::function<std::string(std::size_t
     std::vector<pollfd> pipes;
     for (const Worker& worker : workers) pipes.push_back({worker.pipe(), POLLIN, 0});
     poll(pipes.data(), pipes.size(), kPollMilliseconds);
+    ProgressLine::refresh();
 
     auto worker = workers.begin();
     for (const pollfd& pipe : pipes) {

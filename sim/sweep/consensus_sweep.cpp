@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <bit>
 
 #include "models/base/error.hpp"
+#include "models/io/progress_line.hpp"
 #include "sim/scenario/run.hpp"
 #include "sim/sweep/sweeps.hpp"
 
@@ -32,10 +34,17 @@ Curve ConsensusSweep::run(const Printer& print) const {
   print(fmt::format("{:>9} {:>10} {:>12} {:>9} {:>9}", "replicas", "in_flight", "decisions/s",
                     "p50[us]", "p99[us]"));
   Curve curve{.columns = columns()};
+  const std::size_t points = sizes.size() * static_cast<std::size_t>(std::bit_width(max_in_flight));
+  const ProgressTask task([&](Cycle /*simulated*/) {
+    return ProgressTask::Left::of(points - curve.rows.size(), "point");
+  });
   for (const int replicas : sizes) {
     for (std::uint64_t in_flight = 1; in_flight <= max_in_flight; in_flight *= 2) {
       const Result result =
-          ubft::run({.cluster = {.replicas = replicas, .profile = profile, .keep_history = false},
+          ubft::run({.cluster = {.replicas = replicas,
+                                 .profile = profile,
+                                 .keep_history = false,
+                                 .skip_idle = skip_idle},
                      .loads = {{.count = proposals_for(in_flight), .in_flight = in_flight}}});
       if (result.skipped) throw InputError(*result.skipped);
       if (!result.passed()) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/io/progress_line.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/sweep/sweeps.hpp"
 
@@ -53,7 +54,8 @@ Curve FailoverSweep::run(const Printer& print) const {
   Cluster cluster({.replicas = replicas,
                    .profile = profile,
                    .keep_history = false,
-                   .node_faults = {{.node = 0, .at = kCrash}}});
+                   .node_faults = {{.node = 0, .at = kCrash}},
+                   .skip_idle = skip_idle});
   cluster.subscribe(meter);
   cluster.add({.replica = kProposer, .count = UINT32_MAX, .in_flight = kInFlight});
   print(fmt::format("{} replicas on {}, in simulated time. The leader crashes at {} us.\n",
@@ -62,9 +64,18 @@ Curve FailoverSweep::run(const Printer& print) const {
 
   Curve curve{.columns = columns()};
   Picoseconds end = 0;
-  for (int after = 0; after < kIntervalsAfter;) {
+  int after = 0;
+  ProgressMeter progress(clock);
+  const ProgressTask task([&](Cycle /*simulated*/) {
+    if (after == 0) return ProgressTask::Left{"no new leader yet"};
+    return ProgressTask::Left::of(static_cast<std::uint64_t>(kIntervalsAfter - after), "point");
+  });
+  while (after < kIntervalsAfter) {
     end += kInterval;
-    while (cluster.now() < clock.cycles_in(end) && !cluster.stopped()) cluster.step();
+    while (cluster.now() < clock.cycles_in(end) && !cluster.stopped()) {
+      cluster.advance(clock.cycles_in(end));
+      if (progress.is_due()) progress.update(cluster.now(), cluster.progress().decided());
+    }
     if (cluster.stopped()) throw CheckFailed(describe(cluster.failures().front()));
     const double rate = static_cast<double>(meter.decisions * kSecond) / kInterval;
     const auto longest =

@@ -2,6 +2,7 @@
 
 #include "models/base/error.hpp"
 #include "models/io/files.hpp"
+#include "models/io/progress_line.hpp"
 #include "sim/sweep/sweeps.hpp"
 #include "sim/sweep/transfer.hpp"
 
@@ -88,6 +89,9 @@ Curve RdmaSweep::run(const Printer& print) const {
                     "BW[MiB/s]", "BW[Gb/s]", "MsgRate[Mpps]", "latency[us]"));
 
   Curve curve{.columns = columns()};
+  const ProgressTask task([&](Cycle /*simulated*/) {
+    return ProgressTask::Left::of(jobs.size() - curve.rows.size(), "size");
+  });
   for (const TransferJob& job : jobs) {
     TransferJob alone = job;
     alone.count = 1;

@@ -35,6 +35,7 @@ struct ConsensusSweep {
   Profile profile;
   std::vector<int> sizes;
   std::uint64_t max_in_flight = 4096;
+  bool skip_idle = true;
 
   [[nodiscard]] static std::vector<Curve::Column> columns();
   [[nodiscard]] static Plot::Labels labels(const std::string& title);
@@ -47,6 +48,7 @@ struct ConsensusSweep {
 struct FailoverSweep {
   Profile profile;
   int replicas = 3;
+  bool skip_idle = true;
 
   [[nodiscard]] static std::vector<Curve::Column> columns();
 

@@ -4,6 +4,7 @@
 
 #include "models/base/error.hpp"
 #include "models/base/interrupt.hpp"
+#include "models/io/progress_line.hpp"
 
 namespace ubft {
 namespace {
@@ -44,10 +45,16 @@ class Transfers {
     buffers_ = std::clamp<std::uint64_t>(std::min(kBufferBytes, room) / job_.bytes, 1, job_.count);
     fill_source();
     watch();
+    const Clock clock = network_->profile().clock;
+    ProgressMeter meter(clock);
+    Picoseconds now = 0;
     for (feed(); network_->next_event() < job_.compare_at; feed()) {
       throw_if_interrupted();
-      network_->advance_to(network_->next_event());
+      now = network_->next_event();
+      network_->advance_to(now);
+      if (meter.is_due()) meter.update(clock.cycles_in(now));
     }
+    meter.update(clock.cycles_in(now));
     if (!all_landed() || !buffers_match()) return {};
     return last_landed_;
   }
@@ -73,6 +80,7 @@ class Transfers {
     std::vector<std::uint8_t> block;
     for (std::uint64_t done = 0; done < buffers_ * job_.bytes; done += block.size()) {
       throw_if_interrupted();
+      ProgressLine::refresh();
       block.resize(std::min(kBlockBytes, buffers_ * job_.bytes - done));
       random.fill(block);
       memory(source()).write(base(source()) + done, block);
@@ -134,6 +142,7 @@ class Transfers {
     std::vector<std::uint8_t> remote;
     for (std::uint64_t done = 0; done < buffers_ * job_.bytes; done += local.size()) {
       throw_if_interrupted();
+      ProgressLine::refresh();
       local.resize(std::min(kBlockBytes, buffers_ * job_.bytes - done));
       remote.resize(local.size());
       memory(0).read(base(0) + done, local);
