@@ -85,6 +85,28 @@ TEST_F(CommandLine, RunsTheBundledScenarioFromAnyFolder) {
   }
 }
 
+TEST_F(CommandLine, SaysHowMuchItSkippedAndRecordsTheSameWithoutSkipping) {
+  create("run.toml", "load = [{replica = 0, count = 1, at = 20000}]\nexpect.decisions = 0");
+  const Outcome skipping = run("ubft-sim run run.toml --json a.json --log a.jsonl --out a");
+  const Outcome plain = run("ubft-sim run run.toml --json b.json --log b.jsonl --out b --no-skip");
+  const Cycle skipped = Json::parse(contents("a.json"))["skipped_cycles"];
+  EXPECT_GT(skipped, 0);
+  EXPECT_NE(skipping.out.find(fmt::format("\nskipped     {} idle", skipped)), std::string::npos);
+  EXPECT_EQ(Json::parse(contents("b.json"))["skipped_cycles"], 0);
+  EXPECT_EQ(plain.out.find("skipped"), std::string::npos);
+  EXPECT_EQ(contents("a.jsonl"), contents("b.jsonl"));
+  EXPECT_EQ(contents("a/resolved.toml"), contents("b/resolved.toml"));
+
+  run("ubft-sim regress run.toml --json c.json; ubft-sim regress run.toml --json d.json --no-skip");
+  EXPECT_EQ(Json::parse(contents("c.json"))["runs"][0]["skipped_cycles"], skipped);
+  EXPECT_EQ(Json::parse(contents("d.json"))["runs"][0]["skipped_cycles"], 0);
+}
+
+TEST_F(CommandLine, SaysWhyEachCoreIsAwakeOnlyIfAsked) {
+  EXPECT_NE(run("ubft-sim run --why-awake").out.find("\nReplica 2 "), std::string::npos);
+  EXPECT_EQ(run("ubft-sim run").out.find("\nReplica 2 "), std::string::npos);
+}
+
 TEST_F(CommandLine, AFailedCheckGivesExitCodeOneAndItsReports) {
   create("run.toml", R"(
       max_time = 100
