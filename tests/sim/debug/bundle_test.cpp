@@ -4,6 +4,7 @@
 #include "models/io/json.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/scenario/run.hpp"
+#include "sim/ubft/line.hpp"
 #include "tests/support/golden.hpp"
 #include "tests/support/shell.hpp"
 
@@ -191,7 +192,12 @@ TEST_F(Bundle, AReplayThatDiffersSaysSo) {
   Cluster cluster({.stalls = {{2, Port::kTxMeta, {.probability = 1}}},
                    .progress_timeout = 4000,
                    .bundle = folder});
-  cluster.replica(1).memory().write(0x1000'0000, std::array<std::uint8_t, 1>{1});
+  // A line that replica 1 accepts, so that it goes on to poll the next address.
+  Payload request;
+  line::kKind.set(request.bytes, static_cast<std::uint64_t>(line::Kind::kRequest));
+  line::kSize.set(request.bytes, 1);
+  line::kChecksum.set(request.bytes, line::checksum_of(request.bytes));
+  cluster.replica(1).memory().write(0x1010'0000, request.bytes);
   cluster.replica(0).propose(1);
   EXPECT_THAT(failure_of([&] { cluster.run_until_decided(1); }), HasSubstr("THE REPLAY DIFFERED"));
 }
