@@ -89,7 +89,7 @@ TEST_F(CommandLine, SaysHowMuchItSkippedAndRecordsTheSameWithoutSkipping) {
   create("run.toml", "load = [{replica = 0, count = 1, at = 20000}]\nexpect.decisions = 0");
   const Outcome skipping = run("ubft-sim run run.toml --json a.json --log a.jsonl --out a");
   const Outcome plain = run("ubft-sim run run.toml --json b.json --log b.jsonl --out b --no-skip");
-  const Cycle skipped = Json::parse(contents("a.json"))["skipped_cycles"];
+  const std::uint64_t skipped = Json::parse(contents("a.json"))["skipped_cycles"];
   EXPECT_GT(skipped, 0);
   EXPECT_NE(skipping.out.find(fmt::format("\nskipped     {} idle", skipped)), std::string::npos);
   EXPECT_EQ(Json::parse(contents("b.json"))["skipped_cycles"], 0);
