@@ -16,6 +16,7 @@
 #include "sim/bench/measure.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/kernel/described_design.hpp"
+#include "sim/record/log_diff.hpp"
 #include "sim/regress/regress.hpp"
 
 namespace ubft {
@@ -117,8 +118,9 @@ Json measure_failure(const std::filesystem::path& folder) {
   scenario.expect.decisions = 0;
   scenario.cluster.bundle = folder / "bundle";
   const auto with_bundle = [&] {
-    Result failed = run(scenario);
-    investigate(scenario, failed);
+    Snapshots snapshots;
+    Result failed = run(scenario, {}, snapshots);
+    investigate(scenario, failed, snapshots);
     return failed.cycles;
   };
   Json figures = compare("3 replicas, failing at the end", run(scenario).cycles,
@@ -130,6 +132,22 @@ Json measure_failure(const std::filesystem::path& folder) {
   fmt::print("  the bundle takes {:.1f} MB\n", static_cast<double>(bytes) / 1e6);
   figures["bundle_bytes"] = bytes;
   return figures;
+}
+
+Json measure_logs(const std::filesystem::path& folder) {
+  const Scenario scenario = leader_load(kDecisions);
+  const auto write = [&](const char* name) { return run(scenario, {.log = folder / name}).cycles; };
+  const Cycle cycles = write("first.jsonl");
+  const auto diff = [&] {
+    LogReader first(folder / "first.jsonl");
+    LogReader second(folder / "second.jsonl");
+    if (!LogDiff::of(first, second, {}).report.empty()) throw CheckFailed("the two logs differ");
+    return cycles;
+  };
+  return compare("3 replicas, saturated, with a log", cycles,
+                 {{"plain", framework(scenario)},
+                  {"logged", forked(timed([&] { return write("second.jsonl"); }))},
+                  {"diff", forked(timed(diff))}});
 }
 
 Json measure_fifo(const std::filesystem::path& folder) {
@@ -157,29 +175,26 @@ long peak_kib(std::uint64_t decisions) {
 }
 
 Json measure_memory() {
-  const long smaller = peak_kib(200'000);
-  const long larger = peak_kib(1'000'000);
-  const double ratio = static_cast<double>(larger) / static_cast<double>(smaller);
-  fmt::print("peak memory: {} KiB at 200,000 decisions, {} KiB at 1,000,000, ratio {:.3f}\n",
-             smaller, larger, ratio);
-  return {{"peak_kib_200k", smaller}, {"peak_kib_1m", larger}, {"ratio", ratio}};
+  const long shortest = peak_kib(100'000);
+  const long longest = peak_kib(1'000'000);
+  const double ratio = static_cast<double>(longest) / static_cast<double>(shortest);
+  fmt::print("peak memory: {} KiB at 100,000 decisions, {} KiB at 1,000,000, ratio {:.3f}\n",
+             shortest, longest, ratio);
+  return {{"peak_kib_100k", shortest},
+          {"peak_kib_200k", peak_kib(200'000)},
+          {"peak_kib_1m", longest},
+          {"ratio", ratio}};
 }
 
 /// CPU time over wall time.
 double measure_two_jobs() {
-  const auto workers_seconds = [] {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-  };
-  const double before = workers_seconds();
+  const double before = cpu_seconds(RUSAGE_CHILDREN);
   const auto started = std::chrono::steady_clock::now();
   const Regression regression =
       regress({200, [](std::size_t) { return leader_load(2000); }}, {.workers = {2}});
   const Workers::Seconds wall = std::chrono::steady_clock::now() - started;
   if (regression.result() != "pass") throw CheckFailed(regression.tally());
-  const double ratio = (workers_seconds() - before) / wall.count();
+  const double ratio = (cpu_seconds(RUSAGE_CHILDREN) - before) / wall.count();
   fmt::print("\na regression with two jobs: CPU time is {:.2f} times wall time\n", ratio);
   return ratio;
 }
@@ -199,6 +214,7 @@ void measure(const std::string& json_file) {
   report["light"] = measure_light();
   report["idle"] = measure_idle_time();
   report["failure"] = measure_failure(scratch.path());
+  report["logs"] = measure_logs(scratch.path());
   report["fifo"] = measure_fifo(scratch.path());
   report["two_jobs_ratio"] = measure_two_jobs();
   report["floor_ratio"] = report["saturated"]["floor_ratio"];

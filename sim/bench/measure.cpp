@@ -1,12 +1,12 @@
 #include "sim/bench/measure.hpp"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <ctime>
 
 #include "models/base/error.hpp"
 
@@ -25,11 +25,19 @@ namespace {
 
 }  // namespace
 
+double cpu_seconds(int who) {
+  rusage usage{};
+  getrusage(who, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 Job timed(std::function<Cycle()> simulate) {
   return [simulate = std::move(simulate)] {
-    const std::clock_t start = std::clock();
+    const auto spent = [] { return cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN); };
+    const double start = spent();
     const auto cycles = static_cast<double>(simulate());
-    return cycles * CLOCKS_PER_SEC / static_cast<double>(std::clock() - start);
+    return cycles / (spent() - start);
   };
 }
 

@@ -12,7 +12,11 @@ namespace ubft::bench {
 /// Takes one measurement.
 using Job = std::function<double()>;
 
-/// A job that gives cycles per second of CPU time. `simulate` returns the cycles that it ran.
+/// User and system time so far. `who` is as for getrusage().
+double cpu_seconds(int who);
+
+/// A job that gives cycles per second of CPU time, with that of its child processes. `simulate`
+/// returns the cycles that it ran.
 Job timed(std::function<Cycle()> simulate);
 
 /// Runs `job` in a new process each time. Use it for a job that leaves state behind.

@@ -26,6 +26,7 @@ struct LogArguments {
   bool as_json = false;
   bool ignores_timing = false;
   std::string out;
+  bool no_skip = false;
 };
 
 TransactionFilter filter_from(const LogArguments& arguments, const LogReader::Start& log) {
@@ -93,6 +94,7 @@ ExitCode replay_log(const LogArguments& arguments) {
   for (const std::filesystem::path& input : files_read_by(scenario))
     require_different_files({input, arguments.other});
   scenario.cluster.bundle = arguments.out;
+  scenario.cluster.skip_idle = !arguments.no_skip;
   if (scenario.cluster.replicas != recorded.start().replicas)
     throw InputError(arguments.log + ":1: `replicas` and `settings` disagree");
   while (const LogReader::Entry* entry = recorded.next()) {
@@ -107,7 +109,9 @@ ExitCode replay_log(const LogArguments& arguments) {
   const std::filesystem::path new_log = arguments.other.empty()
                                             ? scratch.path() / "replay.jsonl"
                                             : std::filesystem::path(arguments.other);
-  Result result = run(scenario, {.log = new_log, .log_memory = recorded.start().has_memory});
+  Snapshots snapshots;
+  Result result =
+      run(scenario, {.log = new_log, .log_memory = recorded.start().has_memory}, snapshots);
   if (result.skipped)
     throw InputError(
         fmt::format("{}: the log is not of this core: {}", arguments.log, *result.skipped));
@@ -121,7 +125,7 @@ ExitCode replay_log(const LogArguments& arguments) {
   if (result.passed()) return print(diff, arguments.ignores_timing);
   if (diff.equal > 0 || !diff.report.empty()) print(diff, arguments.ignores_timing);
   fmt::print("\nThe replay fails a check:\n{}", describe(result.failures));
-  fmt::print("{}", investigate(scenario, result));
+  fmt::print("{}", investigate(scenario, result, snapshots));
   return kCheckFailed;
 }
 
@@ -164,6 +168,7 @@ Command replay_command() {
   return {"replay", "Run a log's proposals again, and find the first difference",
           log_options(*it, {{"--log", &it->other, "FILE", "Keep the new log"},
                             bundle_option(it->out),
+                            no_skip_option(it->no_skip),
                             ignore_timing_option(*it)}),
           [it] { return replay_log(*it); }};
 }
