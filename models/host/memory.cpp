@@ -52,6 +52,7 @@ void Memory::read_pages(std::uint64_t address, MutableBytes into) const {
 void Memory::write(std::uint64_t address, Bytes bytes) {
   require_in_capacity(address, bytes.size());
   if (before_write_) before_write_();
+  ++writes_;
   while (!bytes.empty()) {
     const std::size_t offset = address % kPageBytes;
     const std::size_t length = std::min(bytes.size(), kPageBytes - offset);

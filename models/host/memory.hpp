@@ -62,6 +62,8 @@ class Memory {
   void write(std::uint64_t address, Bytes bytes);
   /// Internal. Lets a sleeping core catch up while the memory is still as it was.
   void before_each_write(std::function<void()> call) { before_write_ = std::move(call); }
+  /// Internal. How often write() has been called.
+  [[nodiscard]] std::uint64_t writes() const { return writes_; }
 
   [[nodiscard]] std::size_t bytes_allocated() const { return pages_.size() * kPageBytes; }
 
@@ -87,6 +89,7 @@ class Memory {
   Region whole_;
   std::vector<Region> regions_;
   std::function<void()> before_write_;
+  std::uint64_t writes_ = 0;
   std::unordered_map<std::uint64_t, std::unique_ptr<Page>> pages_;
   mutable std::array<RecentPage, 256> recent_;  // polling reads the same few pages every cycle
 };

@@ -99,45 +99,73 @@ std::string logic_of_inputs(Functions functions) {
   return code;
 }
 
-bool an_output_follows_an_input(const VerilatedClass& model, const Functions& functions) {
-  const std::string logic = logic_of_inputs(functions);
-  if (holds(logic, "VL_WRITEF") || holds(logic, "VL_STOP")) return true;
-  return std::ranges::any_of(model.ports, [&](const HeaderPort& port) {
-    if (port.direction == HeaderPort::Direction::kIn) return false;
-    // Only a value in a cast is surely read, and not written.
-    return std::ranges::any_of(
-        uses_of(port.member.substr(0, port.member.find('[')), logic), [&](std::size_t at) {
-          const std::string_view before = std::string_view(logic).substr(0, at);
-          return !before.ends_with("Data)(vlSelf->") && !before.ends_with("Data)(vlSelfRef.");
-        });
+/// Whether the logic may change a variable. Only a value in a cast is surely just read.
+bool may_write(std::string_view logic, std::string_view variable) {
+  return std::ranges::any_of(uses_of(variable, logic), [&](std::size_t at) {
+    const std::string_view before = logic.substr(0, at);
+    return !before.ends_with("Data)(vlSelf->") && !before.ends_with("Data)(vlSelfRef.");
   });
+}
+
+/// The code from `at` to the end of its statement, with only names and operators left.
+std::string bare_statement(std::string_view code, std::size_t at) {
+  std::string text(code.substr(at, code.find(';', at) - at));
+  for (const char* noise : {" ", "\n", "(IData)", "vlSelf->", "vlSelfRef.", "(", ")"})
+    text = without(noise, text);
+  return text;
+}
+
+/// Verilator finds a signal's edges by keeping its history. Returns each history's signal, which is
+/// empty unless it is a single variable.
+std::map<std::string, std::string> edge_signals(const std::vector<std::string>& root,
+                                                std::string_view code) {
+  std::map<std::string, std::string> signals;
+  for (const std::string& history : root) {
+    if (!history.starts_with("__Vtrig")) continue;
+    std::string& signal = signals[history];
+    for (const std::size_t at : uses_of(history, code)) {
+      const std::string statement = bare_statement(code, at);
+      if (statement.starts_with(history + '=')) signal = statement.substr(history.size() + 1);
+    }
+    if (!std::ranges::all_of(signal, is_word_letter)) signal.clear();
+  }
+  return signals;
 }
 
 /// The values of StateLayout's `clock` and `clock_history`, if the model has them.
 std::string clock_members(const VerilatedClass& model, const std::vector<std::string>& root,
                           std::string_view all_code) {
-  std::vector<std::string> histories;
-  std::ranges::copy_if(root, std::back_inserter(histories),
-                       [](const std::string& name) { return name.starts_with("__Vtrig"); });
-  // Verilator samples for `$past` and `assert property` before it follows the new inputs.
-  if (histories.size() != 1 || holds(all_code, "__Vsampled")) return "";
   Functions functions = functions_in(all_code);
   std::erase_if(functions, [](const auto& it) { return it.first.ends_with("_debug_assertions"); });
   std::string code;
   for (const auto& [name, body] : functions) code += body;
-
+  const std::string logic = logic_of_inputs(functions);
+  // Verilator samples for `$past` and `assert property` before it follows the new inputs.
+  if (holds(code, "__Vsampled") || holds(logic, "VL_WRITEF") || holds(logic, "VL_STOP")) return "";
   for (const HeaderPort& port : model.ports) {
-    // The clock's only uses must be to find its rising edge, and to note its level.
-    const std::vector<std::size_t> uses = uses_of(port.member, code);
-    if (port.direction != HeaderPort::Direction::kIn || uses.size() != 2) continue;
-    std::string trigger(code.substr(uses[0], code.find(';', uses[0]) - uses[0]));
-    for (const char* noise : {" ", "\n", "(IData)", "vlSelf->", "vlSelfRef.", "(", ")"})
-      trigger = without(noise, trigger);
-    if (trigger != port.member + "&~" + histories[0]) continue;
-    if (an_output_follows_an_input(model, functions)) return "";
-    return fmt::format("&syms.TOP.{}, &syms.TOP.{}", port.member, histories[0]);
+    if (may_write(logic, port.member.substr(0, port.member.find('['))) &&
+        port.direction != HeaderPort::Direction::kIn) {
+      return "";
+    }
   }
-  return "";
+
+  std::string members;
+  for (const auto& [history, signal] : edge_signals(root, code)) {
+    if (signal.empty()) return "";
+    // A clock that the design makes for itself must not follow an input.
+    if (std::ranges::count(model.ports, signal, &HeaderPort::member) == 0) {
+      if (may_write(logic, signal)) return "";
+      continue;
+    }
+    // The one clock's only uses must be to find its rising edge, and to note its level.
+    const std::vector<std::size_t> uses = uses_of(signal, code);
+    if (!members.empty() || uses.size() != 2 ||
+        bare_statement(code, uses[0]) != fmt::format("{}&~{}", signal, history)) {
+      return "";
+    }
+    members = fmt::format("&syms.TOP.{}, &syms.TOP.{}", signal, history);
+  }
+  return members;
 }
 
 std::string timer_rows(const std::vector<ProvedTimer>& timers) {

@@ -71,8 +71,7 @@ void AxiReadPort::queue_later_beats(Fifo<Pending>& queue, const AxiBurst& burst,
 }
 
 void AxiReadPort::prepare(const AxiBurst& burst, unsigned index, Pending& pending) {
-  slave_.garbage.keyed(~pending.address)
-      .scribble({pending.beat.data.bytes.data(), slave_.bus_bytes});
+  garbage_for(~pending.address).scribble({pending.beat.data.bytes.data(), slave_.bus_bytes});
   pending.length = static_cast<std::size_t>(std::popcount(burst.lanes_of(index, slave_.bus_bytes)));
   if (!slave_.habits.late_reads) fetch(pending);
 }
@@ -104,7 +103,7 @@ void AxiReadPort::drive_data(Cycle now) {
 }
 
 void AxiReadPort::drive_garbage() {
-  Random garbage = slave_.garbage.keyed(last_address_);
+  Random garbage = garbage_for(last_address_);
   const std::uint64_t noise = garbage.scribble(r_.data);
   r_.id.set(noise >> 3);
   drive_optional(r_.resp, noise >> 1 & 3);

@@ -52,10 +52,13 @@ class AxiReadPort {
   void fetch(Pending& pending) const;
   void drive_data(Cycle now);
   void drive_garbage();
+  /// Garbage changes only with the address and with writes, so that a polling core's inputs repeat.
+  [[nodiscard]] Random garbage_for(std::uint64_t address) const {
+    return slave_.garbage.keyed(address ^ slave_.memory->writes() << 32);
+  }
 
   Cycle drive_at_ = kNever;  // when R next changes
   bool offered_ = false;
-  /// Garbage follows from the address that was read last, so that a polling core's inputs repeat.
   std::uint64_t last_address_ = 0;
   Wire* ar_ready_;
   AxiPins::Read r_;

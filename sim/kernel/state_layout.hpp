@@ -39,7 +39,7 @@ struct StateLayout {
   /// Set if something outside `bytes` can change what the model does, such as "uses $random".
   std::string_view obstacle;
 
-  /// Set only if the model acts on nothing but the rising edge of `clock`, and no output follows an
+  /// Set only if the model acts on no pin but the rising edge of `clock`, and no output follows an
   /// input. Clearing `clock_history` then does all that an evaluation at the falling edge would.
   const std::uint8_t* clock = nullptr;
   std::uint8_t* clock_history = nullptr;

@@ -181,6 +181,8 @@ TEST_F(Verilating, OnlyACoreThatCannotTellIsEvaluatedOnceACycle) {
               testing::StartsWith("\"\", &syms.TOP.clk"));
   for (const char* body :
        {"logic [7:0] q; always @(posedge clk) q <= a; assign y = q + a;",
+        "logic e; always @(posedge clk) e <= a[0]; wire g = e & a[1]; always @(posedge g) y <= a;",
+        "logic e; always @(posedge clk) e <= a[0]; wire g = e & clk; always @(posedge g) y <= a;",
         "always @(negedge clk) y <= a;", "always @(posedge clk or negedge clk) y <= a;",
         "always @(posedge clk) y <= a + 8'(clk);", "always @(posedge clk) y <= $past(a + y);",
         "always @(posedge clk or negedge rst_n) y <= rst_n ? a : 0;",

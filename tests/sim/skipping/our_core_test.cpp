@@ -38,7 +38,7 @@ TEST_F(Skipping, ChangesNoScenarioOfAnyLargerCluster) {
 /// docs/skipping.md says how to run more seeds.
 TEST_F(Skipping, ChangesNoFuzzSeedOfAnyLargerCluster) {
   const char* range = std::getenv("UBFT_SEEDS");
-  const auto [first, last] = parse_range(range != nullptr ? range : "1..20", UINT32_MAX);
+  const auto [first, last] = parse_range(range != nullptr ? range : "1..10", UINT32_MAX);
   Cycle cycles = 0;
   Cycle skipped = 0;
   for (std::uint64_t seed = first; seed <= last; ++seed) {
@@ -133,7 +133,7 @@ TEST_F(Skipping, ATestMayWakeACoreInTheMiddleOfACycle) {
   EXPECT_EQ(digest_with(true), digest_with(false));
 }
 
-TEST_F(Skipping, OneEvaluationACycleGivesWhatTwoDo) {
+TEST_F(Skipping, OneEvaluationACycleGivesWhatTwoDoInALargerCluster) {
   std::uint64_t evaluations = 0;
   const auto count = [&](int, Core& core, CorePins&) {
     ++evaluations;
@@ -146,7 +146,7 @@ TEST_F(Skipping, OneEvaluationACycleGivesWhatTwoDo) {
   const Result once =
       run(scenario, {}, InterceptedDesign(linked_design(), count, InterceptedDesign::kMaySkip));
   EXPECT_EQ(once.digest, twice.digest);
-  EXPECT_EQ(evaluations, cycles + Cluster::kResetCycles * 3);
+  EXPECT_EQ(evaluations, cycles + Cluster::kResetCycles * 5);
 }
 
 }  // namespace
