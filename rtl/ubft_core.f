@@ -3,6 +3,7 @@ ubft_pkg.sv
 transport/ubft_map_pkg.sv
 engine/ubft_record_pkg.sv
 engine/ubft_op_pkg.sv
+common/ubft_clock_gate.sv
 common/ubft_fifo.sv
 common/ubft_round_robin.sv
 common/ubft_lease.sv

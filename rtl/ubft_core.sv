@@ -134,6 +134,7 @@ module ubft_core
 
   // Between the slow path and the engine.
   logic [Tasks-1:0] wants;
+  logic engine_busy;
   logic [Units-1:0] step;
   unit_e unit;
   op_t next_op, op;
@@ -147,11 +148,11 @@ module ubft_core
   posted_t posted;
 
   // The clients of memory and of the RoCE stack, by the IDs in ubft_map_pkg, and their data.
-  burst_t reads[3];
+  burst_t [2:0] reads;
   read_reply_t read_reply;
-  line_write_t writes[2];
+  line_write_t [1:0] writes;
   write_reply_t write_reply;
-  rdma_request_t rdma[3];
+  rdma_request_t [2:0] rdma;
   rdma_ready_t rdma_ready;
   line_t fast_line;
   batch_t log_batch;
@@ -210,6 +211,7 @@ module ubft_core
       .setup_i           (setup_q),
       .timers_i          (timers),
       .wants_o           (wants),
+      .busy_i            (engine_busy),
       .step_i            (step),
       .unit_i            (unit),
       .op_o              (next_op),
@@ -237,6 +239,7 @@ module ubft_core
       .self_i         (setup_q.self),
       .enable_i       (!status_left_behind),      // R27
       .wants_i        (wants),
+      .busy_o         (engine_busy),
       .step_o         (step),
       .unit_o         (unit),
       .op_i           (next_op),
@@ -280,6 +283,7 @@ module ubft_core
   // The RoCE stack
 
   logic [1:0] rdma_owner;
+  meta_t meta;
 
   ubft_lease #(
       .Clients(3)
@@ -290,6 +294,7 @@ module ubft_core
       .owner_o(rdma_owner)
   );
 
+  assign meta = rdma_owner[1] ? rdma[2].meta : rdma_owner[0] ? rdma[1].meta : rdma[0].meta;
   assign rdma_ready = '{
           data: 3'(m_axis_tx_data_tready) << rdma_owner,
           meta: 3'(m_axis_tx_meta_tready) << rdma_owner
@@ -297,13 +302,16 @@ module ubft_core
 
   // Every request is one whole beat, and every write is whole beats. The shipper has no data, so
   // one bit of the owner tells the engine's from the fast path's.
-  assign m_axis_tx_meta_tvalid = rdma[rdma_owner].meta_valid;
-  assign m_axis_tx_meta_tdata = 256'(rdma[rdma_owner].meta);
+  assign m_axis_tx_meta_tvalid =
+      rdma_owner[1] ? rdma[2].meta_valid : rdma_owner[0] ? rdma[1].meta_valid : rdma[0].meta_valid;
+  assign m_axis_tx_meta_tdata = 256'(meta);
   assign {m_axis_tx_meta_tkeep, m_axis_tx_meta_tlast} = '1;
-  assign m_axis_tx_data_tvalid = rdma[rdma_owner].data_valid;
+  assign m_axis_tx_data_tvalid =
+      rdma_owner[1] ? rdma[2].data_valid : rdma_owner[0] ? rdma[1].data_valid : rdma[0].data_valid;
   assign m_axis_tx_data_tdata = rdma_owner[0] ? engine_line : fast_line;
   assign m_axis_tx_data_tkeep = '1;
-  assign m_axis_tx_data_tlast = rdma[rdma_owner].data_last;
+  assign m_axis_tx_data_tlast =
+      rdma_owner[1] ? rdma[2].data_last : rdma_owner[0] ? rdma[1].data_last : rdma[0].data_last;
 
   // Real stacks send no status, or one beat at start-up, so nothing may depend on it.
   assign s_axis_tx_status_tready = 1'b1;

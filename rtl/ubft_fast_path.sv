@@ -64,10 +64,11 @@ module ubft_fast_path
 );
   // About what a RoCE stack needs to send one batch and one cell to every peer.
   localparam int PaceCycles = 32 * (Replicas - 1);
+  localparam lane_t CtbLane = ctb_lane(Replicas), CellLane = cell_lane(Replicas);
 
   // Requests, by origin.
   count_t [Replicas-1:0] batch_room, batches_stored, batches_echoed;
-  replica_set_t batch_witnesses[Replicas], batch_receivers[Replicas];
+  replica_set_t [Replicas-1:0] batch_witnesses, batch_receivers;
 
   // Slots.
   count_t slot_room, locked, logged, delivered, validated, validated_and_logged_q;
@@ -104,20 +105,14 @@ module ubft_fast_path
 
   // What each lane holds, and who is to get it: see ubft_map_pkg.
   count_t [Replicas+1:0] lane_floors, lane_stored;
-  replica_set_t lane_receivers[Replicas+2];
+  replica_set_t [Replicas+1:0] lane_receivers;
+  count_t certified, slot_floor;
 
-  for (genvar origin = 0; origin < Replicas; origin++) begin : gen_request_lane
-    assign lane_floors[origin]    = batches_executed_o[origin];
-    assign lane_stored[origin]    = batches_stored[origin];
-    assign lane_receivers[origin] = batch_receivers[origin] & open;
-  end
-  assign lane_floors[Replicas] =
-      ahead(executed, settled_i.certified) ? executed : settled_i.certified;
-  assign lane_stored[Replicas] = locked;
-  assign lane_receivers[Replicas] = ctb_receivers & open;
-  assign lane_floors[Replicas+1] = '0;
-  assign lane_stored[Replicas+1] = cell_versions;
-  assign lane_receivers[Replicas+1] = cell_receivers;
+  assign certified = settled_i.certified;
+  assign slot_floor = ahead(executed, certified) ? executed : certified;
+  assign lane_floors = {count_t'(0), slot_floor, batches_executed_o};
+  assign lane_stored = {cell_versions, locked, batches_stored};
+  assign lane_receivers = {cell_receivers, {ctb_receivers, batch_receivers} & {Replicas + 1{open}}};
 
   lane_t polled_lane;
   logic polling_ctb, received, received_cell;
@@ -126,7 +121,7 @@ module ubft_fast_path
   cell_t peer_cell;
 
   // The cells' lane ignores its limits, so it is given CTB's.
-  assign polling_ctb   = polled_lane >= ctb_lane(Replicas);
+  assign polling_ctb   = polled_lane >= CtbLane;
   assign received_cell = received && message.kind == KindPromises;
   assign peer_cell     = cell_t'(message.body);
 
@@ -257,7 +252,7 @@ module ubft_fast_path
       .received_sender_i(received_sender),
       .received_link_i  (peer_cell.link),
       .wrote_line_i     (wrote_line),
-      .wrote_cell_i     (wrote_line && send_lane == cell_lane(Replicas)),
+      .wrote_cell_i     (wrote_line && send_lane == CellLane),
       .wrote_record_i   (posted_i.writes | wrote_segment),
       .mailed_i         (posted_i.record),
       .receiver_i       (receiver),
@@ -278,7 +273,7 @@ module ubft_fast_path
 
   assign own_stored_o = batches_stored[int'(setup_i.self)];
   assign send_read = '{
-          valid: send && send_lane < ctb_lane(Replicas),
+          valid: send && send_lane < CtbLane,
           is_signed: 1'b0,
           origin: replica_t'(send_lane),
           serial: send_number
@@ -364,7 +359,7 @@ module ubft_fast_path
       .delivered_o       (delivered),
       .peers_o           (ctb_receivers),
       .witnesses_o       (ctb_witnesses),
-      .send_i            (send && send_lane == ctb_lane(Replicas)),
+      .send_i            (send && send_lane == CtbLane),
       .send_id_i         (send_number),
       .send_body_o       (broadcast_to_send),
       .validate_i        (validate_prepare),

@@ -18,6 +18,8 @@ package ubft_pkg;
   typedef logic [2:0] replica_t;
   typedef logic [MaxReplicas:0] replica_set_t;
 
+  localparam replica_t Nobody = replica_t'(MaxReplicas);
+
   // Whether `a` comes after `b`. A carry chain gives the sign of the difference with no LUTs behind
   // it. Two counts that are 2^31 apart are each ahead of the other.
   function automatic logic ahead(count_t a, count_t b);

@@ -14,6 +14,7 @@ module ubft_slow_path
 
     // The engine: see ubft_op_pkg.
     output logic [Tasks-1:0] wants_o,
+    input  logic             busy_i,    // a turn is under way
     input  logic [Units-1:0] step_i,
     input  unit_e            unit_i,    // whose step it is
     output op_t              op_o,      // of `unit_i`
@@ -40,14 +41,13 @@ module ubft_slow_path
     output replica_set_t ignored_o,     // the peers that have signed an invalid control message
     output logic         left_behind_o  // we can no longer catch up
 );
-  replica_t self, leader;
+  replica_t self_q;  // a copy on the gated clock, so that the logic behind it sleeps too
+  replica_t leader;
   rank_t certified, asked, opened, own_commit, peer_commits[Replicas], commits[Replicas];
   count_t anchored, committed;
   logic [Replicas-1:0] signed_waiting;
   logic active, frozen, conflict, locking, restart;
   logic gathered, deliver, enter, summarised, opening, expired;
-
-  assign self = setup_i.self;
 
   // R14: we lock and promise only while we know of no view after our certificate's. R45: so the
   // certificate of a new view makes us active again.
@@ -63,9 +63,33 @@ module ubft_slow_path
           leader: leader,
           view: certified.view,
           committed: committed,
-          delivered: end_of(deliver ? asked : certified),
-          certified: end_of(certified)
+          delivered: count_t'(deliver ? asked.length : certified.length),
+          certified: count_t'(certified.length)
       };
+
+  // Between turns the units only follow these inputs, so they need a clock only when one changes.
+  // An inbox takes one more cycle to offer its mail.
+
+  logic unit_clk, stirred, stirred_q, moved;
+  progress_t progress_q;
+  count_t [Replicas-1:0] batches_executed_q;
+
+  assign stirred = busy_i || (peers_i.mail | peers_i.resend) != '0;
+  assign moved = progress_i != progress_q || batches_executed_i != batches_executed_q;
+
+  always_ff @(posedge unit_clk) begin
+    self_q <= setup_i.self;
+    stirred_q <= stirred;
+    progress_q <= progress_i;
+    batches_executed_q <= batches_executed_i;
+  end
+
+  ubft_clock_gate u_gate (
+      .clk_i,
+      .rst_ni,
+      .enable_i(stirred || stirred_q || moved),
+      .clk_o   (unit_clk)
+  );
 
   // The engine hears only the unit whose step it is.
 
@@ -75,7 +99,7 @@ module ubft_slow_path
 
   assign op_o = ops[unit_i];
 
-  always_ff @(posedge clk_i)
+  always_ff @(posedge unit_clk)
     if (call_i.code == OpStamp) begin
       case (unit_i)
         UnitCourier: claim_o <= courier_claim;
@@ -95,10 +119,10 @@ module ubft_slow_path
   ubft_courier #(
       .Replicas(Replicas)
   ) u_courier (
-      .clk_i,
+      .clk_i     (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i    (self),
+      .self_i    (self_q),
       .wants_o   (wants_o[UnitCourier]),
       .step_i    (step_i[UnitCourier]),
       .op_o      (ops[UnitCourier]),
@@ -114,10 +138,10 @@ module ubft_slow_path
   );
 
   ubft_asker u_asker (
-      .clk_i,
+      .clk_i      (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i     (self),
+      .self_i     (self_q),
       .window_i   (setup_i.window),
       .wants_o    (wants_o[UnitAsker]),
       .step_i     (step_i[UnitAsker]),
@@ -137,9 +161,9 @@ module ubft_slow_path
   ubft_voter #(
       .Replicas(Replicas)
   ) u_voter (
-      .clk_i,
+      .clk_i      (unit_clk),
       .rst_ni,
-      .self_i     (self),
+      .self_i     (self_q),
       .wants_o    (wants_o[UnitVoter]),
       .step_i     (step_i[UnitVoter]),
       .op_o       (ops[UnitVoter]),
@@ -160,16 +184,16 @@ module ubft_slow_path
   ubft_installer #(
       .Replicas(Replicas)
   ) u_installer (
-      .clk_i,
+      .clk_i        (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i       (self),
+      .self_i       (self_q),
       .window_i     (setup_i.window),
       .wants_o      (wants_o[UnitInstaller]),
       .step_i       (step_i[UnitInstaller]),
       .op_o         (ops[UnitInstaller]),
       .result_i,
-      .mail_i       (peers_i.mail | (gathered ? only(self) : '0)),
+      .mail_i       (peers_i.mail | replica_set_t'(gathered) << self_q),
       .progress_i,
       .anchored_i   (anchored),
       .lowest_view_i(opening ? view_o : '0),  // R42
@@ -183,10 +207,10 @@ module ubft_slow_path
   );
 
   ubft_announcer u_announcer (
-      .clk_i,
+      .clk_i       (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i      (self),
+      .self_i      (self_q),
       .wants_o     (wants_o[UnitAnnouncer]),
       .step_i      (step_i[UnitAnnouncer]),
       .op_o        (ops[UnitAnnouncer]),
@@ -203,10 +227,10 @@ module ubft_slow_path
   ubft_listener #(
       .Replicas(Replicas)
   ) u_listener (
-      .clk_i,
+      .clk_i      (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i     (self),
+      .self_i     (self_q),
       .wants_o    (wants_o[UnitListener]),
       .step_i     (step_i[UnitListener]),
       .op_o       (ops[UnitListener]),
@@ -218,7 +242,7 @@ module ubft_slow_path
   );
 
   for (genvar replica = 0; replica < Replicas; replica++) begin : gen_commits
-    assign commits[replica] = replica == self ? own_commit : peer_commits[replica];
+    assign commits[replica] = replica == self_q ? own_commit : peer_commits[replica];
   end
 
   ubft_commit_counter #(
@@ -251,9 +275,9 @@ module ubft_slow_path
   ubft_suspicion #(
       .Replicas(Replicas)
   ) u_suspicion (
-      .clk_i,
+      .clk_i           (unit_clk),
       .rst_ni,
-      .self_i          (self),
+      .self_i          (self_q),
       .wants_o         (wants_o[UnitSuspicion]),
       .step_i          (step_i[UnitSuspicion]),
       .op_o            (ops[UnitSuspicion]),
@@ -270,14 +294,14 @@ module ubft_slow_path
   ubft_opener #(
       .Replicas(Replicas)
   ) u_opener (
-      .clk_i,
+      .clk_i      (unit_clk),
       .rst_ni,
-      .self_i     (self),
+      .self_i     (self_q),
       .wants_o    (wants_o[UnitOpener]),
       .step_i     (step_i[UnitOpener]),
       .op_o       (ops[UnitOpener]),
       .result_i,
-      .mail_i     (peers_i.mail | (summarised ? only(self) : '0)),
+      .mail_i     (peers_i.mail | replica_set_t'(summarised) << self_q),
       .view_i     (view_o),
       .certified_i(certified),
       .opening_o  (opening)
@@ -286,7 +310,7 @@ module ubft_slow_path
   ubft_view_checker #(
       .Replicas(Replicas)
   ) u_view_checker (
-      .clk_i,
+      .clk_i (unit_clk),
       .rst_ni,
       .first_i,
       .step_i(step_i[UnitViewChecker]),
@@ -300,7 +324,7 @@ module ubft_slow_path
   ubft_resender #(
       .Replicas(Replicas)
   ) u_resender (
-      .clk_i,
+      .clk_i   (unit_clk),
       .rst_ni,
       .wants_o (wants_o[UnitResender]),
       .step_i  (step_i[UnitResender]),
@@ -310,7 +334,7 @@ module ubft_slow_path
   );
 
   ubft_hasher u_hasher (
-      .clk_i,
+      .clk_i     (unit_clk),
       .rst_ni,
       .first_i,
       .window_i  (setup_i.window),
@@ -325,7 +349,7 @@ module ubft_slow_path
   ubft_tally #(
       .Replicas(Replicas)
   ) u_tally (
-      .clk_i,
+      .clk_i  (unit_clk),
       .rst_ni,
       .step_i (step_i[UnitTally]),
       .op_o   (ops[UnitTally]),
@@ -337,9 +361,10 @@ module ubft_slow_path
   ubft_registers #(
       .Replicas(Replicas)
   ) u_registers (
-      .clk_i,
+      .clk_i      (unit_clk),
+      .timer_clk_i(clk_i),
       .rst_ni,
-      .self_i     (self),
+      .self_i     (self_q),
       .cool_down_i(timers_i.cool_down),
       .step_i     (step_i[UnitRegisters]),
       .op_o       (ops[UnitRegisters]),
@@ -351,7 +376,7 @@ module ubft_slow_path
   );
 
   ubft_fetcher u_fetcher (
-      .clk_i,
+      .clk_i     (unit_clk),
       .rst_ni,
       .window_i  (setup_i.window),
       .timeout_i (timers_i.retry_period + timers_i.cool_down),  // more than a round trip

@@ -32,8 +32,9 @@ module ubft_echo_table
     input  replica_t            echo_witness_i,
     input  count_t              echo_number_i,
     input  logic [Width-1:0]    echo_entry_i,
-    input  replica_set_t        witnesses_i[Series],
-    output count_t [Series-1:0] agreed_o,        // the first that some witness has not echoed
+
+    input  replica_set_t [Series-1:0] witnesses_i,
+    output count_t [Series-1:0]       agreed_o,     // the first that some witness has not echoed
 
     // Four read ports. Each answers in the next cycle, and holds its answer until its next read.
     input  table_read_t      read_a_i,
@@ -47,37 +48,44 @@ module ubft_echo_table
 );
   typedef logic [$clog2(Shelves*Depth)-1:0] row_t;
 
-  function automatic row_t row(shelf_t shelf, count_t number);
-    return row_t'(shelf * Depth + number % Depth);
-  endfunction
-
   function automatic logic may_store();
     return store_shelf_i >= shelf_t'(Series) || store_number_i == stored_o[int'(store_shelf_i)];
   endfunction
 
   // Synthesis makes one block RAM copy per read port.
-  logic [Width-1:0] entries_q[Shelves*Depth];
+  logic [Width-1:0] entries_q[1<<$bits(row_t)];
   logic [Width-1:0] original_q, echo_q;
 
-  // A wire, since Verilator 5.032 takes no function call on the left of `<=`.
-  row_t store_row;
-  assign store_row = row(store_shelf_i, store_number_i);
+  // Wires, and no function, so that a simulator works out a row only when it is used.
+  row_t store_row, echo_row, row_a, row_b, row_c, row_d;
+  logic read_a, read_b, read_c, read_d;
+
+  assign store_row = row_t'(store_shelf_i * Depth + store_number_i % Depth);
+  assign echo_row = row_t'(echo_series_i * Depth + echo_number_i % Depth);
+  assign row_a = row_t'(read_a_i.shelf * Depth + read_a_i.number % Depth);
+  assign row_b = row_t'(read_b_i.shelf * Depth + read_b_i.number % Depth);
+  assign row_c = row_t'(read_c_i.shelf * Depth + read_c_i.number % Depth);
+  assign row_d = row_t'(read_d_i.shelf * Depth + read_d_i.number % Depth);
+  assign read_a = read_a_i.valid;
+  assign read_b = read_b_i.valid;
+  assign read_c = read_c_i.valid;
+  assign read_d = read_d_i.valid;
 
   always_ff @(posedge clk_i) begin
     if (store_i) begin
       if (may_store()) entries_q[store_row] <= store_entry_i;
     end
     if (echo_i) begin
-      original_q <= entries_q[row(shelf_t'(echo_series_i), echo_number_i)];
+      original_q <= entries_q[echo_row];
       echo_q     <= echo_entry_i;
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (read_a_i.valid) entry_a_o <= entries_q[row(read_a_i.shelf, read_a_i.number)];
-    if (read_b_i.valid) entry_b_o <= entries_q[row(read_b_i.shelf, read_b_i.number)];
-    if (read_c_i.valid) entry_c_o <= entries_q[row(read_c_i.shelf, read_c_i.number)];
-    if (read_d_i.valid) entry_d_o <= entries_q[row(read_d_i.shelf, read_d_i.number)];
+    if (read_a) entry_a_o <= entries_q[row_a];
+    if (read_b) entry_b_o <= entries_q[row_b];
+    if (read_c) entry_c_o <= entries_q[row_c];
+    if (read_d) entry_d_o <= entries_q[row_d];
   end
 
   typedef struct packed {
@@ -107,32 +115,43 @@ module ubft_echo_table
   for (genvar s = 0; s < Series; s++) begin : gen_series
     count_t stored_q;
     count_t [Replicas-1:0] echoed_q;
+    logic [2:0] top_q;  // the top bits of `agreed`, a cycle late
+    count_t floor, agreed;
 
+    assign floor = floor_i[s];
     assign stored_o[s] = stored_q;
+    assign agreed_o[s] = agreed;
+
+    // A vote counts if it is the witness's next, or if every earlier entry is agreed anyway.
+    function automatic logic vote_counts();
+      return vote_q.series == s && (is_level(vote_q.number, echoed_q[int'(vote_q.witness)]) ||
+                                    !ahead(vote_q.number, agreed));
+    endfunction
 
     always_ff @(posedge clk_i) begin
-      if (store_i) begin
+      if (ahead(floor, stored_q)) stored_q <= floor;
+      else if (store_i) begin
         if (store_shelf_i == s && store_number_i == stored_q) stored_q <= stored_q + 1;
       end
-      if (ahead(floor_i[s], stored_q)) stored_q <= floor_i[s];
-      for (int witness = 0; witness < Replicas; witness++) begin
-        if (is_far_behind(echoed_q[witness][31:29], agreed_o[s][31:29])) begin
-          echoed_q[witness][31:29] <= agreed_o[s][31:29] - 1'b1;
+      // A vote can fall far behind only when these bits move.
+      if (agreed[31:29] != top_q) begin
+        for (int witness = 0; witness < Replicas; witness++) begin
+          if (is_far_behind(echoed_q[witness][31:29], agreed[31:29])) begin
+            echoed_q[witness][31:29] <= agreed[31:29] - 1'b1;
+          end
         end
+        top_q <= agreed[31:29];
       end
-      // A vote counts if it is the witness's next, or if every earlier entry is agreed anyway.
       if (matched_q) begin
-        if (vote_q.series == s && (is_level(vote_q.number, echoed_q[int'(vote_q.witness)]) ||
-                                   !ahead(vote_q.number, agreed_o[s]))) begin
-          echoed_q[int'(vote_q.witness)] <= vote_q.number + 1;
-        end
+        if (vote_counts()) echoed_q[int'(vote_q.witness)] <= vote_q.number + 1;
       end
       if (restart_i) begin
-        stored_q <= floor_i[s];
-        echoed_q <= {Replicas{floor_i[s]}};
+        stored_q <= floor;
+        echoed_q <= {Replicas{floor}};
       end
 
       if (!rst_ni) begin
+        top_q    <= first_i[31:29];
         stored_q <= first_i;
         echoed_q <= {Replicas{first_i}};
       end
@@ -144,13 +163,13 @@ module ubft_echo_table
         .clk_i,
         .rst_ni,
         .first_i,
-        .floor_i (floor_i[s]),
+        .floor_i (floor),
         .restart_i,
         .enable_i(1'b1),
         .own_i   (stored_q),
         .voters_i(witnesses_i[s]),
         .votes_i (echoed_q),
-        .count_o (agreed_o[s])
+        .count_o (agreed)
     );
   end
 

@@ -13,13 +13,17 @@ module ubft_lease #(
     input  logic [  Clients-1:0] busy_i,
     output logic [IndexBits-1:0] owner_o
 );
-  always_ff @(posedge clk_i) begin
-    if (!busy_i[owner_o]) begin
-      owner_o <= '0;
-      for (int client = Clients - 1; client > 0; client--) begin
-        if (busy_i[client] && IndexBits'(client) > owner_o) owner_o <= IndexBits'(client);
-      end
+  function automatic logic [IndexBits-1:0] next_owner();
+    logic [IndexBits-1:0] next = '0;
+    for (int client = Clients - 1; client > 0; client--) begin
+      if (busy_i[client] && IndexBits'(client) > owner_o) next = IndexBits'(client);
     end
+    return next;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (busy_i[Clients-1:1] == '0) owner_o <= '0;
+    else if (!busy_i[owner_o]) owner_o <= next_owner();
     if (!rst_ni) owner_o <= '0;
   end
 

@@ -48,6 +48,7 @@ module ubft_promises
 
   count_t will_commit, was_decided_q;
   logic voting, was_promising_q, was_certified_q, news_q;
+  logic received_q;  // a peer's promises have just changed
   logic [$clog2(GapCycles+1)-1:0] gap_q;
 
   // R9, R14: promises count only while we are active, and all are of our view.
@@ -55,22 +56,25 @@ module ubft_promises
   assign decided_fast_o = decided_o != was_decided_q && !was_certified_q;
 
   always_ff @(posedge clk_i) begin
-    peers_q <= peers_of(Replicas, self_i);
-    was_decided_q <= decided_o;
-    was_certified_q <= ahead(certified_i, decided_o);
-    was_promising_q <= promising_i;
-    // R40: the debt outlives its view. `will_commit` may rise once more as we stop promising.
-    if (promising_i || was_promising_q) {debt_view_o, debt_o} <= {view_i, will_commit};
-
-    for (int peer = 0; peer < Replicas; peer++) begin
-      elsewhere_q[peer] <= peers_q[peer] && view_q[peer] != view_i;
-      behind_o[peer] <= peers_q[peer] &&
-          (view_q[peer] < view_i || ahead(decided_o, will_commit_q[peer]));
-      if (is_far_behind(will_commit_q[peer][31:29], decided_o[31:29])) begin
-        will_certify_q[peer][31:29] <= decided_o[31:29] - 1'b1;
-        will_commit_q[peer][31:29]  <= decided_o[31:29] - 1'b1;
+    // Each peer's standing changes only with its promises, our view or our decisions.
+    if (received_q || restart_i || decided_o != was_decided_q) begin
+      for (int peer = 0; peer < Replicas; peer++) begin
+        elsewhere_q[peer] <= peers_q[peer] && view_q[peer] != view_i;
+        behind_o[peer] <= peers_q[peer] &&
+            (view_q[peer] < view_i || ahead(decided_o, will_commit_q[peer]));
+        if (is_far_behind(will_commit_q[peer][31:29], decided_o[31:29])) begin
+          will_certify_q[peer][31:29] <= decided_o[31:29] - 1'b1;
+          will_commit_q[peer][31:29]  <= decided_o[31:29] - 1'b1;
+        end
       end
     end
+
+    received_q <= received_i;
+    was_decided_q <= decided_o;
+    was_certified_q <= ahead(certified_i, decided_o);
+    // R40: the debt outlives its view. `will_commit` may rise once more as we stop promising.
+    if (promising_i || was_promising_q) {debt_view_o, debt_o} <= {view_i, will_commit};
+    was_promising_q <= promising_i;
 
     if (received_i) begin
       will_certify_q[int'(received_sender_i)] <= received_promises_i.will_certify;
@@ -81,6 +85,8 @@ module ubft_promises
 
     if (!rst_ni) begin
       {elsewhere_q, behind_o, debt_view_o} <= '0;
+      peers_q <= peers_of(Replicas, self_i);
+      received_q <= 1'b1;
       debt_o <= first_i;
       will_certify_q <= {Replicas{first_i}};
       will_commit_q <= {Replicas{first_i}};

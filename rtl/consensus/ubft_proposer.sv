@@ -24,20 +24,24 @@ module ubft_proposer
     output logic       prepare_valid_o,
     output broadcast_t prepare_o
 );
-  count_t proposed_q[Replicas];  // each origin's next serial to propose
+  count_t [Replicas-1:0] proposed_q;  // each origin's next serial to propose
   logic [Replicas-1:0] passed;  // that batch was executed without our proposing it
   logic [Replicas-1:0] echoed, waiting, echoed_q;
   logic [$clog2(Replicas)-1:0] origin;
   logic pick, fetching_q;
 
-  for (genvar i = 0; i < Replicas; i++) begin : gen_waiting
-    assign passed[i]  = ahead(executed_i[i], proposed_q[i]);
-    assign echoed[i]  = ahead(echoed_i[i], proposed_q[i]);
-    assign waiting[i] = !passed[i] && (echoed[i] || ahead(signed_i[i], proposed_q[i]));
+  always_comb begin
+    {passed, echoed, waiting, pick} = '0;
+    if (leading_i) begin
+      for (int i = 0; i < Replicas; i++) begin
+        passed[i]  = ahead(executed_i[i], proposed_q[i]);
+        echoed[i]  = ahead(echoed_i[i], proposed_q[i]);
+        waiting[i] = !passed[i] && (echoed[i] || ahead(signed_i[i], proposed_q[i]));
+      end
+      // R13: `room_i` is low while the next slot is outside the windows.
+      pick = waiting != '0 && room_i && !fetching_q && !prepare_valid_o;
+    end
   end
-
-  // R13: `room_i` is low while the next slot is outside the windows.
-  assign pick = leading_i && waiting != '0 && room_i && !fetching_q && !prepare_valid_o;
 
   ubft_round_robin #(
       .Width(Replicas)
@@ -58,18 +62,19 @@ module ubft_proposer
   assign prepare_o = '{topic: TopicPrepare, view: view_i, batch: batch_i};
 
   always_ff @(posedge clk_i) begin
-    fetching_q      <= pick;
-    prepare_valid_o <= fetching_q;
-    echoed_q        <= echoed;
     // R45: a new leader starts each origin at the first batch that it has not executed.
-    for (int i = 0; i < Replicas; i++) begin
-      if (!leading_i || passed[i]) proposed_q[i] <= executed_i[i];
+    if (!leading_i) proposed_q <= executed_i;
+    else if (passed != '0) begin
+      for (int i = 0; i < Replicas; i++) if (passed[i]) proposed_q[i] <= executed_i[i];
     end
-    if (fetching_q) proposed_q[origin] <= fetch_o.serial + 1;
+    if (fetching_q) proposed_q[origin] <= proposed_q[origin] + 1;
+    prepare_valid_o <= fetching_q;
+    fetching_q      <= pick;
+    echoed_q        <= echoed;
 
     if (!rst_ni) begin
       {fetching_q, prepare_valid_o} <= '0;
-      for (int i = 0; i < Replicas; i++) proposed_q[i] <= executed_i[i];
+      proposed_q <= executed_i;
     end
   end
 

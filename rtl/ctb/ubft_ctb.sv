@@ -55,7 +55,7 @@ module ubft_ctb
 );
   logic lock, echo;
   count_t [0:0] floor, locked, delivered;
-  replica_set_t witnesses[1];
+  replica_t leader_q;  // for whom `peers_o` and `witnesses_o` were worked out
 
   assign lock = broadcast_i || (received_i && received_message_i.kind == KindLock);
   assign echo = received_i && received_message_i.kind == KindLocked;
@@ -63,14 +63,21 @@ module ubft_ctb
   assign floor[0] = floor_i;
   assign locked_o = locked[0];
   assign delivered_o = delivered[0];
-  assign witnesses[0] = witnesses_o;
 
   always_ff @(posedge clk_i) begin
     // R13. The leader obeys this limit in ubft_proposer, and a follower in ubft_line_reader.
     room_o <= lower(released_i + count_t'(tail_i), certified_i + count_t'(window_i));
     // R4, R5
-    peers_o <= all_but(Replicas, self_i, leader_i);
-    witnesses_o <= self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i);
+    if (leader_i != leader_q) begin
+      leader_q <= leader_i;
+      peers_o <= all_but(Replicas, self_i, leader_i);
+      witnesses_o <= self_i == leader_i ? '0 : all_but(Replicas, self_i, leader_i);
+    end
+
+    if (!rst_ni) begin
+      leader_q <= Nobody;
+      {peers_o, witnesses_o} <= '0;
+    end
   end
 
   table_read_t send, validate, log, execute;
@@ -101,7 +108,7 @@ module ubft_ctb
       .echo_witness_i(received_sender_i),
       .echo_number_i (received_message_i.number),
       .echo_entry_i  (received_message_i.body),
-      .witnesses_i   (witnesses),
+      .witnesses_i   (witnesses_o),
       .agreed_o      (delivered),
       .read_a_i      (send),
       .entry_a_o     (send_body_o),

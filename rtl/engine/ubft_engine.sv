@@ -17,6 +17,7 @@ module ubft_engine
 
     // The units: see ubft_op_pkg.
     input  logic [Tasks-1:0] wants_i,
+    output logic             busy_o,   // in a turn, or clearing the scratchpad
     output logic [Units-1:0] step_o,
     output unit_e            unit_o,   // whose step it is
     input  op_t              op_i,     // of `unit_o`
@@ -54,18 +55,30 @@ module ubft_engine
     input  logic         reply_valid_i,
     input  logic [511:0] reply_i
 );
-  logic start, cleared, ok, same_hash;
+  logic turn_clk, in_turn, start, cleared, ok, same_hash;
   logic editor_done, mover_done, mailer_done, signer_done, editor_ok, signer_ok;
   access_t editor_read, mover_read, mailer_read, signer_read;
   access_t editor_write, mover_write, signer_write;
   header_t edited_line;
+  replica_t self_q;  // a copy on the gated clock, so that the logic behind it sleeps too
 
   assign result_o = '{ok: ok, same_hash: same_hash, signers: line_o.signers, claim: line_o.claim};
+  assign busy_o = in_turn || !cleared;
 
-  ubft_sequencer u_sequencer (
+  ubft_clock_gate u_gate (
       .clk_i,
       .rst_ni,
+      .enable_i(busy_o || wants_i != '0),
+      .clk_o   (turn_clk)
+  );
+
+  always_ff @(posedge turn_clk) self_q <= self_i;
+
+  ubft_sequencer u_sequencer (
+      .clk_i   (turn_clk),
+      .rst_ni,
       .enable_i(enable_i && cleared),
+      .busy_o  (in_turn),
       .wants_i,
       .step_o,
       .unit_o,
@@ -78,9 +91,9 @@ module ubft_engine
   );
 
   ubft_editor u_editor (
-      .clk_i,
+      .clk_i       (turn_clk),
       .rst_ni,
-      .self_i,
+      .self_i      (self_q),
       .cleared_o   (cleared),
       .op_i        (op_o),
       .claim_i,
@@ -99,7 +112,7 @@ module ubft_engine
   );
 
   ubft_mover u_mover (
-      .clk_i,
+      .clk_i      (turn_clk),
       .rst_ni,
       .op_i       (op_o),
       .start_i    (start),
@@ -115,9 +128,9 @@ module ubft_engine
   ubft_mailer #(
       .Replicas(Replicas)
   ) u_mailer (
-      .clk_i,
+      .clk_i     (turn_clk),
       .rst_ni,
-      .self_i,
+      .self_i    (self_q),
       .op_i      (op_o),
       .start_i   (start),
       .done_o    (mailer_done),
@@ -131,9 +144,9 @@ module ubft_engine
   ubft_signer_port #(
       .Replicas(Replicas)
   ) u_signer (
-      .clk_i,
+      .clk_i        (turn_clk),
       .rst_ni,
-      .self_i,
+      .self_i       (self_q),
       .op_i         (op_o),
       .start_i      (start),
       .done_o       (signer_done),
@@ -151,22 +164,25 @@ module ubft_engine
 
   // The scratchpad.
   logic [511:0] lines_q[1<<$bits(place_t)];
+  logic reads, writes, editor_writes, mover_writes;
+  place_t read_place, write_place;
 
-  function automatic place_t place_to_read();
-    if (editor_read.valid) return editor_read.place;
-    if (mover_read.valid) return mover_read.place;
-    return mailer_read.valid ? mailer_read.place : signer_read.place;
-  endfunction
+  assign reads = editor_read.valid || mover_read.valid || mailer_read.valid || signer_read.valid;
+  assign read_place = editor_read.valid ? editor_read.place :
+      mover_read.valid ? mover_read.place :
+      mailer_read.valid ? mailer_read.place : signer_read.place;
 
-  always_ff @(posedge clk_i) begin
-    if (editor_read.valid || mover_read.valid || mailer_read.valid || signer_read.valid) begin
-      line_o <= lines_q[place_to_read()];
-    end
+  assign editor_writes = editor_write.valid;
+  assign mover_writes = mover_write.valid;
+  assign writes = editor_writes || mover_writes || signer_write.valid;
+  assign write_place = editor_writes ? editor_write.place :
+      mover_writes ? mover_write.place : signer_write.place;
+
+  always_ff @(posedge turn_clk) begin
+    if (reads) line_o <= lines_q[read_place];
     // One assignment, so that synthesis finds one write port.
-    if (editor_write.valid || mover_write.valid || signer_write.valid) begin
-      lines_q[editor_write.valid ? editor_write.place :
-              mover_write.valid ? mover_write.place : signer_write.place] <=
-          editor_write.valid ? edited_line : mover_write.valid ? read_line_i : reply_i;
+    if (writes) begin
+      lines_q[write_place] <= editor_writes ? edited_line : mover_writes ? read_line_i : reply_i;
     end
   end
 endmodule

@@ -43,8 +43,10 @@ module ubft_mailer
   node_t node_q;
   logic [2:0] line_q, last_line_q;
   meta_t meta_q;
-  logic meta_valid_q, in_halves, ends_write;
+  logic meta_valid_q, meta_ready, data_ready, in_halves, ends_write;
 
+  assign meta_ready = rdma_ready_i.meta[EngineId];
+  assign data_ready = rdma_ready_i.data[EngineId];
   assign in_halves = last_line_q >= 3'(MostLines);
   assign ends_write = line_q == last_line_q || (in_halves && line_q == 3'(HalfLines - 1));
   assign rdma_o = '{
@@ -92,7 +94,7 @@ module ubft_mailer
 
   always_ff @(posedge clk_i) begin
     {done_o, posted_o} <= '0;
-    if (rdma_ready_i.meta[EngineId]) meta_valid_q <= 1'b0;
+    if (meta_ready) meta_valid_q <= 1'b0;
 
     unique0 case (state_q)
       Idle:
@@ -130,7 +132,7 @@ module ubft_mailer
       end
       ReadLine: state_q <= OfferLine;
       OfferLine:
-      if (rdma_ready_i.data[EngineId]) begin
+      if (data_ready) begin
         line_q  <= line_q + 1'b1;
         state_q <= ends_write ? AwaitRequest : ReadLine;
       end

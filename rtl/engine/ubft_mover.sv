@@ -34,10 +34,15 @@ module ubft_mover
 
   state_e state_q;
   logic [6:0] sent_q, answered_q;  // lines
-  logic failed_q, line_arrives, write_ends;
+  logic failed_q;
+  logic read_taken, line_arrives, read_fails, write_taken, write_ends, write_fails;
 
+  assign read_taken = read_reply_i.ready[EngineId];
   assign line_arrives = read_reply_i.valid[EngineId];
+  assign read_fails = read_reply_i.error;
+  assign write_taken = write_reply_i.ready[EngineId];
   assign write_ends = write_reply_i.done[EngineId];
+  assign write_fails = write_reply_i.failed;
   assign write_o = '{
           valid: state_q == WriteLine,
           address: op_i.operand.address | address_t'({sent_q, 6'd0})
@@ -50,10 +55,11 @@ module ubft_mover
 
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
-    if (read_reply_i.ready[EngineId]) read_o.valid <= 1'b0;
-    if (line_arrives || write_ends) answered_q <= answered_q + 1'b1;
-    if (line_arrives && read_reply_i.error) failed_q <= 1'b1;
-    if (write_ends && write_reply_i.failed) failed_q <= 1'b1;
+    if (read_taken) read_o.valid <= 1'b0;
+    if (line_arrives || write_ends) begin
+      answered_q <= answered_q + 1'b1;
+      if ((line_arrives && read_fails) || (write_ends && write_fails)) failed_q <= 1'b1;
+    end
 
     unique0 case (state_q)
       Idle: if (start_i && op_i.code inside {OpLoad, OpStore}) state_q <= Begin;
@@ -68,9 +74,9 @@ module ubft_mover
       end
       ReadLine: state_q <= WriteLine;
       WriteLine:
-      if (write_reply_i.ready[EngineId]) begin
-        sent_q  <= sent_q + 1'b1;
+      if (write_taken) begin
         state_q <= sent_q + 1'b1 == op_i.lines ? AwaitAnswers : ReadLine;
+        sent_q  <= sent_q + 1'b1;
       end
       AwaitAnswers: if (answered_q == op_i.lines) state_q <= failed_q ? Begin : PeekFirstLine;
       PeekFirstLine: begin

@@ -5,9 +5,10 @@
 module ubft_sequencer
   import ubft_op_pkg::*;
 (
-    input logic clk_i,
-    input logic rst_ni,
-    input logic enable_i,  // while it is low, no new turn starts
+    input  logic clk_i,
+    input  logic rst_ni,
+    input  logic enable_i,  // while it is low, no new turn starts
+    output logic busy_o,    // a turn is under way, or about to start
 
     // The units: see ubft_op_pkg.
     input  logic [Tasks-1:0] wants_i,
@@ -36,6 +37,8 @@ module ubft_sequencer
   logic [1:0] depth_q;  // of calls
   logic [Tasks-1:0] wants_q;
   logic [3:0] turn;
+
+  assign busy_o = state_q != Idle || wants_q != '0;
 
   ubft_round_robin #(
       .Width(Tasks)

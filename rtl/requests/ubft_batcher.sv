@@ -23,34 +23,38 @@ module ubft_batcher
     output batch_t batch_o
 );
   logic [$clog2(GapCycles+1)-1:0] gap_q;
+  logic [3:0] size_q;
+  proposal_t [BatchSize-1:0] proposals_q;
+  count_t serial_q;
 
   assign proposal_ready_o = !batch_valid_o;
+  assign batch_o = '{size: size_q, origin: 4'(self_i), proposals: proposals_q, serial: serial_q};
 
   always_ff @(posedge clk_i) begin
     if (gap_q != '0) gap_q <= gap_q - 1'b1;
 
     if (batch_valid_o) begin
       if (batch_ready_i) begin
-        batch_valid_o     <= 1'b0;
-        batch_o.size      <= '0;
-        batch_o.proposals <= '0;
-        batch_o.serial    <= batch_o.serial + 1;
-        gap_q             <= $bits(gap_q)'(GapCycles);
+        batch_valid_o <= 1'b0;
+        size_q        <= '0;
+        proposals_q   <= '0;
+        serial_q      <= serial_q + 1;
+        gap_q         <= $bits(gap_q)'(GapCycles);
       end
     end else if (proposal_valid_i) begin
       for (int i = 0; i < BatchSize; i++) begin
-        if (batch_o.size == 4'(i)) batch_o.proposals[i] <= proposal_i;
+        if (size_q == 4'(i)) proposals_q[i] <= proposal_i;
       end
-      batch_o.size  <= batch_o.size + 1'b1;
-      batch_valid_o <= batch_o.size == 4'(BatchSize - 1);
+      size_q        <= size_q + 1'b1;
+      batch_valid_o <= size_q == 4'(BatchSize - 1);
     end else begin
-      batch_valid_o <= batch_o.size != '0 && gap_q == '0 && room_i;
+      batch_valid_o <= size_q != '0 && gap_q == '0 && room_i;
     end
 
     if (!rst_ni) begin
-      batch_valid_o <= 1'b0;
-      batch_o       <= '{size: '0, origin: 4'(self_i), proposals: '0, serial: first_i};
-      gap_q         <= '0;
+      {batch_valid_o, size_q, gap_q} <= '0;
+      proposals_q <= '0;
+      serial_q    <= first_i;
     end
   end
 
@@ -58,13 +62,13 @@ module ubft_batcher
   always_ff @(posedge clk_i)
     if (rst_ni && batch_valid_o) begin
       // R1
-      batch_size_is_legal : assert (size_is_legal(batch_o.size));
+      batch_size_is_legal : assert (size_is_legal(size_q));
     end
 
   closes_full :
-  cover property (@(posedge clk_i) rst_ni && batch_valid_o && batch_o.size == 4'(BatchSize));
+  cover property (@(posedge clk_i) rst_ni && batch_valid_o && size_q == 4'(BatchSize));
   closes_partly_full :
-  cover property (@(posedge clk_i) rst_ni && batch_valid_o && batch_o.size == 4'd2);
+  cover property (@(posedge clk_i) rst_ni && batch_valid_o && size_q == 4'd2);
   waits_for_room : cover property (@(posedge clk_i) rst_ni && batch_valid_o && !room_i);
 `endif
 endmodule

@@ -33,12 +33,13 @@ module ubft_request_pool
 
     // By origin. Each count is the first serial that has not got so far.
     input  count_t [Replicas-1:0] executed_i,
-    output count_t [Replicas-1:0] room_o,                 // could be held
-    output count_t [Replicas-1:0] stored_o,               // came directly
-    output count_t [Replicas-1:0] echoed_o,               // may be proposed
-    output replica_set_t          witnesses_o[Replicas],  // whose echoes we read
-    output replica_set_t          receivers_o[Replicas],  // who gets our lines
-    output replica_set_t          silenced_o,             // has sent a malformed batch
+    output count_t [Replicas-1:0] room_o,      // could be held
+    output count_t [Replicas-1:0] stored_o,    // came directly
+    output count_t [Replicas-1:0] echoed_o,    // may be proposed
+
+    output replica_set_t [Replicas-1:0] witnesses_o,  // by origin, whose echoes we read
+    output replica_set_t [Replicas-1:0] receivers_o,  // by origin, who gets our lines
+    output replica_set_t                silenced_o,   // has sent a malformed batch
 
     // Three read ports, each answering in the next cycle.
     input  batch_read_t send_i,
@@ -48,25 +49,36 @@ module ubft_request_pool
     input  batch_read_t validate_i,
     output batch_t      validate_batch_o
 );
-  replica_set_t voters_q[Replicas];  // by origin, who must echo a batch before we propose it
-  replica_set_t peers;
-
-  assign peers = peers_of(Replicas, self_i);
+  // By origin, who must echo a batch before we propose it. A follower needs the same voters, though
+  // it reads no echoes. With none, all that it held would count as echoed once it led.
+  replica_set_t [Replicas-1:0] voters_q;
+  replica_t leader_q;  // for whom the roles were worked out
 
   for (genvar origin = 0; origin < Replicas; origin++) begin : gen_origin
     assign room_o[origin] = executed_i[origin] + BatchWindow;
+  end
 
-    // Roles are registered because they change only with the view.
-    always_ff @(posedge clk_i) begin
-      // R3: only the leader reads echoes.
-      witnesses_o[origin] <= self_i == leader_i ? voters_q[origin] : '0;
-      // R1, R2: the leader sends neither requests nor echoes, and its own batches get no echo.
-      receivers_o[origin] <= self_i == leader_i || origin == leader_i ? '0 :
-          origin == self_i ? peers : replica_set_t'(1) << leader_i;
+  // R1, R2: the leader sends neither requests nor echoes, and its own batches get no echo.
+  function automatic replica_set_t receivers_of(replica_t origin);
+    if (self_i == leader_i || origin == leader_i) return '0;
+    return origin == self_i ? peers_of(Replicas, self_i) : only(leader_i);
+  endfunction
 
-      // A follower needs the same voters, though it reads no echoes. With none, all that it held
-      // would count as echoed when it became the leader.
-      if (!rst_ni) voters_q[origin] <= origin == self_i ? '0 : all_but(Replicas, self_i, origin);
+  always_ff @(posedge clk_i) begin
+    if (leader_i != leader_q) begin
+      leader_q <= leader_i;
+      witnesses_o <= self_i == leader_i ? voters_q : '0;  // R3: only the leader reads echoes
+      for (int origin = 0; origin < Replicas; origin++) begin
+        receivers_o[origin] <= receivers_of(replica_t'(origin));
+      end
+    end
+
+    if (!rst_ni) begin
+      leader_q <= Nobody;
+      {witnesses_o, receivers_o} <= '0;
+      for (int i = 0; i < Replicas; i++) begin
+        voters_q[i] <= self_i == replica_t'(i) ? '0 : all_but(Replicas, self_i, replica_t'(i));
+      end
     end
   end
 
@@ -80,7 +92,7 @@ module ubft_request_pool
 
   // Room only grows, so it is safe to learn of it a cycle late.
   count_t own_limit_q;
-  always_ff @(posedge clk_i) own_limit_q <= room_o[int'(self_i)];
+  always_ff @(posedge clk_i) own_limit_q <= executed_i[int'(self_i)] + BatchWindow;
 
   assign own_room_o = ahead(own_limit_q, own_batch_i.serial);
 
@@ -88,9 +100,8 @@ module ubft_request_pool
   assign own_ready_o = own_room_o && !request;
   assign signed_ready_o = !request && !(own_valid_i && own_room_o);
 
-  function automatic shelf_t shelf_of(replica_t origin, logic is_signed);
-    return shelf_t'(origin) + (is_signed ? shelf_t'(Replicas) : '0);
-  endfunction
+  // An origin's direct batches are on the shelf of its number. Its signed ones are this far on.
+  localparam shelf_t SignedShelves = shelf_t'(Replicas);
 
   // R2
   function automatic logic well_formed();
@@ -102,33 +113,40 @@ module ubft_request_pool
     store_q <= 1'b0;
     if (request) begin
       store_q       <= well_formed() && !silenced_o[received_origin_i];
-      store_shelf_q <= shelf_of(received_origin_i, 1'b0);
+      store_shelf_q <= shelf_t'(received_origin_i);
       store_batch_q <= received_batch;
       if (!well_formed()) silenced_o[received_origin_i] <= 1'b1;
     end else if (own_valid_i && own_ready_o) begin
       store_q       <= 1'b1;
-      store_shelf_q <= shelf_of(self_i, 1'b0);
+      store_shelf_q <= shelf_t'(self_i);
       store_batch_q <= own_batch_i;
     end else if (signed_valid_i) begin
       store_q       <= 1'b1;
-      store_shelf_q <= shelf_of(replica_t'(signed_batch_i.origin), 1'b1);
+      store_shelf_q <= shelf_t'(signed_batch_i.origin[2:0]) + SignedShelves;
       store_batch_q <= signed_batch_i;
     end
 
     if (!rst_ni) {store_q, silenced_o} <= '0;
   end
 
-  shelf_t send_shelf, propose_shelf, validate_shelf;
   table_read_t send, propose, validate;
   batch_t unused;
 
-  assign send_shelf = shelf_of(send_i.origin, send_i.is_signed);
-  assign propose_shelf = shelf_of(propose_i.origin, propose_i.is_signed);
-  assign validate_shelf = shelf_of(validate_i.origin, validate_i.is_signed);
-
-  assign send = '{valid: send_i.valid, shelf: send_shelf, number: send_i.serial};
-  assign propose = '{valid: propose_i.valid, shelf: propose_shelf, number: propose_i.serial};
-  assign validate = '{valid: validate_i.valid, shelf: validate_shelf, number: validate_i.serial};
+  assign send = '{
+          valid: send_i.valid,
+          shelf: shelf_t'(send_i.origin) + (send_i.is_signed ? SignedShelves : '0),
+          number: send_i.serial
+      };
+  assign propose = '{
+          valid: propose_i.valid,
+          shelf: shelf_t'(propose_i.origin) + (propose_i.is_signed ? SignedShelves : '0),
+          number: propose_i.serial
+      };
+  assign validate = '{
+          valid: validate_i.valid,
+          shelf: shelf_t'(validate_i.origin) + (validate_i.is_signed ? SignedShelves : '0),
+          number: validate_i.serial
+      };
 
   ubft_echo_table #(
       .Replicas(Replicas),

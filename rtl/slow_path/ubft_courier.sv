@@ -69,8 +69,14 @@ module ubft_courier
   end
 
   // The leader needs no signature to propose its own batches.
-  assign own_due = slow_i && self_i != leader_i && !waiting_o[int'(self_i)] &&
-      ahead(own_stored_i, executed_i[int'(self_i)]);
+  always_comb begin
+    own_due = 1'b0;
+    if (slow_i) begin
+      own_due = self_i != leader_i && !waiting_o[int'(self_i)] &&
+          ahead(own_stored_i, executed_i[int'(self_i)]);
+    end
+  end
+
   assign claim_o = '{
           purpose: PurposeRequest,
           subject: 4'(self_i),

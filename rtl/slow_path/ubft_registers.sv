@@ -12,6 +12,7 @@ module ubft_registers
     parameter int Replicas = 3
 ) (
     input logic     clk_i,
+    input logic     timer_clk_i,  // `clk_i`, but not gated between turns
     input logic     rst_ni,
     input replica_t self_i,
     input cycles_t  cool_down_i,
@@ -100,7 +101,7 @@ module ubft_registers
 
   // It times a turn's reads (R33), and then the pause before the next write (R34).
   ubft_timer u_timer (
-      .clk_i,
+      .clk_i    (timer_clk_i),
       .rst_ni,
       .limit_i  (cool_down_i),
       .clear_i  (state_q == WriteOpening || state_q == LoadTheirs),

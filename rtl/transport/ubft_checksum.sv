@@ -10,6 +10,7 @@ module ubft_checksum
     output logic [31:0] checksum_o
 );
   localparam int Bits = $bits(message_t);
+  localparam int Rest = Bits % 64;
   localparam logic [31:0] Polynomial = 32'hEDB8_8320;
 
   // Waived: these run during elaboration, where no counter sees them.
@@ -40,6 +41,14 @@ module ubft_checksum
 
   for (genvar i = 0; i < 32; i++) begin : gen_bit
     localparam logic [Bits-1:0] Taps = taps(i);
-    always_ff @(posedge clk_i) if (valid_i) checksum_o[i] <= ^(message_i & Taps) ^ Offset[i];
+
+    // In pieces of 64 bits, since Verilator would take the whole in pieces of only 32.
+    function automatic logic parity();
+      logic [63:0] sum = 64'(message_i[Bits-1-:Rest]) & 64'(Taps[Bits-1-:Rest]);
+      for (int at = 0; at + 64 <= Bits; at += 64) sum ^= message_i[at+:64] & Taps[at+:64];
+      return ^sum;
+    endfunction
+
+    always_ff @(posedge clk_i) if (valid_i) checksum_o[i] <= parity() ^ Offset[i];
   end
 endmodule

@@ -46,7 +46,8 @@ module ubft_line_reader
 
   // Rows of a power of two, so that finding a ring takes no multiplier.
   localparam int unsigned Row = 1 << $clog2(Replicas);
-  count_t [Replicas+1:0][Row-1:0] heads_q;  // each ring's next line, by lane and sender
+  typedef count_t [Replicas+1:0][Row-1:0] heads_t;
+  heads_t heads_q;  // each ring's next line, by lane and sender
   replica_t visited_sender;
   logic poll_valid, poll_ready, answer_is_due, skip;
   logic epoch_q;  // flips at each restart, so that a poll from before it is dropped
@@ -113,11 +114,13 @@ module ubft_line_reader
   typedef logic [(Replicas+2)*Row-1:0] rings_t;
   rings_t copied_ring_q, checked_ring_q;
 
-  function automatic count_t copied_head();
+  // If this were inlined, a newer Verilator would work it out in every cycle.
+  function automatic count_t head_of(rings_t ring, heads_t heads);
+    /* verilator no_inline_task */
     count_t head = '0;
     for (int lane = 0; lane < Replicas + 2; lane++) begin
       for (int sender = 0; sender < Replicas; sender++) begin
-        head |= copied_ring_q[lane*Row+sender] ? heads_q[lane][sender] : '0;
+        head |= ring[lane*Row+sender] ? heads[lane][sender] : '0;
       end
     end
     return head;
@@ -140,7 +143,7 @@ module ubft_line_reader
   // A line below its ring's head is stale: we have delivered it before.
   always_comb begin
     fresh = 1'b0;
-    if (copied_q) fresh = !ahead(copied_head(), copied_line_q.message.number);
+    if (copied_q) fresh = !ahead(head_of(copied_ring_q, heads_q), copied_line_q.message.number);
   end
 
   ubft_checksum u_checksum (
@@ -152,11 +155,13 @@ module ubft_line_reader
 
   always_ff @(posedge clk_i) begin
     copied_q <= 1'b0;
-    if (rvalid_i && !rerror_i && rdata_i.message.kind == answered.kind) begin
-      copied_q      <= 1'b1;
-      copied_line_q <= rdata_i;
-      copied_poll_q <= answered;
-      copied_ring_q <= rings_t'(1) << (answered.lane * Row + 32'(answered.sender) % Row);
+    if (rvalid_i) begin
+      if (!rerror_i && rdata_i.message.kind == answered.kind) begin
+        copied_q      <= 1'b1;
+        copied_line_q <= rdata_i;
+        copied_poll_q <= answered;
+        copied_ring_q <= rings_t'(1) << (answered.lane * Row + 32'(answered.sender) % Row);
+      end
     end
 
     if (!rst_ni) copied_q <= 1'b0;
@@ -176,24 +181,29 @@ module ubft_line_reader
 
   // Each ring compares the line with its own head, which is shallower than choosing a head first.
   always_ff @(posedge clk_i) begin
-    valid_o <= 1'b0;
-    if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
+    automatic rings_t taken = '0;  // the line's ring, if it takes the line
     if (checked_q && checksum == checked_line_q.checksum) begin
-      automatic logic taken = 1'b0;
       for (int lane = 0; lane < Replicas + 2; lane++) begin
         for (int sender = 0; sender < Replicas; sender++) begin
-          if (checked_ring_q[lane*Row+sender] && is_next(lane, heads_q[lane][sender])) begin
-            heads_q[lane][sender] <= checked_line_q.message.number + 1;
-            taken = 1'b1;
+          if (checked_ring_q[lane*Row+sender]) begin
+            taken[lane*Row+sender] = is_next(lane, heads_q[lane][sender]);
           end
         end
       end
-      if (taken) begin
-        valid_o          <= 1'b1;
-        delivered_lane_q <= checked_poll_q.lane;
-        sender_o         <= checked_poll_q.sender;
-        message_o        <= checked_line_q.message;
+    end
+
+    valid_o <= 1'b0;
+    if (skip) heads_q[int'(poll.lane)][32'(poll.sender)%Row] <= skip_to;
+    if (taken != '0) begin
+      for (int lane = 0; lane < Replicas + 2; lane++) begin
+        for (int sender = 0; sender < Replicas; sender++) begin
+          if (taken[lane*Row+sender]) heads_q[lane][sender] <= checked_line_q.message.number + 1;
+        end
       end
+      valid_o          <= 1'b1;
+      delivered_lane_q <= checked_poll_q.lane;
+      sender_o         <= checked_poll_q.sender;
+      message_o        <= checked_line_q.message;
     end
     if (restart_i) begin
       epoch_q <= !epoch_q;

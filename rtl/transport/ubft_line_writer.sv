@@ -20,10 +20,11 @@ module ubft_line_writer
     input count_t   base_i,
 
     // By lane, the lines from `floors_i` up to `stored_i` are for `receivers_i`.
-    input count_t [Lanes-1:0] floors_i,
-    input count_t [Lanes-1:0] stored_i,
-    input replica_set_t       receivers_i[Lanes],
-    input replica_set_t       resend_i,  // for one cycle: these peers are due every line again
+    input count_t [Lanes-1:0]       floors_i,
+    input count_t [Lanes-1:0]       stored_i,
+    input replica_set_t [Lanes-1:0] receivers_i,
+
+    input replica_set_t resend_i,  // for one cycle: these peers are due every line again
 
     // The lane's owner answers a fetch in the next cycle.
     output logic     fetch_o,

@@ -9,10 +9,10 @@ module ubft_memory_port
     input logic rst_ni,
 
     // The clients.
-    input  burst_t       reads_i[3],
-    output read_reply_t  read_reply_o,
-    input  line_write_t  writes_i[2],
-    output write_reply_t write_reply_o,
+    input  burst_t [2:0]      reads_i,
+    output read_reply_t       read_reply_o,
+    input  line_write_t [1:0] writes_i,
+    output write_reply_t      write_reply_o,
 
     // AXI's read channels.
     output logic [1:0] arid_o,
@@ -43,7 +43,7 @@ module ubft_memory_port
       .owner_o(arid_o)
   );
 
-  assign ar_o = reads_i[arid_o];
+  assign ar_o = arid_o[1] ? reads_i[2] : arid_o[0] ? reads_i[1] : reads_i[0];
   assign read_reply_o = '{
           error: rerror_i,
           last: rlast_i,
@@ -60,10 +60,12 @@ module ubft_memory_port
 
   // Memory may take a write's address and its line in either order.
   logic address_taken_q, data_taken_q, write_ends;
+  line_write_t write;
 
-  assign awvalid_o  = writes_i[awid_o].valid && !address_taken_q;
-  assign awaddr_o   = writes_i[awid_o].address;
-  assign wvalid_o   = writes_i[awid_o].valid && !data_taken_q;
+  assign write      = awid_o ? writes_i[1] : writes_i[0];
+  assign awvalid_o  = write.valid && !address_taken_q;
+  assign awaddr_o   = write.address;
+  assign wvalid_o   = write.valid && !data_taken_q;
   assign write_ends = (address_taken_q || awready_i) && (data_taken_q || wready_i);
   assign write_reply_o = '{
           failed: berror_i,

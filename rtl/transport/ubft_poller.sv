@@ -48,37 +48,24 @@ module ubft_poller
   localparam int BurstLines = 4;
 
   logic [$clog2(SweepCycles+1)-1:0] rest_q;
-  logic sweeping_q, visited_q, flowing, is_cell, is_source;
+  logic sweeping_q, visited_q, flowing, is_cell;
   count_t head_q;
   replica_set_t [Replicas+1:0] busy_q;  // by lane, the rings that delivered since their last read
 
   // Two stages: note a ring's head and limit, and read it if the limit is ahead.
   assign is_cell = lane_o == cell_lane(Replicas);
-  assign is_source = sender_o == source_of(Replicas, lane_o, leader_i);
   assign flowing = poll_ready_i && (!burst_o.valid || burst_ready_i);
-  assign poll_valid_o = flowing && visited_q &&
-      (poll_o.kind == KindPromises || ahead(poll_o.limit, head_q));
-  assign skip_o = flowing && visited_q && poll_o.kind != KindPromises &&
-      (ahead(skip_to_o, head_q) || ahead(head_q, poll_o.limit));
+
+  always_comb begin
+    {poll_valid_o, skip_o} = '0;
+    if (visited_q && flowing) begin
+      poll_valid_o = poll_o.kind == KindPromises || ahead(poll_o.limit, head_q);
+      skip_o = poll_o.kind != KindPromises &&
+          (ahead(skip_to_o, head_q) || ahead(head_q, poll_o.limit));
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (flowing) visited_q <= 1'b0;
-    if (flowing && sweeping_q && sender_o != self_i &&
-        (is_cell || is_source || witnesses_i[sender_o])) begin
-      visited_q <= 1'b1;
-      head_q <= head_i;
-      skip_to_o <= floor_i;
-      poll_o <= '{
-          epoch: epoch_i,
-          kind: kind_of(Replicas, lane_o, leader_i, sender_o),
-          lane: lane_o,
-          sender: sender_o,
-          limit: is_source ? room_i : stored_i
-      };
-    end
-
-    if (restart_i) visited_q <= 1'b0;
-
     if (poll_valid_o) begin
       burst_o.valid   <= 1'b1;
       burst_o.address <= address_of(Replicas, tail_i, poll_o.lane, leader_i, poll_o.sender, head_q);
@@ -90,15 +77,32 @@ module ubft_poller
     end else if (burst_ready_i) burst_o.valid <= 1'b0;
     if (delivered_i) busy_q[int'(delivered_lane_i)][delivered_sender_i] <= 1'b1;
 
-    if (rest_q != '0) rest_q <= rest_q - 1'b1;
+    if (flowing) visited_q <= 1'b0;
     if (flowing && sweeping_q) begin
-      sender_o <= sender_o + 1'b1;
-      if (sender_o == replica_t'(Replicas - 1)) begin
+      automatic logic is_source = sender_o == source_of(Replicas, lane_o, leader_i);
+      if (sender_o != self_i && (is_cell || is_source || witnesses_i[sender_o])) begin
+        visited_q <= 1'b1;
+        head_q <= head_i;
+        skip_to_o <= floor_i;
+        poll_o <= '{
+            epoch: epoch_i,
+            kind: kind_of(Replicas, lane_o, leader_i, sender_o),
+            lane: lane_o,
+            sender: sender_o,
+            limit: is_source ? room_i : stored_i
+        };
+      end
+      if (sender_o != replica_t'(Replicas - 1)) sender_o <= sender_o + 1'b1;
+      else begin
         sender_o <= '0;
         lane_o   <= is_cell ? '0 : lane_o + 1'b1;
         if (is_cell) sweeping_q <= 1'b0;
       end
-    end else if (!sweeping_q && rest_q == '0) begin
+    end
+    if (restart_i) visited_q <= 1'b0;
+
+    if (rest_q != '0) rest_q <= rest_q - 1'b1;
+    else if (!sweeping_q) begin
       sweeping_q <= 1'b1;
       rest_q     <= $bits(rest_q)'(SweepCycles - 1);
     end

@@ -21,7 +21,7 @@ module line_writer_proof
     input count_t       base_i,
     input count_t [Lanes-1:0] floors_i,
     input count_t [Lanes-1:0] stored_i,
-    input replica_set_t receivers_i [Lanes],
+    input replica_set_t [Lanes-1:0] receivers_i,
     input replica_set_t resend_i,
     input batch_t       batch_i,
     input body_t        broadcast_i,

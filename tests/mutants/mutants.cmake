@@ -8,7 +8,7 @@ mutant(request_without_last ubft_core.sv
 mutant(slot_freed_before_execution ubft_fast_path.sv
   ".released_i        (executed)" ".released_i(decided)")
 
-mutant(fifo_takes_when_full common/ubft_fifo.sv "!used[IndexBits]" "1'b1")
+mutant(fifo_takes_when_full common/ubft_fifo.sv "!used_q[IndexBits]" "1'b1")
 mutant(arbiter_starves common/ubft_round_robin.sv "later != '0 ? lowest(later) : " "")
 mutant(one_vote_is_enough common/ubft_unanimity.sv "missing == '0" "missing != voters_i || missing == '0")
 mutant(echo_not_compared common/ubft_echo_table.sv "echo_q == original_q" "1'b1")

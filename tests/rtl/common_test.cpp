@@ -204,10 +204,8 @@ class RtlEchoTable : public Bench<Vecho_table> {
   void SetUp() override {
     dut.store_i = dut.echo_i = dut.restart_i = 0;
     dut.read_a_i = dut.read_b_i = dut.read_c_i = dut.read_d_i = 0;
-    for (Id series = 0; series < kSeries; ++series) {
-      dut.witnesses_i[series] = 0b110;
-      dut.floor_i[series] = kFirst;
-    }
+    dut.witnesses_i = 0x06'06'06;  // replicas 1 and 2, for each series
+    for (Id series = 0; series < kSeries; ++series) dut.floor_i[series] = kFirst;
     reset();
   }
 

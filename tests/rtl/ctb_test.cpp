@@ -21,6 +21,7 @@ class RtlCtb : public Bench<Vctb> {
     dut.restart_i = dut.log_i = 0;
     dut.broadcast_i = dut.received_i = dut.send_i = dut.validate_i = dut.execute_i = 0;
     reset();
+    tick();  // to take up the roles
   }
 
   static Line body(Count index) { return prepare(batch(2, index)); }

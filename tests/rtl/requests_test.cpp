@@ -117,11 +117,13 @@ class RtlRequestPool : public Bench<Vrequest_pool> {
     dut.send_i = dut.propose_i = dut.validate_i = 0;
     std::fill_n(&dut.executed_i[0], kReplicas, kFirst);
     reset();
+    tick();  // to take up the roles
   }
 
-  template <typename Port>
-  static Sets by_origin(const Port& port) {
-    return {port[0], port[1], port[2], port[3], port[4]};
+  static Sets by_origin(std::uint64_t port) {
+    Sets sets{};
+    for (Id origin = 0; origin < kReplicas; ++origin) sets[origin] = port >> 8 * origin & 0xff;
+    return sets;
   }
 
   void receive(Id origin, Id sender, const Line& word) {

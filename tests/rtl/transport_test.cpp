@@ -493,7 +493,8 @@ class RtlLineWriter : public Bench<Vline_writer> {
   /// The lane's owner now holds `count` lines, or versions of the cell, for `receivers`.
   void hold(Id lane, Count count, std::uint8_t receivers) {
     dut.stored_i[lane] = kFirst + count;
-    dut.receivers_i[lane] = receivers;
+    dut.receivers_i &= ~(std::uint64_t{0xff} << 8 * lane);
+    dut.receivers_i |= std::uint64_t{receivers} << 8 * lane;
     if (lane == kCellLane) put(dut.cell_i, kCellBody, ring(lane).body(kFirst + count - 1));
   }
 
