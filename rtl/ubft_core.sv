@@ -134,7 +134,7 @@ module ubft_core
 
   // Between the slow path and the engine.
   logic [Tasks-1:0] wants;
-  logic engine_busy;
+  logic stepping;
   logic [Units-1:0] step;
   unit_e unit;
   op_t next_op, op;
@@ -211,7 +211,7 @@ module ubft_core
       .setup_i           (setup_q),
       .timers_i          (timers),
       .wants_o           (wants),
-      .busy_i            (engine_busy),
+      .stepping_i        (stepping),
       .step_i            (step),
       .unit_i            (unit),
       .op_o              (next_op),
@@ -239,7 +239,7 @@ module ubft_core
       .self_i         (setup_q.self),
       .enable_i       (!status_left_behind),      // R27
       .wants_i        (wants),
-      .busy_o         (engine_busy),
+      .stepping_o     (stepping),
       .step_o         (step),
       .unit_o         (unit),
       .op_i           (next_op),

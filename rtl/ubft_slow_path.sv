@@ -14,12 +14,12 @@ module ubft_slow_path
 
     // The engine: see ubft_op_pkg.
     output logic [Tasks-1:0] wants_o,
-    input  logic             busy_i,    // a turn is under way
     input  logic [Units-1:0] step_i,
-    input  unit_e            unit_i,    // whose step it is
-    output op_t              op_o,      // of `unit_i`
-    output claim_t           claim_o,   // of `unit_i`, during its stamp
-    input  op_t              call_i,    // the operation under way
+    input  logic             stepping_i,  // around each step
+    input  unit_e            unit_i,      // whose step it is
+    output op_t              op_o,        // of `unit_i`
+    output claim_t           claim_o,     // of `unit_i`, during its stamp
+    input  op_t              call_i,      // the operation under way
     input  result_t          result_i,
 
     // The fast path.
@@ -67,19 +67,23 @@ module ubft_slow_path
           certified: count_t'(certified.length)
       };
 
-  // Between turns the units only follow these inputs, so they need a clock only when one changes.
-  // An inbox takes one more cycle to offer its mail.
+  // The units need a clock only around a step, for mail, and when a count that they watch has moved.
+  // The courier watches the batches. The asker watches `validated` and `slow`. While we are stuck,
+  // it and the announcer watch the rest of the progress too.
 
   logic unit_clk, stirred, stirred_q, moved;
   progress_t progress_q;
   count_t [Replicas-1:0] batches_executed_q;
 
-  assign stirred = busy_i || (peers_i.mail | peers_i.resend) != '0;
-  assign moved = progress_i != progress_q || batches_executed_i != batches_executed_q;
+  assign stirred = stepping_i || (peers_i.mail | peers_i.resend) != '0;
+  assign moved = batches_executed_i != batches_executed_q ||
+      (progress_q.stuck ? progress_i != progress_q :
+       progress_i.validated != progress_q.validated || progress_i.slow != progress_q.slow ||
+       progress_i.stuck);
 
   always_ff @(posedge unit_clk) begin
     self_q <= setup_i.self;
-    stirred_q <= stirred;
+    stirred_q <= stirred;  // an inbox takes one more cycle to offer its mail
     progress_q <= progress_i;
     batches_executed_q <= batches_executed_i;
   end

@@ -17,12 +17,12 @@ module ubft_engine
 
     // The units: see ubft_op_pkg.
     input  logic [Tasks-1:0] wants_i,
-    output logic             busy_o,   // in a turn, or clearing the scratchpad
     output logic [Units-1:0] step_o,
-    output unit_e            unit_o,   // whose step it is
-    input  op_t              op_i,     // of `unit_o`
-    input  claim_t           claim_i,  // of `unit_o`
-    output op_t              op_o,     // the operation under way
+    output logic             stepping_o,  // around each step
+    output unit_e            unit_o,      // whose step it is
+    input  op_t              op_i,        // of `unit_o`
+    input  claim_t           claim_i,     // of `unit_o`
+    output op_t              op_o,        // the operation under way
     output result_t          result_o,
 
     // The line that was read last. It is the data of every write, and the signed batch.
@@ -55,7 +55,7 @@ module ubft_engine
     input  logic         reply_valid_i,
     input  logic [511:0] reply_i
 );
-  logic turn_clk, in_turn, start, cleared, ok, same_hash;
+  logic turn_clk, in_turn, signer_waits, start, cleared, ok, same_hash;
   logic editor_done, mover_done, mailer_done, signer_done, editor_ok, signer_ok;
   access_t editor_read, mover_read, mailer_read, signer_read;
   access_t editor_write, mover_write, signer_write;
@@ -63,12 +63,11 @@ module ubft_engine
   replica_t self_q;  // a copy on the gated clock, so that the logic behind it sleeps too
 
   assign result_o = '{ok: ok, same_hash: same_hash, signers: line_o.signers, claim: line_o.claim};
-  assign busy_o = in_turn || !cleared;
 
   ubft_clock_gate u_gate (
       .clk_i,
       .rst_ni,
-      .enable_i(busy_o || wants_i != '0),
+      .enable_i(signer_waits ? reply_valid_i : in_turn || !cleared || (enable_i && wants_i != '0)),
       .clk_o   (turn_clk)
   );
 
@@ -79,6 +78,7 @@ module ubft_engine
       .rst_ni,
       .enable_i(enable_i && cleared),
       .busy_o  (in_turn),
+      .stepping_o,
       .wants_i,
       .step_o,
       .unit_o,
@@ -151,6 +151,7 @@ module ubft_engine
       .start_i      (start),
       .done_o       (signer_done),
       .ok_o         (signer_ok),
+      .waiting_o    (signer_waits),
       .pad_read_o   (signer_read),
       .read_line_i  (line_o),
       .pad_write_o  (signer_write),

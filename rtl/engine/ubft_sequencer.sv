@@ -7,8 +7,9 @@ module ubft_sequencer
 (
     input  logic clk_i,
     input  logic rst_ni,
-    input  logic enable_i,  // while it is low, no new turn starts
-    output logic busy_o,    // a turn is under way, or about to start
+    input  logic enable_i,    // while it is low, no new turn starts
+    output logic busy_o,      // a turn is under way, or about to start
+    output logic stepping_o,  // from the cycle before a step until its operation starts
 
     // The units: see ubft_op_pkg.
     input  logic [Tasks-1:0] wants_i,
@@ -39,6 +40,7 @@ module ubft_sequencer
   logic [3:0] turn;
 
   assign busy_o = state_q != Idle || wants_q != '0;
+  assign stepping_o = state_q == AwaitClient ? done_i : state_q != Idle;
 
   ubft_round_robin #(
       .Width(Tasks)

@@ -18,6 +18,7 @@ module ubft_signer_port
     input  logic start_i,
     output logic done_o,
     output logic ok_o,
+    output logic waiting_o,  // it has nothing to do until a reply comes
 
     // The scratchpad, which answers a read in the next cycle.
     output access_t pad_read_o,
@@ -55,6 +56,7 @@ module ubft_signer_port
 
   assign needs_quorum = op_i.code == OpVerifyQuorum;
   assign verifies = op_i.code == OpVerify || needs_quorum;
+  assign waiting_o = state_q == AwaitReplies && unanswered_q != '0;
   assign request_valid_o = state_q == OfferLine;
   assign request_last_o = beat_q == last_beat_q;
 

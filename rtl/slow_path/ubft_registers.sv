@@ -12,7 +12,7 @@ module ubft_registers
     parameter int Replicas = 3
 ) (
     input logic     clk_i,
-    input logic     timer_clk_i,  // `clk_i`, but not gated between turns
+    input logic     timer_clk_i,  // `clk_i`, but never gated
     input logic     rst_ni,
     input replica_t self_i,
     input cycles_t  cool_down_i,
