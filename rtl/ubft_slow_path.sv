@@ -67,9 +67,9 @@ module ubft_slow_path
           certified: count_t'(certified.length)
       };
 
-  // The units need a clock only around a step, for mail, and when a count that they watch has moved.
+  // The units need a clock only around a step, for mail, and when a count that they watch moves.
   // The courier watches the batches. The asker watches `validated` and `slow`. While we are stuck,
-  // it and the announcer watch the rest of the progress too.
+  // the asker and the announcer watch the rest of the progress too.
 
   logic unit_clk, stirred, stirred_q, moved;
   progress_t progress_q;
