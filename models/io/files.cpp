@@ -13,11 +13,15 @@
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/io/escape.hpp"
+#include "models/io/progress_line.hpp"
 
 namespace ubft {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// With the usual 4 KiB, the system calls cost about as much as making a log's text.
+constexpr std::size_t kOutputBufferBytes = 64 << 10;
 
 std::string last_error(const fs::path& file, std::string_view action) {
   return fmt::format("{}: cannot {}: {}", file.string(), action,
@@ -69,6 +73,7 @@ void note_input(const fs::path& file) {
 }
 
 void say(std::string_view text, std::FILE* stream) {
+  ProgressLine::erase();
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
 }
@@ -142,6 +147,9 @@ OutputFile::OutputFile(const fs::path& target) : target_(target), draft_(target)
     stream_.reset(std::fopen(draft_.c_str(), "we"));
   }
   if (!stream_) refuse_to_create(target);
+  buffer_.resize(kOutputBufferBytes);
+  std::setvbuf(stream_.get(), buffer_.data(), _IOFBF, buffer_.size());
+  if (isatty(fileno(stream_.get())) != 0) ProgressLine::give_way();
 }
 
 OutputFile::~OutputFile() {
