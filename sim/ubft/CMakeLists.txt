@@ -10,7 +10,7 @@ endif()
 # Keep a cycle in one function, so that its temporaries are locals. Our core has little logic that
 # depends combinationally on an input, and evaluating that logic costs less than finding out which
 # inputs changed.
-set(tuning --output-split-cfuncs 0)
+set(tuning --output-split-cfuncs 0 -fno-split)
 if(verilator_VERSION VERSION_GREATER_EQUAL 5.052)
   list(APPEND tuning -fno-ico-change-detect)
 endif()
