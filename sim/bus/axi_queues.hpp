@@ -65,10 +65,15 @@ class AxiAnswerQueue {
     return reorder_ ? choose(now) : kNever;
   }
 
+  /// Unlike next_due(), this chooses nothing.
+  [[nodiscard]] Cycle none_due_before() const {
+    if (!in_order_.empty()) return in_order_.front().due;
+    return by_id_.empty() ? kNever : 0;
+  }
+
   Entry& front() { return in_order_.front(); }
   void pop() { in_order_.pop(); }
 
-  [[nodiscard]] bool empty() const { return in_order_.empty() && by_id_.empty(); }
   void clear() {
     in_order_.clear();
     by_id_.clear();

@@ -26,14 +26,15 @@ void AxiWritePort::sample_in_reset() {
   responses_.clear();
   slave_.room = slave_.outstanding;
   offered_ = false;
-  awake_ = true;
+  wake_at_ = 0;
   *aw_pins_.ready = *w_pins_.ready = 0;
   if (*b_.valid != 0) drive_garbage();
 }
 
 /// A write that makes headway changes `handshakes_`, so the queues of writes can be left out.
 void AxiWritePort::visit(BusState& state) {
-  state.add(handshakes_, awake_, offered_, aw_.stalled(), w_.stalled());
+  state.add(handshakes_, offered_, aw_.stalled(), w_.stalled());
+  state.add_time(wake_at_);
   slave_.visit(state);
   responses_.visit(state, [](const Pending&) {});
 }
@@ -93,8 +94,9 @@ void AxiWritePort::sample_channels(AxiTransfers& moved) {
     ++slave_.room;
   }
   if (moved.aw != nullptr || moved.w != nullptr || moved.b != nullptr) ++handshakes_;
-  awake_ = slave_.stalls.possible() || !responses_.empty() ||
-           (*aw_pins_.valid | *w_pins_.valid | *b_.valid) != 0;
+  const bool is_busy =
+      slave_.stalls.possible() || (*aw_pins_.valid | *w_pins_.valid | *b_.valid) != 0;
+  wake_at_ = is_busy ? 0 : responses_.none_due_before();
 }
 
 void AxiWritePort::write_beats() {

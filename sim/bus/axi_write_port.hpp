@@ -6,18 +6,19 @@
 
 namespace ubft {
 
-/// Internal. The AW, W and B channels of AxiMemory. They sleep until the master raises a valid.
+/// Internal. The AW, W and B channels of AxiMemory. They sleep until the master raises a valid, or
+/// a response is due.
 class AxiWritePort {
  public:
   AxiWritePort(const AxiPins& pins, Memory& memory, const Scope& scope,
                const AxiMemoryOptions& options);
 
   void drive() {
-    if (awake_) drive_channels();
+    if (is_awake()) drive_channels();
   }
 
   void sample(AxiTransfers& moved) {
-    if (awake_ || (*aw_pins_.valid | *w_pins_.valid) != 0) sample_channels(moved);
+    if (is_awake() || (*aw_pins_.valid | *w_pins_.valid) != 0) sample_channels(moved);
   }
 
   void sample_in_reset();
@@ -45,6 +46,7 @@ class AxiWritePort {
     Cycle due = 0;
   };
 
+  [[nodiscard]] bool is_awake() const { return slave_.scope.now() >= wake_at_; }
   [[nodiscard]] bool may_take_address() const;
   void drive_channels();
   void drive_response(const AxiWriteResponse& response);
@@ -54,7 +56,7 @@ class AxiWritePort {
   void land(const Store& store) const;
   void land_held_burst(std::uint32_t id);
 
-  bool awake_ = true;
+  Cycle wake_at_ = 0;
   AxiPins::Address aw_pins_;
   AxiPins::Write w_pins_;
   AxiPins::Response b_;

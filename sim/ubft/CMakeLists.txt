@@ -29,12 +29,16 @@ function(ubft_partial_simulator name)
 endfunction()
 ubft_partial_simulator(none)
 
+# The SystemC models have no clock gates, like the hardware. So the tests that compare the two
+# engines also show that the gates change nothing.
+set(SystemC_defines UBFT_UNGATED=1)
+
 foreach(engine IN LISTS engines)
   foreach(size IN LISTS UBFT_CLUSTER_SIZES)
     string(TOLOWER ${engine}_${size} model)
     _ubft_verilate(ubft_${model} ENGINE ${engine} REPLICAS ${size} TOP ubft_core
       SOURCES ${UBFT_RTL_SOURCES} PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING}
-      TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
+      DEFINES ${${engine}_defines} TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
     ubft_export(ubft_${model})
     ubft_partial_simulator(${model} ubft_native_${size} ubft_${model})  # failures replay natively
     list(APPEND ${engine}_models ubft_${model})

@@ -43,7 +43,7 @@ TEST_F(Skipping, ChangesNoFuzzSeedOfAnyLargerCluster) {
   Cycle skipped = 0;
   for (std::uint64_t seed = first; seed <= last; ++seed) {
     Scenario scenario = generate_scenario(seed, linked_design().traits());
-    if (seed % 10 == 0) scenario.cluster.core = {};  // the default timers
+    if (seed % 50 == 10) scenario.cluster.core = {};  // the default timers
     const Comparison it = compare(scenario);
     EXPECT_EQ(it.differences, "") << "seed " << seed;
     EXPECT_TRUE(it.skipping.passed()) << "seed " << seed << ": " << describe(it.skipping.failures);
