@@ -25,7 +25,7 @@ constexpr std::array<StepInfo, 6> kStepInfo{
      {"WILL_CERTIFY", "ubft_ctb, then ubft_validator"},
      {"WILL_COMMIT", "ubft_promises"}}};
 
-std::uint32_t get(const Field& field, const Payload& beat) {
+[[gnu::always_inline]] inline std::uint32_t get(const Field& field, const Payload& beat) {
   return static_cast<std::uint32_t>(field.get(beat.bytes));
 }
 
