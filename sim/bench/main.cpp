@@ -144,7 +144,7 @@ Json measure_logs(const std::filesystem::path& folder) {
     if (!LogDiff::of(first, second, {}).report.empty()) throw CheckFailed("the two logs differ");
     return cycles;
   };
-  return compare("3 replicas, saturated, with a log", cycles,
+  return compare("3 replicas, writing a log", cycles,
                  {{"plain", framework(scenario)},
                   {"logged", forked(timed([&] { return write("second.jsonl"); }))},
                   {"diff", forked(timed(diff))}});
@@ -174,15 +174,16 @@ long peak_kib(std::uint64_t decisions) {
   return static_cast<long>(peak());
 }
 
+/// By 200,000 decisions the cores have written all of their logs' pages.
 Json measure_memory() {
-  const long shortest = peak_kib(100'000);
-  const long longest = peak_kib(1'000'000);
+  const long shortest = peak_kib(200'000);
+  const long longest = peak_kib(2'000'000);
   const double ratio = static_cast<double>(longest) / static_cast<double>(shortest);
-  fmt::print("peak memory: {} KiB at 100,000 decisions, {} KiB at 1,000,000, ratio {:.3f}\n",
+  fmt::print("peak memory: {} KiB at 200,000 decisions, {} KiB at 2,000,000, ratio {:.3f}\n",
              shortest, longest, ratio);
-  return {{"peak_kib_100k", shortest},
-          {"peak_kib_200k", peak_kib(200'000)},
-          {"peak_kib_1m", longest},
+  return {{"peak_kib_200k", shortest},
+          {"peak_kib_1m", peak_kib(1'000'000)},
+          {"peak_kib_2m", longest},
           {"ratio", ratio}};
 }
 

@@ -233,8 +233,11 @@ void Cluster::trace(const std::filesystem::path& waves, Window window) {
 
 void Cluster::open_waves() {
   session_.activate();
+  // The waves have models of their own, and newer Verilators accept a model only at time 0.
+  session_.context().time(0);
   for (const auto& replica : replicas_)
     waves_->add(*replica->core_, replica->id_, session_.context());
+  session_.context().time(clock_.time_of(now()));
   waves_->open();
 }
 
