@@ -22,8 +22,9 @@ constexpr std::string_view kPrelude = R"(#include "sim/kernel/verilator_hooks.hp
   VL_READMEM_N(hex, bits, depth, lsb, ::ubft::find_data_file(name), __VA_ARGS__)
 )";
 
-/// In any one cycle, RTL takes few of its branches. Told so, the compiler moves them out of the way,
-/// which makes a core about a tenth quicker. The headers come first, to keep the macro out of them.
+/// In any one cycle, RTL takes few of its branches. Told so, the compiler moves them out of the
+/// way, which makes a core about a tenth quicker. The headers come first, to keep the macro out of
+/// them.
 constexpr std::string_view kSeldomTaken = R"(#include "V{}__Syms.h"
 #define if(...) if (__builtin_expect(!!(__VA_ARGS__), 0))
 {}#undef if
