@@ -29,8 +29,8 @@ class TimerProof {
 
   ProvedTimer prove() && {
     // The list grows as the counter's value is found to flow on.
-    for (std::size_t next = 0; next < timer_.variables.size(); ++next)
-      follow(std::string(timer_.variables[next]));
+    std::size_t followed = 0;
+    while (followed < timer_.variables.size()) follow(std::string(timer_.variables[followed++]));
     for (const Span limit : limits_) {
       for (Index index = limit.first; index < limit.end; ++index) {
         if (!is_name(at(index)) || rtl_.is(index - 1, {".", "::"})) continue;
