@@ -42,8 +42,8 @@ ubft_library(ubft_cluster
       kernel/request_tracker.cpp
       record/channels.cpp record/digest.cpp record/statistics.cpp record/waves.cpp
       cluster/clocks.cpp cluster/cluster.cpp cluster/host.cpp cluster/node.cpp
-      cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp cluster/wakefulness.cpp
-      cluster/word_ports.cpp
+      cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp
+      cluster/trigger_watch.cpp cluster/wakefulness.cpp cluster/word_ports.cpp
   COLD cluster/defaults.cpp cluster/memory_block.cpp cluster/skipped_checks.cpp
   PUBLIC ubft_description ubft_verilator
   PRIVATE PkgConfig::ubft_xxhash ubft_ports)
@@ -61,7 +61,7 @@ ubft_library(ubft_scenario
        scenario/block_keys.cpp scenario/fault_keys.cpp scenario/key_formats.cpp scenario/keys.cpp
        scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/run.cpp
        scenario/scenario.cpp scenario/scenario_files.cpp scenario/scenario_keys.cpp
-       scenario/warnings.cpp ${bundled_scenarios}
+       scenario/span_keys.cpp scenario/warnings.cpp ${bundled_scenarios}
        debug/bundle.cpp debug/replay.cpp debug/save_file.cpp debug/snapshots.cpp debug/test_runs.cpp
        ubft/ubft_design.cpp ubft/ubft_timers.cpp link/link.cpp
   PUBLIC ubft_cluster

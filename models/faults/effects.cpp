@@ -5,15 +5,13 @@
 namespace ubft::faults {
 namespace {
 
-void stand_still(FaultPlan& plan, int node, Picoseconds at, Picoseconds until,
-                 const Effect& effect = {}) {
-  if (at >= until) return;
-  plan.halts.push_back({node, at, until, effect});
+void stand_still(FaultPlan& plan, int node, const Span& span, const Effect& effect = {}) {
+  if (span.is_always_empty()) return;
+  plan.halts.push_back({node, span, effect});
   plan.links.push_back({.kind = LinkFault::Kind::kPartition,
                         .isolate = 1U << node,
-                        .at = at,
-                        .until = until,
-                        .effect = effect});
+                        .effect = effect,
+                        .triggers = {.span = span}});
 }
 
 LinkFault on_arrivals(LinkFault::Kind kind, const NodeFault& fault, int node) {
@@ -21,9 +19,8 @@ LinkFault on_arrivals(LinkFault::Kind kind, const NodeFault& fault, int node) {
           .probability = fault.probability,
           .delay = fault.delay,
           .to = node,
-          .at = fault.at,
-          .until = fault.until,
-          .effect = fault.effect};
+          .effect = fault.effect,
+          .triggers = {.span = fault.span()}};
 }
 
 }  // namespace
@@ -42,17 +39,16 @@ void tear(const LinkFault& fault, Random& /*random*/, Fate& fate) { fate.tear = 
 
 void crash(const NodeFault& fault, int node, FaultPlan& plan) {
   if (!fault.restarts()) return halt(fault, node, plan);
-  stand_still(plan, node, fault.at, kNever, fault.effect);
-  twin({.at = fault.until}, node, plan);
+  stand_still(plan, node, {fault.span().start}, fault.effect);
+  twin({.triggers = {.span = Span{fault.span().end}}}, node, plan);
 }
 
 void halt(const NodeFault& fault, int node, FaultPlan& plan) {
-  stand_still(plan, node, fault.at, fault.until, fault.effect);
+  stand_still(plan, node, fault.span(), fault.effect);
 }
 
 void mute(const NodeFault& fault, int node, FaultPlan& plan) {
-  plan.rewiring.detours.push_back(
-      {1U << node, fault.peers, fault.at, fault.until, {}, fault.effect});
+  plan.rewiring.detours.push_back({1U << node, fault.peers, fault.span(), {}, fault.effect});
 }
 
 /// While the fault lasts, a new node takes the place of `node` for the fault's peers.
@@ -61,12 +57,13 @@ void twin(const NodeFault& fault, int node, FaultPlan& plan) {
   const int copy = plan.nodes + static_cast<int>(copies.size());
   const std::uint32_t replicas = (1U << plan.replicas) - 1;
   const std::uint32_t reached = fault.peers & replicas;
+  const Span span = fault.span();
   copies.push_back(node);
-  stand_still(plan, copy, 0, fault.at);
-  stand_still(plan, copy, fault.until, kNever);
+  stand_still(plan, copy, {0, span.start});
+  stand_still(plan, copy, {span.end});
   detours.push_back({1U << copy, replicas & ~reached});
-  detours.push_back({1U << node, reached, fault.at, fault.until, {}, fault.effect});
-  detours.push_back({reached, 1U << node, fault.at, fault.until, copy, fault.effect});
+  detours.push_back({1U << node, reached, span, {}, fault.effect});
+  detours.push_back({reached, 1U << node, span, copy, fault.effect});
 }
 
 void tear_arrivals(const NodeFault& fault, int node, FaultPlan& plan) {

@@ -19,7 +19,7 @@ Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Pico
                Random& random) {
   Fate fate;
   for (const LinkFault& fault : faults) {
-    if (now < fault.at || now >= fault.until || !fault.covers(sender, receiver)) continue;
+    if (!fault.span().holds(now) || !fault.covers(sender, receiver)) continue;
     const LinkRow& row = row_of(fault.kind);
     if (row.keys.needs("probability") && !random.chance(fault.probability)) continue;
     fault.effect.note();
@@ -34,9 +34,11 @@ Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Pic
   // after another fault has healed.
   std::optional<Picoseconds> last;
   for (const LinkFault& fault : faults) {
-    if (fault.at > now || fault.until == kNever || fault.until + lately < now) continue;
+    const Span span = fault.span();
+    const Picoseconds end = span.end.time();
+    if (span.start.time() > now || end == kNever || end + lately < now) continue;
     if (fault.covers(one, other) || fault.covers(other, one)) {
-      last = std::max(last.value_or(0), fault.until);
+      last = std::max(last.value_or(0), end);
     }
   }
   return last.value_or(kNever);

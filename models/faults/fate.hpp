@@ -21,8 +21,8 @@ struct Fate {
 Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Picoseconds now,
                Random& random);
 
-/// When the faults between two nodes heal: the latest `until` among those that are active or that
-/// ended at most `lately` ago. kNever if none of those faults ever ends.
+/// When the faults between two nodes heal: the latest end among those that are active or that
+/// ended at most `lately` ago. kNever if none of those faults has an end yet.
 Picoseconds healed_at(std::span<const LinkFault> faults, int one, int other, Picoseconds now,
                       Picoseconds lately);
 

@@ -6,10 +6,11 @@
 
 #include "models/base/effect.hpp"
 #include "models/faults/kinds.hpp"
+#include "models/faults/trigger.hpp"
 
 namespace ubft {
 
-/// Something wrong with the network from `at` until `until`.
+/// Something wrong with the network from `at` until `until`, or as its triggers say.
 struct LinkFault {
   using Kind = LinkFaultKind;
   static constexpr auto kKindNames =
@@ -29,16 +30,20 @@ struct LinkFault {
   Picoseconds at = 0;
   Picoseconds until = kNever;
   Effect effect;
+  Triggers triggers;
 
   [[nodiscard]] bool covers(int sender, int receiver) const;
+  /// Whether it is meant to end, at a time or on an event.
+  [[nodiscard]] bool heals() const { return until != kNever || triggers.heal(); }
+  /// Internal.
+  [[nodiscard]] Span span() const { return triggers.span_within(at, until); }
 };
 
-/// Internal. From `at` until `until`, sends requests somewhere other than where their `qpn` says.
+/// Internal. During `span`, sends requests somewhere other than where their `qpn` says.
 struct Detour {
   std::uint32_t senders = 0;    // a bit per node, copies included
   std::uint32_t receivers = 0;  // a bit per node that the requests are addressed to
-  Picoseconds at = 0;
-  Picoseconds until = kNever;
+  Span span;
   std::optional<int> to;  // if unset, the requests vanish and no queue pair notices
   Effect effect;
 };

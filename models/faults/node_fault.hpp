@@ -5,10 +5,11 @@
 
 #include "models/base/effect.hpp"
 #include "models/faults/kinds.hpp"
+#include "models/faults/trigger.hpp"
 
 namespace ubft {
 
-/// Something wrong with one replica or memory node from `at` until `until`.
+/// Something wrong with one replica or memory node from `at` until `until`, or as its triggers say.
 /// docs/faults.md says what each kind does, and which of the other members it reads.
 struct NodeFault {
   using Kind = NodeFaultKind;
@@ -31,15 +32,18 @@ struct NodeFault {
   Picoseconds at = 0;
   Picoseconds until = kNever;
   Effect effect;
+  Triggers triggers;
 
+  /// Whether it is meant to end, at a time or on an event.
+  [[nodiscard]] bool heals() const { return until != kNever || triggers.heal(); }
+  /// Internal.
+  [[nodiscard]] Span span() const { return triggers.span_within(at, until); }
   [[nodiscard]] bool needs_adversary() const {
     return faults::row_of(kind).of_class == faults::Class::kLie;
   }
   /// Internal. A crashed replica has lost its state, so what comes back is a new core.
-  [[nodiscard]] bool restarts() const {
-    return kind == Kind::kCrash && !on_memory_node && until != kNever;
-  }
-  [[nodiscard]] bool holds(Picoseconds time) const { return at <= time && time < until; }
+  [[nodiscard]] bool restarts() const { return kind == Kind::kCrash && !on_memory_node && heals(); }
+  [[nodiscard]] bool holds(Picoseconds time) const { return span().holds(time); }
 };
 
 }  // namespace ubft

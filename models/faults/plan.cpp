@@ -12,7 +12,7 @@ Faulty Faulty::under(std::span<const NodeFault> faults) {
     const faults::Class of_class = faults::row_of(fault.kind).of_class;
     const bool is_copied = of_class == faults::Class::kImposture || fault.restarts();
     const bool lies = is_copied || of_class == faults::Class::kLie;
-    const bool stays_away = of_class == faults::Class::kAbsence && fault.until == kNever;
+    const bool stays_away = of_class == faults::Class::kAbsence && !fault.heals();
     if (is_copied) ++faulty.copies;
     if (lies) faulty.liars |= 1U << fault.node;
     if (lies || stays_away)

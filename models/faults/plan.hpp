@@ -31,8 +31,7 @@ struct FaultPlan {
   /// A period in which a node's core is not clocked.
   struct Halt {
     int node = 0;
-    Picoseconds at = 0;
-    Picoseconds until = kNever;
+    Span span;
     Effect effect;
   };
 

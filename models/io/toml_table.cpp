@@ -132,6 +132,8 @@ bool TomlTable::is_flag(std::string_view key) const { return (*node_->table)[key
 
 bool TomlTable::is_list(std::string_view key) const { return (*node_->table)[key].is_array(); }
 
+bool TomlTable::is_table(std::string_view key) const { return (*node_->table)[key].is_table(); }
+
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::string> names;
   for (const auto& [key, value] : *node_->table) names.emplace_back(key.str());

@@ -28,6 +28,7 @@ class TomlTable {
   [[nodiscard]] bool is_text(std::string_view key) const;
   [[nodiscard]] bool is_flag(std::string_view key) const;
   [[nodiscard]] bool is_list(std::string_view key) const;
+  [[nodiscard]] bool is_table(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;

@@ -39,8 +39,7 @@ void Fabric::publish(int requester, int responder, const Meta& request, std::uin
 
 std::optional<int> Fabric::route(int sender, int receiver) const {
   for (const Detour& it : rewiring.detours) {
-    if (it.at <= now && now < it.until && has_bit(it.senders, sender) &&
-        has_bit(it.receivers, receiver)) {
+    if (it.span.holds(now) && has_bit(it.senders, sender) && has_bit(it.receivers, receiver)) {
       it.effect.note();
       return it.to;
     }

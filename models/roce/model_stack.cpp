@@ -121,23 +121,32 @@ void ModelStack::book_answers(QueuePair& pair, const Responder::Owed& owed) {
 
 void ModelStack::enter_error(QueuePair& pair) {
   // The host reconnects after a fault of the network, but not after a forbidden access.
-  const bool has_lost_a_packet = pair.requester.error() == Status::kRetriesExceeded;
-  if (has_lost_a_packet) {
+  pair.has_lost_a_packet = pair.requester.error() == Status::kRetriesExceeded;
+  if (pair.has_lost_a_packet) {
     const Picoseconds trying = (fabric_->profile.retries + 2) * fabric_->profile.timeout;
     pair.reconnect_at = fabric_->reconnection_of(node_, pair.end.peer, trying);
   }
   pair.in_error = true;
   pair.requester.fail(Status::kFlushed);
   // A stack that waits for no ACKs never learns of the loss, and goes on serving its peer.
-  if (!has_lost_a_packet || fabric_->profile.rules.awaits_acks) pair.responder.fail();
+  if (!pair.has_lost_a_packet || fabric_->profile.rules.awaits_acks) pair.responder.fail();
   ++fabric_->counters.queue_pair_errors;
   judge_lost_reads(pair);
+}
+
+void ModelStack::review_reconnections() {
+  for (QueuePair* pair : used_) {
+    if (!pair->has_lost_a_packet) continue;
+    pair->reconnect_at =
+        std::min(pair->reconnect_at, fabric_->reconnection_of(node_, pair->end.peer, 0));
+    wake(pair->reconnect_at);
+  }
 }
 
 void ModelStack::reconnect(QueuePair& pair) {
   pair.requester.reconnect();
   pair.responder.reconnect();
-  pair.in_error = false;
+  pair.in_error = pair.has_lost_a_packet = false;
   pair.reconnect_at = kNever;
   wake(fabric_->now);
 }

@@ -30,11 +30,13 @@ class ModelStack : public RoceStack {
     Responder responder;
     Random fates;  // draws the fates of the packets that this queue pair sends
     bool in_error = false;
+    bool has_lost_a_packet = false;
     Picoseconds reconnect_at = kNever;
     std::uint64_t turns_booked = 0;  // the requester's turns in the pipeline
   };
 
   Picoseconds run() override;
+  void review_reconnections() override;
   Fifo<Packet>& inbox_for(const Packet& packet) override;
   QueuePair& queue_pair(int peer, int channel);
   [[gnu::noinline]] QueuePair& first_use(int peer, int channel);

@@ -50,6 +50,10 @@ void RoceNetwork::advance_to(Picoseconds time) {
   fabric.now = time;
 }
 
+void RoceNetwork::review_reconnections() {
+  for (const auto& stack : stacks_) stack->review_reconnections();
+}
+
 void RoceNetwork::subscribe(std::function<void(const RdmaEvent&)> listener) {
   fabric_->listeners.push_back(std::move(listener));
 }

@@ -36,6 +36,9 @@ class RoceNetwork {
   [[nodiscard]] Picoseconds next_event() const;
   void advance_to(Picoseconds time);
 
+  /// Internal. Call when an event has set the end of a fault.
+  void review_reconnections();
+
   void subscribe(std::function<void(const RdmaEvent&)> listener);
   /// Internal. Calls `listener` with every packet as it is sent.
   void tap(std::function<void(const roce::Departure&)> listener);

@@ -75,8 +75,19 @@ Picoseconds PluggedStack::run() {
   return std::min(next, landings_.next_to_give_up());
 }
 
+void PluggedStack::review_reconnections() {
+  for (int peer = 0; Link & link : links_) {
+    if (link.has_lost_a_packet)
+      link.reconnect_at = std::min(link.reconnect_at, fabric_->reconnection_of(node_, peer, 0));
+    wake(link.reconnect_at);
+    ++peer;
+  }
+}
+
 void PluggedStack::reconnect(int peer) {
-  links_[static_cast<std::size_t>(peer)].reconnect_at = kNever;
+  Link& link = links_[static_cast<std::size_t>(peer)];
+  link.has_lost_a_packet = false;
+  link.reconnect_at = kNever;
   inboxes_[static_cast<std::size_t>(peer)].clear();
   stack_->reconnect(peer);
   is_busy_ = true;
@@ -166,6 +177,7 @@ void PluggedStack::send(int peer, Bytes packet) {
   if (transmit(sent_, peer, link.fates)) return;
   landings_.note_loss(peer);
   stack_of(peer).landings_.note_loss(node_);
+  link.has_lost_a_packet = true;
   link.reconnect_at = fabric_->reconnection_of(node_, peer, 0);
 }
 

@@ -23,6 +23,7 @@ class PluggedStack : public RoceStack, private StackPort {
   struct Link {
     Random fates;
     std::vector<std::uint32_t> queue_pairs;  // by channel
+    bool has_lost_a_packet = false;
     Picoseconds reconnect_at = kNever;
   };
 
@@ -33,6 +34,7 @@ class PluggedStack : public RoceStack, private StackPort {
   };
 
   Picoseconds run() override;
+  void review_reconnections() override;
   Fifo<Packet>& inbox_for(const Packet& packet) override {
     return inboxes_[static_cast<std::size_t>(packet.sender)];
   }

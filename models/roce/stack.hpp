@@ -64,6 +64,8 @@ class RoceStack {
 
   /// Does what is due now, and returns the time of the stack's next event.
   virtual Picoseconds run() = 0;
+  /// Brings forward the reconnections that a fault's new end allows.
+  virtual void review_reconnections() = 0;
   /// Where a packet waits until its `lands_at`.
   virtual Fifo<roce::Packet>& inbox_for(const roce::Packet& packet) = 0;
 

@@ -15,6 +15,7 @@
 #include "sim/cluster/defaults.hpp"
 #include "sim/cluster/node.hpp"
 #include "sim/cluster/skipped_checks.hpp"
+#include "sim/cluster/trigger_watch.hpp"
 #include "sim/record/digest.hpp"
 #include "sim/record/waves.hpp"
 
@@ -75,7 +76,8 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       clock_(options.profile.clock),
       context_(options.seed),
       session_(options.power_up, options.seed, !options.waves.empty()),
-      plan_(std::make_unique<FaultPlan>(options.node_faults, options.faults, options.replicas,
+      triggers_(watch_for_triggers()),
+      plan_(std::make_unique<FaultPlan>(options_.node_faults, options_.faults, options.replicas,
                                         nodes_of(options, design))),
       network_(context_, profile_for(options, design.traits()), regions_of(options_, design),
                plan_->links, design.traits().queue_pairs_among(options.replicas), plan_->rewiring,
@@ -98,6 +100,15 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
   skip_checks(context_, design.traits(), pins, progress_.answers());
   progress_.advise(timers_below_their_defaults(options_, design.traits()));
   add_checkers();
+  if (triggers_) subscribe(*triggers_);
+}
+
+std::unique_ptr<TriggerWatch> Cluster::watch_for_triggers() {
+  auto watch = std::make_unique<TriggerWatch>(options_, *design_, [this] {
+    next_change_ = 0;
+    network_.review_reconnections();
+  });
+  return watch->has_work() ? std::move(watch) : nullptr;
 }
 
 void Cluster::add_checkers() {
@@ -142,6 +153,7 @@ void Cluster::add_replica(int node) {
       std::make_unique<Node>(Node::Shared{context_, session_, progress_, *digest_, kResetCycles},
                              options_, *design_, setup, network_.stack(node)));
   running_.push_back(&added);
+  if (triggers_) triggers_->add_core(node, setup.replica);
   if (copy >= 0) context_.excuse(node);
   if (added.adversary_) {
     network_.subscribe([&added](const RdmaEvent& event) {
@@ -253,6 +265,8 @@ void Cluster::step() {
   // Replicas interact only through the network, so finish each one while it is in the CPU's cache.
   for (Node* replica : running_) {
     replica->take_turn(settled.levels);
+    if (triggers_) [[unlikely]]
+      triggers_->on_view(now(), replica->id_, replica->pins_.status.view.get());
     if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
       replica->scope_.fail(
           "progress.left_behind",
@@ -342,9 +356,11 @@ void Cluster::follow_schedule() {
   for (const auto& replica : replicas_) replica->set_watched(is_watched);
 
   std::uint32_t halted = 0;
-  for (const auto& [node, at, until, effect] : plan_->halts) {
-    if (!is_within(clock_.cycles_in(at), until == kNever ? kNever : clock_.cycles_in(until)))
-      continue;
+  const auto cycle_of = [&](const Moment& it) {
+    return it.time() == kNever ? kNever : clock_.cycles_in(it.time());
+  };
+  for (const auto& [node, span, effect] : plan_->halts) {
+    if (!is_within(cycle_of(span.start), cycle_of(span.end))) continue;
     halted |= 1U << node;
     if (node < options_.replicas) effect.note();  // a memory node has no clock
   }

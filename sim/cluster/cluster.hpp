@@ -16,6 +16,7 @@ class ConsensusChecker;
 class Digest;
 class Node;
 class RequestChecker;
+class TriggerWatch;
 class Waves;
 struct ClockEdge;
 struct FaultPlan;
@@ -113,6 +114,7 @@ class Cluster {
   static std::string (*explain_failure)(Cluster& failed);
 
  private:
+  std::unique_ptr<TriggerWatch> watch_for_triggers();
   void add_replica(int node);
   void add_checkers();
   void excuse(int replica, bool lies);
@@ -132,6 +134,7 @@ class Cluster {
   Clock clock_;
   Context context_;
   VerilatorSession session_;
+  std::unique_ptr<TriggerWatch> triggers_;  // null if no fault has any
   std::unique_ptr<FaultPlan> plan_;
   RoceNetwork network_;
   ProgressChecker progress_;

@@ -11,17 +11,19 @@ namespace {
 
 constexpr int kMostCopies = 7;
 
+/// How long a fault that heals may last. A wait for an event has no bound, and does not count.
+Picoseconds time_to_heal(const auto& fault) {
+  const Picoseconds after = fault.triggers.heal_after.value_or(kNever);
+  if (fault.until == kNever) return after == kNever ? 0 : after;
+  return std::min(fault.until - fault.at, fault.triggers.heal_on ? kNever : after);
+}
+
 Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
   const Profile& profile = options.profile;
   const bool has_faults = !options.faults.empty() || !options.node_faults.empty();
   const Picoseconds least = std::max(kMillisecond, 4 * timers_of(core).longest_pause(options));
   Picoseconds scheduled = least + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
-  const auto allow_for = [&](const auto& faults) {
-    for (const auto& fault : faults)
-      scheduled += fault.until != kNever ? fault.until - fault.at : 0;
-  };
-  allow_for(options.faults);
-  allow_for(options.node_faults);
+  for_each_fault(options, [&](const auto& fault) { scheduled += time_to_heal(fault); });
   Cycle allowance =
       profile.clock.cycles_in(scheduled) +
       timers_of(core).longest_round(options, has_faults && core.has("fault_tolerance"));
@@ -63,7 +65,14 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
                          faults::row_of(fault.kind).name);
     }
   }
-  return {};
+  std::optional<std::string> lack;
+  for_each_fault(options, [&](const auto& fault) {
+    for (const std::optional<Trigger>& it : {fault.triggers.on, fault.triggers.heal_on}) {
+      if (it && !it->message.empty() && core.messages.empty())
+        lack = "a fault waits for a named message, and the core's messages are not known";
+    }
+  });
+  return lack;
 }
 
 std::optional<std::string> too_many_faults(const ClusterOptions& options) {

@@ -5,6 +5,12 @@
 
 namespace ubft {
 
+/// Visits the faults of the network, and then those of nodes.
+void for_each_fault(auto& options, auto visit) {
+  for (auto& fault : options.faults) visit(fault);
+  for (auto& fault : options.node_faults) visit(fault);
+}
+
 /// What the core lacks for these options, if anything.
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core);
 

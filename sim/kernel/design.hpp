@@ -26,6 +26,7 @@ class Diagnostician;
 class Signer;
 class Timers;
 struct CorePins;
+struct Meta;
 
 struct Waiver {
   std::string check;
@@ -154,6 +155,13 @@ class CoreDesign {
   /// Describes a beat of `m_axis_tx_data`. Empty if the design does not recognise the beat.
   [[nodiscard]] virtual std::string describe_message(
       Bytes /*beat*/, std::optional<std::uint64_t> /*address*/) const {
+    return {};
+  }
+
+  /// Which of traits().messages a stream write completes. Empty if it completes none.
+  [[nodiscard]] virtual std::string_view message_ended_by(const Meta& /*write*/,
+                                                          Bytes /*first_beat*/,
+                                                          int /*replicas*/) const {
     return {};
   }
 

@@ -34,6 +34,10 @@ class InterceptedDesign : public CoreDesign {
   [[nodiscard]] std::string find_data_file(const std::string& name) const override {
     return inner_->find_data_file(name);
   }
+  [[nodiscard]] std::string_view message_ended_by(const Meta& write, Bytes first_beat,
+                                                  int replicas) const override {
+    return inner_->message_ended_by(write, first_beat, replicas);
+  }
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const override {
     return inner_->diagnostician(setup);

@@ -24,12 +24,6 @@ void kind_key(Keys& keys, std::string_view kind) {
   keys("kind", name, as_text());
 }
 
-void span_keys(Keys& keys, Picoseconds& at, Picoseconds& until, Clock clock) {
-  keys("at", at, as_time(clock));
-  keys("until", until, as_time(clock));
-  keys.refuse_if(until <= at, "until", "`until` must be later than `at`");
-}
-
 void link_fault_keys(Keys& keys, LinkFault& fault, const ClusterOptions& cluster) {
   const faults::LinkRow& row = faults::row_of(fault.kind);
   const KeysOfKind own{&keys, row.keys};
@@ -50,7 +44,7 @@ void link_fault_keys(Keys& keys, LinkFault& fault, const ClusterOptions& cluster
   own("from", fault.from, as_replica(cluster.replicas));
   own("to", fault.to, as_replica(cluster.replicas));
   keys.refuse_if(fault.from && fault.from == fault.to, "to", "a replica sends nothing to itself");
-  span_keys(keys, fault.at, fault.until, clock);
+  span_keys(keys, fault.at, fault.until, fault.triggers, cluster);
 }
 
 void node_keys(Keys& keys, const KeysOfKind& own, NodeFault& fault, int replicas) {
@@ -95,7 +89,7 @@ void node_fault_keys(Keys& keys, NodeFault& fault, const ClusterOptions& cluster
   keys.check([&](const TomlTable& table) { check_message(table, fault); });
   own("change", fault.change, as_choice(NodeFault::kChangeNames));
   own("delay", fault.delay, as_time(cluster.profile.clock));
-  span_keys(keys, fault.at, fault.until, cluster.profile.clock);
+  span_keys(keys, fault.at, fault.until, fault.triggers, cluster);
 }
 
 void read_fault(const TomlTable& table, ClusterOptions& cluster) {

@@ -1,5 +1,7 @@
 #include "sim/scenario/keys.hpp"
 
+#include <sstream>
+
 namespace ubft {
 
 void Keys::read(const TomlTable& table, const Rows& rows) {
@@ -15,6 +17,13 @@ std::string Keys::write(const Rows& rows, const std::string& path) {
   Keys writer(Pass::kWrite, nullptr, path);
   rows(writer);
   return writer.values_ + writer.tables_;
+}
+
+std::string Keys::write_inline(const Rows& rows) {
+  std::string text;
+  std::istringstream lines(write(rows));
+  for (std::string line; std::getline(lines, line);) text += (text.empty() ? "" : ", ") + line;
+  return "{ " + text + " }";
 }
 
 void Keys::table(std::string_view name, const Rows& rows) {

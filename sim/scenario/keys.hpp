@@ -38,6 +38,8 @@ class Keys {
   static void read(const TomlTable& table, const Rows& rows);
   /// `path` is the table's dotted name.
   static std::string write(const Rows& rows, const std::string& path = "");
+  /// As `{ key = value, ... }`. The rows must have no tables.
+  static std::string write_inline(const Rows& rows);
 
   template <typename Member, typename Value>
   void operator()(std::string_view name, Member& member, const KeyFormat<Value>& format,

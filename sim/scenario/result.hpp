@@ -62,6 +62,8 @@ struct Result {
   bool hung = false;
   std::string explanation;
   std::filesystem::path bundle;
+  /// Internal. When each fault started and healed: those of the network, and then those of nodes.
+  std::vector<Span> fault_spans;
 
   /// Gaps in what a passing run tested, such as a fault that never took effect.
   std::vector<std::string> warnings;

@@ -71,6 +71,8 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .progress_stopped_at = cluster.progress_stopped_at(),
                 .hung = cluster.progress().timed_out(),
                 .skipped_cycles = cluster.skipped_cycles()};
+  for_each_fault(cluster.options(),
+                 [&](const auto& fault) { result.fault_spans.push_back(fault.span()); });
   if (options.explain_wakefulness) result.why_awake = cluster.why_awake();
   if (cluster.design().traits().can_be_done) {
     result.replicas_done = 0;
@@ -157,6 +159,8 @@ Result ScenarioRun::judge() {
     check_expectations(cluster_, whole_.expect, result, whole_.cluster.profile.clock);
   result.failures = cluster_.failures();
   if (result.passed()) result.warnings = warnings_for(whole_, cluster_, result);
+  // A fault that is still waiting to heal may be why the cluster hung.
+  if (result.passed() || result.hung) warn_of_unhealed_faults(cluster_, result.warnings);
 
   for (const Waiver& waiver : cluster_.options().waivers) {
     result.waived.push_back({waiver, cluster_.context().times_broken(waiver.check)});

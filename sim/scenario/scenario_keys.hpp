@@ -17,4 +17,8 @@ enum class BlockUse { kLoad, kSave, kCompare };
 Keys::RowsOf<MemoryBlock> block_keys(BlockUse use, int replicas,
                                      const std::filesystem::path& folder);
 
+/// The keys that say when a fault starts and heals.
+void span_keys(Keys& keys, Picoseconds& at, Picoseconds& until, Triggers& triggers,
+               const ClusterOptions& cluster);
+
 }  // namespace ubft

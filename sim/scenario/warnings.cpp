@@ -1,6 +1,26 @@
 #include "sim/scenario/warnings.hpp"
 
+#include "sim/cluster/defaults.hpp"
+
 namespace ubft {
+namespace {
+
+std::string name_of(const LinkFault& fault) {
+  return fmt::format("the `{}` fault", faults::row_of(fault.kind).name);
+}
+
+std::string name_of(const NodeFault& fault) {
+  return fmt::format("the `{}` fault of {} {}", faults::row_of(fault.kind).name,
+                     fault.on_memory_node ? "memory node" : "replica", fault.node);
+}
+
+std::string_view why_it_never_started(const Triggers& triggers, bool has_until) {
+  if (!triggers.on) return "its `heal_on` event came before its start";
+  const bool has_deadline = has_until || (triggers.heal_on && !triggers.heal_on->is_message());
+  return has_deadline ? "its `on` event did not come before its end" : "its `on` event never came";
+}
+
+}  // namespace
 
 void watch_effects(Scenario& scenario) {
   for (LinkFault& fault : scenario.cluster.faults) fault.effect.watch();
@@ -24,16 +44,16 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
             : fmt::format("it starts at {} us, after the run's end", clock.microseconds(start))));
   };
 
-  for (const LinkFault& fault : options.faults) {
-    judge(fault.effect, fmt::format("the `{}` fault", faults::row_of(fault.kind).name),
-          clock.cycles_in(fault.at), "it hit no packet");
-  }
-  for (const NodeFault& fault : options.node_faults) {
-    judge(fault.effect,
-          fmt::format("the `{}` fault of {} {}", faults::row_of(fault.kind).name,
-                      fault.on_memory_node ? "memory node" : "replica", fault.node),
-          clock.cycles_in(fault.at), "it hit no message");
-  }
+  for_each_fault(cluster.options(), [&]<typename Fault>(const Fault& fault) {
+    const Picoseconds start = fault.span().start.time();
+    if (start != kNever) {
+      judge(fault.effect, name_of(fault), clock.cycles_in(start),
+            std::is_same_v<Fault, LinkFault> ? "it hit no packet" : "it hit no message");
+    } else {
+      judge(fault.effect, name_of(fault), 0,
+            why_it_never_started(fault.triggers, fault.until != kNever));
+    }
+  });
   for (std::size_t number = 0; const Stall& stall : options.stalls) {
     judge(stall.rule.effect, fmt::format("[[stall]] {}", ++number), stall.rule.at,
           "it held up no word");
@@ -52,6 +72,15 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
     warnings.emplace_back("no word moved on any stream, so none was checked");
   }
   return warnings;
+}
+
+void warn_of_unhealed_faults(const Cluster& cluster, std::vector<std::string>& warnings) {
+  const Picoseconds now = cluster.options().profile.clock.time_of(cluster.now());
+  for_each_fault(cluster.options(), [&](const auto& fault) {
+    const Span span = fault.span();
+    if (fault.triggers.heal_on && span.holds(now) && span.end.time() == fault.until)
+      warnings.push_back(name_of(fault) + " never healed: its `heal_on` event never came");
+  });
 }
 
 }  // namespace ubft

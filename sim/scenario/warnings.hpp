@@ -13,4 +13,7 @@ void watch_effects(Scenario& scenario);
 std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& cluster,
                                       const Result& result);
 
+/// Adds a warning for each fault that is still waiting for the event that heals it.
+void warn_of_unhealed_faults(const Cluster& cluster, std::vector<std::string>& warnings);
+
 }  // namespace ubft

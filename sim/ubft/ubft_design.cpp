@@ -39,6 +39,20 @@ std::string UbftDesign::describe_message(Bytes beat, std::optional<std::uint64_t
   return address ? line::describe(beat, *address) : line::describe(beat);
 }
 
+std::string_view UbftDesign::message_ended_by(const Meta& write, Bytes first_beat,
+                                              int replicas) const {
+  constexpr std::uint64_t kHalf = line::kRecordBytes / 2;
+  const bool is_second_half = line::is_second_half(write.raddr);
+  if (is_second_half && write.raddr < line::kRegions) return name_of(line::Message::kRegister);
+  // In a mailbox, the address alone tells the message.
+  const std::optional<line::Message> message =
+      line::message_of(write.raddr - (is_second_half ? kHalf : 0), first_beat);
+  // With three replicas, a whole record can be as short as a first half.
+  const bool is_first_half =
+      !is_second_half && write.len == kHalf && (replicas > 3 || message == line::Message::kBatches);
+  return message && !is_first_half ? name_of(*message) : "";
+}
+
 std::unique_ptr<Diagnostician> UbftDesign::diagnostician(const CoreSetup& setup) const {
   return std::make_unique<UbftDiagnostician>(setup.replicas, setup.first_k);
 }

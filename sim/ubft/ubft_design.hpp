@@ -12,6 +12,8 @@ class UbftDesign : public DescribedDesign {
 
   [[nodiscard]] std::string describe_message(Bytes beat,
                                              std::optional<std::uint64_t> address) const override;
+  [[nodiscard]] std::string_view message_ended_by(const Meta& write, Bytes first_beat,
+                                                  int replicas) const override;
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
   [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
                                                      const Arsenal& arsenal) const override;

@@ -13,7 +13,8 @@ OF_ONE_STACK = re.compile(r"^(profile|max_latency_p99|min_decisions_per_s) *=.*\
 
 def needs_retransmission(scenario: str) -> bool:
     faults = tomllib.loads(scenario).get("fault", [])
-    return any(it["kind"] in ("loss", "corruption") and "until" not in it for it in faults)
+    ends = {"until", "heal_on", "heal_after"}
+    return any(it["kind"] in ("loss", "corruption") and ends.isdisjoint(it) for it in faults)
 
 
 def profiles(job: Job) -> str:

@@ -3,3 +3,5 @@ ubft_test(fault_tests
   LIBRARIES ubft_tools ubft_core)
 ubft_test_runs_simulator(fault_tests)
 add_dependencies(fault_tests example mutant-quorum_one_short mutant-reads_behind_writes)
+
+ubft_test(trigger_tests SOURCES triggers_test.cpp LIBRARIES ubft_tools ubft_core)
