@@ -73,11 +73,16 @@ ubft_bundle(bundled_references ${references})
 ubft_library(ubft_tools
   HOT ../models/io/json_reader.cpp record/log_diff.cpp record/log_reader.cpp
       sweep/transfer.cpp rdma/run.cpp rdma/script.cpp
+      fuzz/corpus.cpp fuzz/features.cpp fuzz/state_probe.cpp fuzz/trial.cpp
   COLD sweep/consensus_sweep.cpp sweep/curve.cpp sweep/failover_sweep.cpp sweep/plot.cpp
        sweep/rdma_sweep.cpp sweep/reference.cpp ${bundled_references} rdma/report.cpp
        regress/plan.cpp regress/regress.cpp regress/regression.cpp regress/regression_html.cpp
        regress/regression_json.cpp regress/regression_junit.cpp regress/regression_summary.cpp
-       regress/workers.cpp fuzz/generator.cpp fuzz/shrinker.cpp
+       regress/search_summary.cpp regress/workers.cpp
+       fuzz/corpus_folder.cpp fuzz/draft.cpp fuzz/draw_faults.cpp fuzz/draw_setting.cpp
+       fuzz/draw_traffic.cpp fuzz/fairness.cpp fuzz/generator.cpp fuzz/mutator.cpp fuzz/search.cpp
+       fuzz/search_space.cpp
+       fuzz/shrinker.cpp
   PUBLIC ubft_csv ubft_scenario
   PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson)
 

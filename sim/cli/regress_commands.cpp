@@ -10,6 +10,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/cli/options.hpp"
 #include "sim/fuzz/generator.hpp"
+#include "sim/fuzz/search.hpp"
 #include "sim/regress/regress.hpp"
 #include "sim/scenario/scenario_files.hpp"
 #include "sim/sweep/plot.hpp"
@@ -22,7 +23,9 @@ namespace {
 struct RegressArguments {
   std::vector<std::string> paths;
   std::optional<std::string> seeds, jobs, shard, time_limit, replicas, profile;
-  std::string filter;
+  std::optional<std::string> time, runs, seed;
+  std::string filter, corpus;
+  bool unguided = false;
   bool fail_fast = false;
   bool no_skip = false;
   bool save_all = false;
@@ -31,6 +34,7 @@ struct RegressArguments {
 };
 
 constexpr std::uint64_t kMostJobs = 512;
+constexpr std::uint64_t kMostSearchRuns = 1'000'000'000;
 
 std::string svg_of_curves(const std::string& csv) {
   Curve curve =
@@ -80,20 +84,18 @@ std::uint64_t processors() {
              : 1;
 }
 
+/// A number of seconds, or a number with `s`, `m` or `h`.
 Workers::Seconds seconds_from(std::string_view text) {
-  const std::optional<double> seconds =
-      csv::to_number(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0)), '.');
-  if (!seconds || *seconds <= 0) throw InputError(quote(text) + " is not a number of seconds");
-  return Workers::Seconds(*seconds);
+  const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
+  const bool has_unit = unit > 1 || text.ends_with('s');
+  const std::optional<double> amount =
+      csv::to_number(text.substr(0, text.size() - (has_unit ? 1 : 0)), '.');
+  if (!amount || *amount <= 0)
+    throw InputError(quote(text) + " is not a wall time, such as 90s, 20m or 3h");
+  return Workers::Seconds(*amount * unit);
 }
 
-ExitCode run_plan(Plan plan, const RegressArguments& arguments,
-                  const std::vector<std::string>& inputs) {
-  plan.scenario = [planned = std::move(plan.scenario), &arguments](std::size_t index) {
-    Scenario scenario = planned(index);
-    scenario.cluster.skip_idle = !arguments.no_skip;
-    return scenario;
-  };
+RegressOptions options_from(const RegressArguments& arguments) {
   RegressOptions options{
       .shard = read_option("--shard", arguments.shard, Shard::parse).value_or(Shard()),
       .fail_fast = arguments.fail_fast};
@@ -102,14 +104,26 @@ ExitCode run_plan(Plan plan, const RegressArguments& arguments,
       read_count("--jobs", arguments.jobs, kMostJobs).value_or(std::min(processors(), kMostJobs));
   workers.time_limit =
       read_option("--time-limit", arguments.time_limit, seconds_from).value_or(workers.time_limit);
-  const RegressReports reports(arguments, inputs);
+  return options;
+}
 
-  catch_interrupts();
-  Regression regression = regress(plan, options);
+Plan with_skipping(Plan plan, const RegressArguments& arguments) {
+  plan.scenario = [planned = std::move(plan.scenario), &arguments](std::size_t index) {
+    Scenario scenario = planned(index);
+    scenario.cluster.skip_idle = !arguments.no_skip;
+    return scenario;
+  };
+  return plan;
+}
+
+/// Leaves the bundles and the reports.
+ExitCode conclude(Regression regression, const Plan& plan, const RegressArguments& arguments,
+                  const RegressReports& reports) {
   // Write the results even if the bundles fill the disk.
   std::exception_ptr trouble;
   try {
-    add_bundles(regression, plan, workers, arguments.out);
+    add_bundles(regression, with_skipping(plan, arguments), options_from(arguments).workers,
+                arguments.out);
   } catch (const EnvironmentError&) {
     trouble = std::current_exception();
   }
@@ -117,6 +131,14 @@ ExitCode run_plan(Plan plan, const RegressArguments& arguments,
   if (trouble) std::rethrow_exception(trouble);
   if (interrupted()) throw Interrupted("interrupted; the reports hold the runs that had ended");
   return code;
+}
+
+ExitCode run_plan(const Plan& plan, const RegressArguments& arguments,
+                  const std::vector<std::string>& inputs) {
+  const RegressOptions options = options_from(arguments);
+  const RegressReports reports(arguments, inputs);
+  catch_interrupts();
+  return conclude(regress(with_skipping(plan, arguments), options), plan, arguments, reports);
 }
 
 ExitCode run_regression(const RegressArguments& arguments) {
@@ -132,7 +154,7 @@ ExitCode run_regression(const RegressArguments& arguments) {
   return run_plan(plan, arguments, inputs);
 }
 
-ExitCode fuzz(const RegressArguments& arguments) {
+SearchSpace space_from(const RegressArguments& arguments) {
   CoreTraits core = linked_design().traits();
   read_option("--replicas", arguments.replicas, [&](std::string_view text) {
     const auto size = static_cast<std::uint32_t>(parse_unsigned(text, UINT32_MAX));
@@ -142,13 +164,48 @@ ExitCode fuzz(const RegressArguments& arguments) {
   });
   const std::optional<Profile> profile = read_option(
       "--profile", arguments.profile, [](std::string_view name) { return Profile::load(name); });
+  return SearchSpace::of(core, profile);
+}
+
+ExitCode run_seeds(const RegressArguments& arguments) {
+  const SearchSpace space = space_from(arguments);
   const Plan plan = *read_option("--seeds", arguments.seeds, [&](std::string_view text) {
     const auto [first, last] = parse_range(text, Scenario::kLargestSeed);
-    return fuzz_plan(first, last, core, arguments.out, profile);
+    return fuzz_plan(first, last, space, arguments.out);
   });
   for (std::size_t index = 0; arguments.save_all && index < plan.size; ++index)
     plan.save(plan.scenario(index));
   return run_plan(plan, arguments, {""});
+}
+
+ExitCode run_search(const RegressArguments& arguments) {
+  const SearchSpace space = space_from(arguments);
+  const auto any_seed = [](std::string_view it) {
+    return parse_unsigned(it, Scenario::kLargestSeed);
+  };
+  const SearchOptions options{.seed = read_option("--seed", arguments.seed, any_seed).value_or(1),
+                              .runs = read_count("--runs", arguments.runs, kMostSearchRuns),
+                              .time = read_option("--time", arguments.time, seconds_from),
+                              .corpus = arguments.corpus,
+                              .out = arguments.out,
+                              .is_guided = !arguments.unguided,
+                              .skip_idle = !arguments.no_skip,
+                              .regress = options_from(arguments)};
+  const RegressReports reports(arguments, {""});
+  catch_interrupts();
+  const auto [regression, failures] = guided_search(space, options);
+  return conclude(regression, failures, arguments, reports);
+}
+
+ExitCode run_fuzz(const RegressArguments& arguments) {
+  const bool is_bounded = arguments.time || arguments.runs;
+  if (!arguments.seeds && !is_bounded)
+    throw InputError("give --time or --runs for a guided search, or else --seeds (see --help)");
+  if (!arguments.seeds) return run_search(arguments);
+  if (is_bounded || arguments.seed || arguments.unguided || !arguments.corpus.empty())
+    throw InputError(
+        "--seeds runs fixed seeds, so it takes no --time, --runs, --corpus, --seed or --unguided");
+  return run_seeds(arguments);
 }
 
 ExitCode merge_regressions(const RegressArguments& arguments) {
@@ -193,13 +250,21 @@ Command regress_command() {
 Command fuzz_command() {
   const auto it = std::make_shared<RegressArguments>();
   return {
-      "fuzz", "Run the scenario that each seed generates",
-      with_worker_options(*it, {required({"--seeds", &it->seeds, "A..B", "The first and the last"}),
-                                {"--replicas", &it->replicas, "N", "Only clusters of this size"},
-                                {"--profile", &it->profile, "P", "Only this stack"},
-                                {"--save-all", &it->save_all, "",
-                                 "Write every scenario to --out, and not only those that fail"}}),
-      [it] { return fuzz(*it); }};
+      "fuzz", "Search for a scenario that fails",
+      with_worker_options(
+          *it,
+          {{"--time", &it->time, "T", "Search for this much wall time, such as 20m"},
+           {"--runs", &it->runs, "N", "Search for this many new runs"},
+           {"--corpus", &it->corpus, "DIR",
+            "Keep there the scenarios that reach something new, and start from them"},
+           {"--seed", &it->seed, "N", "Decides the whole search (default: 1)"},
+           {"--unguided", &it->unguided, "", "Mutate nothing, to compare"},
+           {"--seeds", &it->seeds, "A..B", "In place of a search, run the scenario of each seed"},
+           {"--replicas", &it->replicas, "N", "Only clusters of this size"},
+           {"--profile", &it->profile, "P", "Only this stack"},
+           needing("--seeds", {"--save-all", &it->save_all, "",
+                               "Write every scenario to --out, and not only those that fail"})}),
+      [it] { return run_fuzz(*it); }};
 }
 
 Command merge_command() {

@@ -24,6 +24,11 @@ class Timers {
     return {};
   }
 
+  /// How many proposals a replica may miss and still be sure to catch up.
+  [[nodiscard]] virtual std::uint64_t longest_lag(const ClusterOptions& /*options*/) const {
+    return kNever;
+  }
+
   /// The longest that a correct cluster may wait before it retries.
   [[nodiscard]] virtual Picoseconds longest_pause(const ClusterOptions& /*options*/) const {
     return 0;

@@ -17,21 +17,6 @@ using Outcome = Workers::Outcome;
 constexpr std::size_t kBundlesPerCheck = 3;
 constexpr std::size_t kMostBundles = 9;
 
-/// Makes up a failed result for a worker that crashed or ran out of time.
-Result result_for(const Outcome& outcome, const Scenario& scenario, const Workers& workers,
-                  const CoreDesign& design) {
-  const Failure failure =
-      outcome.kind == Outcome::Kind::kCrashed
-          ? Failure{.check = kWorkerSurvives.name, .message = "the worker crashed: " + outcome.text}
-          : Failure{.check = kWorkerTimeLimit.name,
-                    .message = fmt::format("the run took more than {} s of wall time",
-                                           workers.time_limit.count())};
-  return {.seed = scenario.cluster.seed,
-          .failures = {failure},
-          .wall_s = outcome.wall.count(),
-          .rtl_hash = design.rtl_hash()};
-}
-
 /// Each failed check gets its first bundle before any check gets a second.
 std::vector<const RunRecord*> runs_to_bundle(const Regression& regression) {
   std::vector<const RunRecord*> chosen;
@@ -46,6 +31,20 @@ std::vector<const RunRecord*> runs_to_bundle(const Regression& regression) {
 }
 
 }  // namespace
+
+Result result_of_lost_run(const Outcome& outcome, const Scenario& scenario, const Workers& workers,
+                          const CoreDesign& design) {
+  const Failure failure =
+      outcome.kind == Outcome::Kind::kCrashed
+          ? Failure{.check = kWorkerSurvives.name, .message = "the worker crashed: " + outcome.text}
+          : Failure{.check = kWorkerTimeLimit.name,
+                    .message = fmt::format("the run took more than {} s of wall time",
+                                           workers.time_limit.count())};
+  return {.seed = scenario.cluster.seed,
+          .failures = {failure},
+          .wall_s = outcome.wall.count(),
+          .rtl_hash = design.rtl_hash()};
+}
 
 Regression regress(const Plan& plan, const RegressOptions& options, const CoreDesign& design) {
   Regression regression{fmt::format("{}-{}", UBFT_VERSION, plan.fingerprint), design.rtl_hash(),
@@ -70,7 +69,7 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
     RunRecord& record = regression.runs.emplace_back(RunRecord::of(
         outcome.kind == Outcome::Kind::kAnswered
             ? outcome.text
-            : to_json(scenario, result_for(outcome, scenario, options.workers, design)),
+            : to_json(scenario, result_of_lost_run(outcome, scenario, options.workers, design)),
         [&] {
           return plan.save ? run_command(plan.save(scenario), design)
                            : fmt::format("{} --seed {}", run_command(scenario.name, design),

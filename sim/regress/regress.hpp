@@ -3,6 +3,7 @@
 #include "sim/regress/plan.hpp"
 #include "sim/regress/regression.hpp"
 #include "sim/regress/workers.hpp"
+#include "sim/scenario/result.hpp"
 
 namespace ubft {
 
@@ -11,6 +12,10 @@ struct RegressOptions {
   Workers workers;
   bool fail_fast = false;
 };
+
+/// Internal. Makes up a failed result for a worker that crashed or ran out of time.
+Result result_of_lost_run(const Workers::Outcome& outcome, const Scenario& scenario,
+                          const Workers& workers, const CoreDesign& design);
 
 /// Internal. Runs one shard of a plan. After an interrupt, returns the runs that have finished.
 Regression regress(const Plan& plan, const RegressOptions& options,

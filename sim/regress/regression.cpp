@@ -35,12 +35,13 @@ void Regression::sort_runs() {
 }
 
 std::size_t Regression::count(std::string_view result) const {
+  if (search) return search->runs_with(result);
   return static_cast<std::size_t>(std::ranges::count(runs, result, &RunRecord::result));
 }
 
 std::string_view Regression::result() const {
   if (count("fail") > 0) return "fail";
-  if (not_run() > 0) return "incomplete";
+  if (not_run() > 0 || (search && !search->is_complete)) return "incomplete";
   // A shard may hold only skipped runs and yet be part of a whole that passes.
   return count("pass") == 0 && shard.count == 1 ? "skip" : "pass";
 }
@@ -54,6 +55,7 @@ std::string Regression::tally() const {
 }
 
 std::map<std::string, std::uint64_t> Regression::reached() const {
+  if (search) return search->reached;
   std::map<std::string, std::uint64_t> counts;
   for (const RunRecord& run : runs) {
     for (const auto& [name, times] : run.reached) ++counts[name];
@@ -79,6 +81,11 @@ std::vector<Regression::Group> Regression::by_check() const {
     groups[place->second].runs.push_back(&run);
   }
   return groups;
+}
+
+std::uint64_t Regression::failures_in(const Group& check) const {
+  return search && search->finds.contains(check.name) ? search->finds.at(check.name).runs
+                                                      : check.runs.size();
 }
 
 std::vector<Regression::Group> Regression::by_scenario() const {
@@ -116,6 +123,7 @@ Regression Regression::merge(const std::vector<std::string>& files) {
       throw InputError(fmt::format("shard {}/{} is repeated: {} and {}", part.shard.index,
                                    part.shard.count, other->second, file));
     }
+    if (part.search) (whole.search ? *whole.search : whole.search.emplace()).add(*part.search);
     std::ranges::move(part.runs, std::back_inserter(whole.runs));
     std::ranges::move(part.bundles, std::back_inserter(whole.bundles));
   }

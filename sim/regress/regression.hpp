@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/base/checks.hpp"
+#include "sim/regress/search_summary.hpp"
 
 namespace ubft {
 
@@ -38,6 +39,9 @@ struct RunRecord {
 
   /// Takes what `run --json` writes. A failed run is given the line that reproduces it.
   static RunRecord of(std::string_view result_json, const std::function<std::string()>& reproduce);
+  /// The same run as a guided search lists it: under the file that holds its scenario, and with the
+  /// processor time that the search had used by then.
+  [[nodiscard]] RunRecord as_found(const std::string& file, double processor_s) const;
 };
 
 struct Shard {
@@ -79,10 +83,14 @@ struct Regression {
   Shard shard;
   std::vector<RunRecord> runs;  // by scenario and seed
   std::vector<Bundle> bundles;
+  /// A guided search has no planned runs, and lists in `runs` only some of those that failed.
+  std::optional<SearchSummary> search;
 
   void sort_runs();
   [[nodiscard]] std::size_t count(std::string_view result) const;
-  [[nodiscard]] std::uint64_t not_run() const { return shard.share_of(planned) - runs.size(); }
+  [[nodiscard]] std::uint64_t not_run() const {
+    return search ? 0 : shard.share_of(planned) - runs.size();
+  }
   /// "pass", "fail", "incomplete", or "skip" if every run was skipped.
   [[nodiscard]] std::string_view result() const;
   /// Such as "7 passed, 1 failed".
@@ -93,6 +101,8 @@ struct Regression {
   [[nodiscard]] std::map<std::string, std::uint64_t> warnings() const;
   /// The failed runs, by their first check.
   [[nodiscard]] std::vector<Group> by_check() const;
+  /// How many runs failed this check, whether they are listed or not.
+  [[nodiscard]] std::uint64_t failures_in(const Group& check) const;
   [[nodiscard]] std::vector<Group> by_scenario() const;
   [[nodiscard]] const Bundle* bundle_of(const RunRecord& run) const;
 

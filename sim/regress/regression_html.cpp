@@ -53,8 +53,10 @@ std::string curve_cells(const Regression::Group& scenario, Figure figure) {
 
 std::string failures_of(const Regression& regression) {
   std::string html;
-  for (const auto& [check, failed] : regression.by_check()) {
-    html += fmt::format("<h3>{} <small>({})</small></h3>\n", xml_text(check), failed.size());
+  for (const Regression::Group& group : regression.by_check()) {
+    const auto& [check, failed] = group;
+    html += fmt::format("<h3>{} <small>({})</small></h3>\n", xml_text(check),
+                        regression.failures_in(group));
     for (const RunRecord* run : failed) {
       std::string text = fmt::format("{}\nreproduce: {}", run->message, run->reproduce);
       const Regression::Bundle* bundle = regression.bundle_of(*run);
@@ -69,6 +71,9 @@ std::string failures_of(const Regression& regression) {
 }
 
 std::string scenarios_of(const Regression& regression) {
+  if (regression.search)
+    return fmt::format("<h2>The search</h2>\n<pre>{}</pre>\n",
+                       xml_text(regression.search->to_text()));
   std::string html = R"(<h2>Scenarios</h2>
 <p>Figures are in simulated time. Each small curve follows the seeds that passed.
 <table><tr><th>scenario<th>passed<th>failed<th>skipped<th colspan=2>million decisions/s<th colspan=2>median latency (&micro;s)
@@ -93,7 +98,7 @@ std::string counts_of(std::string_view title, const std::map<std::string, std::u
 }
 
 std::string runs_of(const Regression& regression) {
-  std::string html = "<h2>Runs</h2>\n";
+  std::string html = regression.runs.empty() ? "" : "<h2>Runs</h2>\n";
   for (const auto& [scenario, runs] : regression.by_scenario()) {
     html += fmt::format(
         "<details><summary>{}</"

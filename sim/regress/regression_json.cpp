@@ -57,6 +57,47 @@ RunRecord record_of(const Json& run) {
   return record;
 }
 
+Json json_of(const SearchSummary& search) {
+  Json finds = Json::object();
+  for (const auto& [check, find] : search.finds) {
+    finds[check] = {{"runs", find.runs},
+                    {"first_run", find.first_run},
+                    {"processor_s", find.processor_s},
+                    {"reproduce", find.reproduce}};
+  }
+  return {{"stored", search.stored},
+          {"processor_s", search.processor_s},
+          {"complete", search.is_complete},
+          {"corpus", search.corpus},
+          {"coverage", search.coverage},
+          {"combinations", search.combinations},
+          {"finds", finds}};
+}
+
+SearchSummary search_of(const Json& regression) {
+  const Json& json = regression.at("search");
+  SearchSummary search{.passed = regression.at("passed"),
+                       .skipped = regression.at("skipped"),
+                       .stored = json.at("stored"),
+                       .processor_s = json.at("processor_s"),
+                       .is_complete = json.at("complete"),
+                       .corpus = json.at("corpus"),
+                       .coverage = json.at("coverage"),
+                       .combinations = json.at("combinations")};
+  if (regression.contains("reached")) regression["reached"].get_to(search.reached);
+  for (const auto& [check, it] : json.at("finds").get_ref<const Json::object_t&>())
+    search.finds[check] = {it.at("runs"), it.at("first_run"), it.at("processor_s"),
+                           it.at("reproduce")};
+  return search;
+}
+
+/// Whether it lists no more runs than it can have made.
+bool fits_its_plan(const Regression& it) {
+  if (it.search)
+    return it.runs.size() <= it.count("fail") && it.search->stored <= it.search->runs();
+  return it.planned <= Plan::kMostRuns && it.runs.size() <= it.shard.share_of(it.planned);
+}
+
 Regression regression_of(const Json& json) {
   if (!json.contains("runs") || !json.contains("shard"))
     throw InputError("this is not what `regress --json` writes");
@@ -72,10 +113,8 @@ Regression regression_of(const Json& json) {
     regression.bundles.push_back(
         {it.at("scenario"), it.at("seed"), it.at("folder"), it.at("explanation")});
   }
-  if (regression.planned > Plan::kMostRuns ||
-      regression.runs.size() > regression.shard.share_of(regression.planned)) {
-    throw InputError("its runs do not fit its plan");
-  }
+  if (json.contains("search")) regression.search = search_of(json);
+  if (!fits_its_plan(regression)) throw InputError("its runs do not fit its plan");
   return regression;
 }
 
@@ -85,6 +124,13 @@ RunRecord RunRecord::of(std::string_view result_json,
                         const std::function<std::string()>& reproduce) {
   Json run = Json::parse(result_json);
   if (run["result"] == "fail") run["reproduce"] = reproduce();
+  return record_of(run);
+}
+
+RunRecord RunRecord::as_found(const std::string& file, double processor_s) const {
+  Json run = Json::parse(json);
+  run["scenario"] = file;
+  run["found_after_s"] = processor_s;
   return record_of(run);
 }
 
@@ -118,9 +164,10 @@ std::string Regression::to_json() const {
             {"bundles", Json::array()},
             {"runs", Json::array()}};
   if (!reached().empty()) json["reached"] = reached();
-  for (const auto& [check, failed] : by_check()) {
+  if (search) json["search"] = json_of(*search);
+  for (const Group& it : by_check()) {
     json["groups"].push_back(
-        {{"check", check}, {"runs", failed.size()}, {"reproduce", failed[0]->reproduce}});
+        {{"check", it.name}, {"runs", failures_in(it)}, {"reproduce", it.runs[0]->reproduce}});
   }
   for (const auto& [scenario, seed, folder, explanation] : bundles) {
     json["bundles"].push_back(

@@ -43,12 +43,14 @@ void add_test_case(pugi::xml_node suite, const RunRecord& run, const Regression:
 std::string Regression::to_junit() const {
   // Report an incomplete regression as an error, or a JUnit reader would take it for a pass.
   const std::size_t errors = result() == "incomplete" ? 1 : 0;
+  // A guided search lists only failures, so one more case stands for all its other runs.
+  const std::size_t unlisted = search ? 1 : 0;
   double wall_s = 0;
   for (const RunRecord& run : runs) wall_s += run.wall_s;
-  const Attributes totals{{"tests", std::to_string(runs.size() + errors)},
-                          {"failures", std::to_string(count("fail"))},
+  const Attributes totals{{"tests", std::to_string(runs.size() + errors + unlisted)},
+                          {"failures", std::to_string(search ? runs.size() : count("fail"))},
                           {"errors", std::to_string(errors)},
-                          {"skipped", std::to_string(count("skip"))},
+                          {"skipped", std::to_string(search ? 0 : count("skip"))},
                           {"time", fmt::format("{:.3f}", wall_s)}};
 
   pugi::xml_document document;
@@ -59,6 +61,10 @@ std::string Regression::to_junit() const {
       add_element(add_element(document, "testsuites", totals), "testsuite", totals);
   suite.prepend_attribute("name") = "regress";
   for (const RunRecord& run : runs) add_test_case(suite, run, bundle_of(run));
+  if (search) {
+    add_element(add_element(suite, "testcase", {{"classname", "fuzz"}, {"name", "the search"}}),
+                "system-out", {}, search->to_text() + tally());
+  }
   if (errors > 0) {
     add_element(add_element(suite, "testcase", {{"classname", "regress"}, {"name", "is complete"}}),
                 "error", {{"message", tally()}});

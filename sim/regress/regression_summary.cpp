@@ -15,6 +15,7 @@ std::string Regression::to_summary(bool in_colour) const {
   for (const Group& it : by_scenario())
     text +=
         fmt::format(kRow, it.count("pass"), it.count("fail"), it.count("skip"), printable(it.name));
+  if (search) text = search->to_text();
 
   if (!reached().empty()) text += fmt::format("\n{:>7}  reached\n", "runs");
   for (const auto& [name, count] : reached())
@@ -24,18 +25,21 @@ std::string Regression::to_summary(bool in_colour) const {
   for (const auto& [warning, count] : warnings())
     text += fmt::format("{:>7}  {}\n", count, printable(warning));
 
-  for (const auto& [check, failed] : by_check()) {
-    text += fmt::format("\n{}: {} run{}\n", printable(check), failed.size(),
-                        failed.size() == 1 ? "" : "s");
+  for (const Group& group : by_check()) {
+    const auto& [check, failed] = group;
+    const std::uint64_t all = failures_in(group);
+    text += fmt::format("\n{}: {} run{}\n", printable(check), all, all == 1 ? "" : "s");
     for (std::size_t i = 0; i < std::min(failed.size(), kShownOfAGroup); ++i) {
       text += fmt::format("  {}\n    reproduce: {}\n", printable(failed[i]->message),
                           printable(failed[i]->reproduce));
       if (const Bundle* bundle = bundle_of(*failed[i]))
         text += fmt::format("    bundle:    {}\n", printable(bundle->folder));
     }
-    if (failed.size() > kShownOfAGroup)
+    if (all > kShownOfAGroup) {
       text +=
-          fmt::format("  and {} more, which the reports list\n", failed.size() - kShownOfAGroup);
+          fmt::format("  and {} more, {}\n", all - kShownOfAGroup,
+                      all == failed.size() ? "which the reports list" : "each saved as a scenario");
+    }
   }
 
   std::string verdict(result());

@@ -112,10 +112,19 @@ class Worker {
 
 void Workers::run(std::size_t count, const std::function<std::string(std::size_t)>& job,
                   const std::function<bool(std::size_t, const Outcome&)>& on_done) const {
+  run_while([count](std::size_t index) { return index < count; }, job, on_done);
+}
+
+void Workers::run_while(const std::function<bool(std::size_t)>& prepare,
+                        const std::function<std::string(std::size_t)>& job,
+                        const std::function<bool(std::size_t, const Outcome&)>& on_done) const {
+  const steady_clock::time_point began = steady_clock::now();
+  const auto has_time = [&] { return !total_limit || steady_clock::now() - began < *total_limit; };
   std::list<Worker> workers;
-  for (std::size_t next = 0; (next < count || !workers.empty()) && !interrupted();) {
-    for (; next < count && workers.size() < at_once; ++next)
+  for (std::size_t next = 0; !interrupted() && has_time();) {
+    for (; workers.size() < at_once && prepare(next); ++next)
       workers.emplace_back(next, [&] { return job(next); });
+    if (workers.empty()) return;
 
     std::vector<pollfd> pipes;
     for (const Worker& worker : workers) pipes.push_back({worker.pipe(), POLLIN, 0});

@@ -85,6 +85,12 @@ class UbftTimers final : public Timers {
             .window = 64};
   }
 
+  /// The log retains four windows of slots. Each proposal may take a slot, and a twin or a faulty
+  /// leader may fill as many again.
+  [[nodiscard]] std::uint64_t longest_lag(const ClusterOptions& options) const override {
+    return 2 * *with_defaults(options).window;
+  }
+
   [[nodiscard]] Picoseconds longest_pause(const ClusterOptions& options) const override {
     return options.profile.clock.time_of(pause_between_retries(options));
   }

@@ -107,8 +107,10 @@ TEST_F(Fuzz, ExplainsBadUsage) {
       "bad_fuzz.txt",
       transcript({"ubft-sim fuzz", "ubft-sim fuzz --seeds 9..3", "ubft-sim fuzz --seeds 1..1000000",
                   "ubft-sim fuzz --seeds 1-5", "ubft-sim fuzz --seeds 1 --replicas 4",
-                  "ubft-sim shrink absent.toml", "ubft-sim shrink good.toml",
-                  "ubft-sim shrink good.toml --out good.toml", "ls"}));
+                  "ubft-sim fuzz --seeds 1..5 --corpus kept", "ubft-sim fuzz --time soon",
+                  "ubft-sim fuzz --runs 0", "ubft-sim fuzz --runs 1 --corpus good.toml",
+                  "ubft-sim fuzz --runs 1 --save-all", "ubft-sim shrink absent.toml",
+                  "ubft-sim shrink good.toml", "ubft-sim shrink good.toml --out good.toml", "ls"}));
 }
 
 }  // namespace

@@ -1,0 +1,122 @@
+#include <algorithm>
+
+#include "sim/fuzz/draft.hpp"
+
+namespace ubft::fuzz {
+namespace {
+
+using Kind = NodeFault::Kind;
+
+bool takes_peers(const faults::NodeRow& row) {
+  return std::ranges::any_of(faults::kPeerKeys, [&](auto key) { return row.keys.takes(key); });
+}
+
+/// A kind that the swarm prefers, if any of those has a weight.
+template <typename Weight>
+const faults::NodeRow& any_kind(Draft& draft, Weight weight_of) {
+  const auto if_preferred = [&](const faults::NodeRow& it) {
+    return has_bit(draft.swarm.kinds, static_cast<unsigned>(it.kind)) ? weight_of(it) : 0;
+  };
+  const auto* row = draft.weighted<faults::NodeRow>(faults::kNodeRows, if_preferred);
+  return *(row != nullptr ? row : draft.weighted<faults::NodeRow>(faults::kNodeRows, weight_of));
+}
+
+NodeFault plain_fault(Draft& draft, const faults::NodeRow& row, int replica) {
+  NodeFault fault{.kind = row.kind, .node = replica, .at = draft.start()};
+  if (takes_peers(row)) fault.peers = draft.some_peers_of(replica);
+  if (row.keys.needs("delay")) fault.delay = draft.length();
+  if (fault.kind == Kind::kTwin && draft.random.chance(0.7)) fault.at = 0;
+  if (fault.kind != Kind::kMute && draft.random.chance(0.3))
+    fault.until = fault.at + draft.length();
+  return fault;
+}
+
+void pick_message(Draft& draft, NodeFault& fault) {
+  const bool is_any = draft.random.chance(0.5);
+  const MessageKind& message = *draft.weighted<MessageKind>(
+      draft.core.messages, [&](const MessageKind& it) { return is_any ? 1 : it.weight; });
+  fault.message = message.name;
+  if (!faults::row_of(fault.kind).keys.takes("field") || !draft.random.chance(0.7)) return;
+  fault.field = !message.favoured_field.empty() && draft.random.chance(0.6)
+                    ? message.favoured_field
+                    : draft.any_in(message.fields);
+}
+
+NodeFault lie(Draft& draft, const faults::NodeRow& row, int replica) {
+  Random& random = draft.random;
+  NodeFault fault{.kind = row.kind, .node = replica, .at = draft.start()};
+  if (takes_peers(row) && (!row.keys.takes("towards") || random.chance(0.6)))
+    fault.peers = draft.some_peers_of(replica);
+  if (row.keys.takes("probability")) fault.probability = random.one_of({0.1, 0.5, 1.0, 1.0});
+  if (row.keys.needs("delay")) fault.delay = draft.length();
+  if (row.keys.takes("change"))
+    fault.change = static_cast<NodeFault::Change>(random.below(NodeFault::kChangeNames.size()));
+  const bool floods = fault.kind == Kind::kFlood;
+  if (row.keys.takes("message") && !floods && random.chance(0.75)) pick_message(draft, fault);
+  if (random.chance(floods ? 0.8 : 0.25)) fault.until = fault.at + draft.length();
+  return fault;
+}
+
+}  // namespace
+
+void add_misdeed(Draft& draft, int replica) {
+  const bool lies = draft.core.has_adversary() && draft.swarm.lies && draft.random.chance(0.85);
+  const faults::NodeRow& row = any_kind(draft, [&](const faults::NodeRow& it) {
+    return (it.of_class == faults::Class::kLie) == lies ? it.weight.faulty : 0;
+  });
+  draft.cluster.node_faults.push_back(lies ? lie(draft, row, replica)
+                                           : plain_fault(draft, row, replica));
+}
+
+void vary(Draft& draft, NodeFault& fault) {
+  const faults::NodeRow& row = faults::row_of(fault.kind);
+  if (fault.needs_adversary() && draft.random.chance(0.5)) {
+    fault = lie(draft, row, fault.node);
+  } else if (takes_peers(row)) {
+    fault.peers = draft.some_peers_of(fault.node);
+  }
+}
+
+void add_passing_fault(Draft& draft) {
+  Random& random = draft.random;
+  const Picoseconds at = draft.start();
+  const Picoseconds until = at + draft.length();
+  const int replica = draft.any_replica();
+  if (random.chance(0.4)) {
+    const faults::NodeRow& row =
+        any_kind(draft, [](const faults::NodeRow& it) { return it.weight.passing; });
+    NodeFault fault{.kind = row.kind, .node = replica, .at = at, .until = until};
+    if (takes_peers(row)) fault.peers = draft.some_peers_of(replica);
+    if (row.keys.needs("delay")) fault.delay = draft.nanoseconds(100, 1000);
+    draft.cluster.node_faults.push_back(fault);
+    return;
+  }
+  const faults::LinkRow& row = faults::kLinkRows.at(random.below(LinkFault::kKindNames.size()));
+  LinkFault fault{.kind = row.kind, .at = at, .until = until};
+  if (row.keys.takes("isolate"))
+    fault.isolate = random.chance(0.6) ? 1U << replica : draft.some_peers_of(replica);
+  if (row.keys.takes("jitter")) fault.jitter = draft.nanoseconds(100, 1000);
+  if (row.keys.takes("probability")) fault.probability = random.one_of({0.01, 0.1, 0.5});
+  if (row.keys.takes("replica") && random.chance(0.7)) fault.node = replica;
+  draft.cluster.faults.push_back(fault);
+}
+
+void add_memory_node_fault(Draft& draft) {
+  if (draft.core.memory_nodes == 0) return;
+  Random& random = draft.random;
+  NodeFault fault = random.one_of<NodeFault>(
+      {{.kind = Kind::kCrash, .at = draft.start()},
+       {.kind = Kind::kLate, .delay = draft.nanoseconds(100, 1000)},
+       {.kind = Kind::kTorn, .probability = 0.5, .delay = draft.nanoseconds(20, 200)}});
+  fault.node = static_cast<int>(random.below(static_cast<std::uint64_t>(draft.core.memory_nodes)));
+  fault.on_memory_node = true;
+  draft.cluster.node_faults.push_back(fault);
+}
+
+void add_delay(Draft& draft) {
+  draft.cluster.faults.push_back({.kind = LinkFault::Kind::kDelay,
+                                  .jitter = draft.nanoseconds(100, 2000),
+                                  .node = draft.any_replica()});
+}
+
+}  // namespace ubft::fuzz

@@ -1,0 +1,140 @@
+#include "sim/fuzz/fairness.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "models/faults/plan.hpp"
+#include "sim/cluster/defaults.hpp"
+#include "sim/cluster/timers.hpp"
+
+namespace ubft::fuzz {
+namespace {
+
+constexpr std::uint64_t kLeastDecisions = 20;
+constexpr std::uint64_t kLongestLoad = 20'000;
+constexpr std::uint64_t kMostRounds = 400;  // of a load that the run waits for
+
+void limit_faults(Draft& draft) {
+  ClusterOptions& cluster = draft.cluster;
+  cluster.more_than_f = false;
+  for (const NodeFault& fault : std::exchange(cluster.node_faults, {})) {
+    cluster.node_faults.push_back(fault);
+    if (too_many_faults(cluster)) cluster.node_faults.pop_back();
+  }
+  for (LinkFault& fault : cluster.faults) {
+    if (fault.until == kNever && fault.kind != LinkFault::Kind::kDelay)
+      fault.until = fault.at + draft.length();
+  }
+}
+
+/// A kvstore may be as slow as it likes. The timers allow for only a little delay elsewhere.
+void limit_stalls(Draft& draft) {
+  std::set<std::optional<Port>> slowed;
+  for (Stall& stall : draft.cluster.stalls) {
+    StallRule& rule = stall.rule;
+    if (rule.until != kNever) continue;
+    const bool is_kvstore = stall.port && role_of(*stall.port).peer == "kvstore";
+    rule.probability = std::min(rule.probability, is_kvstore ? 0.99 : 0.3);
+    if (!slowed.insert(stall.port).second || !rule.pattern.empty())
+      rule.until = rule.at + draft.cycles_in(draft.length());
+  }
+}
+
+void cut(Load& load, std::uint64_t most) {
+  load.count = std::min(load.count, most);
+  load.values.resize(std::min<std::uint64_t>(load.values.size(), most));
+}
+
+void limit_loads(Draft& draft) {
+  const std::uint32_t proposers = draft.space.proposers() & draft.everyone();
+  const std::uint32_t correct = proposers & ~draft.faulty();
+  std::vector<Load>& loads = draft.scenario.loads;
+  std::uint64_t due = 0;
+  for (Load& load : loads) {
+    cut(load, kLongestLoad);
+    if (!has_bit(correct, load.replica)) continue;
+    cut(load, kMostRounds * load.in_flight);
+    due += load.size();
+  }
+  for (; due < kLeastDecisions && correct != 0; due += loads.back().size())
+    add_load(draft, draft.any_of(correct));
+  if (loads.empty() && proposers != 0) add_load(draft, draft.any_of(proposers));
+}
+
+/// Whether a quorum could go on deciding without some replica that must catch up later.
+bool may_leave_a_replica_out(const ClusterOptions& cluster) {
+  bool hinders = !cluster.stalls.empty() || !cluster.faults.empty();
+  std::uint32_t never_there = 0;
+  for (const NodeFault& fault : cluster.node_faults) {
+    if (fault.restarts()) return true;
+    if (fault.on_memory_node) continue;
+    const bool is_gone = fault.kind == NodeFault::Kind::kCrash;
+    hinders |= !is_gone;
+    if (is_gone && fault.at == 0) never_there |= 1U << fault.node;
+  }
+  return hinders && std::popcount(never_there) < Faulty::tolerated_by(cluster.replicas);
+}
+
+/// Lengthens the log, and if that is not enough, shortens the loads.
+void keep_within_the_log(Draft& draft) {
+  ClusterOptions& cluster = draft.cluster;
+  if (!may_leave_a_replica_out(cluster)) return;
+  const auto is_too_much = [&] {
+    std::uint64_t proposals = draft.scenario.proposals.size();
+    for (const Load& load : draft.scenario.loads) proposals += load.size();
+    return proposals > timers_of(draft.core).longest_lag(cluster);
+  };
+  const HostSetting& limits =
+      *std::ranges::find(kHostSettings, &HostSettings::window, &HostSetting::value);
+  std::optional<std::uint64_t>& window = cluster.core.window;
+  while (is_too_much() && window && *window < limits.max) *window *= 2;
+  if (is_too_much()) draft.scenario.proposals.clear();
+  while (is_too_much()) {
+    Load& longest = *std::ranges::max_element(draft.scenario.loads, {}, &Load::size);
+    cut(longest, longest.size() * 3 / 4);
+  }
+}
+
+void allow_a_hang(Draft& draft) {
+  constexpr Picoseconds kPatience = 180 * kMicrosecond;
+  const Waiver waiver{"progress.timeout", "the core does not claim to tolerate faults"};
+  ClusterOptions& cluster = draft.cluster;
+  std::erase_if(cluster.waivers, [&](const Waiver& it) { return it.reason == waiver.reason; });
+  if (cluster.faults.empty() && cluster.node_faults.empty()) return;
+  cluster.progress_timeout = draft.cycles_in(kPatience);
+  cluster.waivers.push_back(waiver);
+}
+
+}  // namespace
+
+void make_fair(Draft& draft) {
+  // What a user expected of one scenario need not hold for another.
+  draft.scenario.expect = {};
+  draft.scenario.max_time = kNever;
+  draft.scenario.run_for.reset();
+  draft.cluster.progress_timeout.reset();
+
+  limit_faults(draft);
+  limit_stalls(draft);
+  limit_loads(draft);
+  draft.core.has("fault_tolerance") ? keep_within_the_log(draft) : allow_a_hang(draft);
+}
+
+void make_fair_without_proposals(Draft& draft) {
+  Scenario& scenario = draft.scenario;
+  scenario.max_time = kNever;
+  draft.cluster.node_faults.clear();
+  std::erase_if(draft.cluster.faults,
+                [](const LinkFault& it) { return it.kind != LinkFault::Kind::kDelay; });
+
+  const std::optional<Cycle> set_time = scenario.run_for || draft.core.can_be_done
+                                            ? scenario.run_for
+                                            : scenario.resolved(draft.core).quiet_period;
+  // In a run of fixed length a stalled core does less work, so its final memory is not predictable.
+  scenario.expect = {.memory = set_time ? std::vector<MemoryBlock>() : scenario.expect.memory};
+  // A word that a stall holds up at the end of a run would look as if it were missing.
+  std::erase_if(draft.cluster.stalls,
+                [&](const Stall& it) { return it.rule.until > set_time.value_or(kNever) / 2; });
+}
+
+}  // namespace ubft::fuzz
