@@ -79,9 +79,9 @@ ubft_library(ubft_tools
        regress/plan.cpp regress/regress.cpp regress/regression.cpp regress/regression_html.cpp
        regress/regression_json.cpp regress/regression_junit.cpp regress/regression_summary.cpp
        regress/search_summary.cpp regress/workers.cpp
-       fuzz/corpus_folder.cpp fuzz/draft.cpp fuzz/draw_faults.cpp fuzz/draw_setting.cpp
-       fuzz/draw_traffic.cpp fuzz/fairness.cpp fuzz/generator.cpp fuzz/mutator.cpp fuzz/search.cpp
-       fuzz/search_space.cpp
+       fuzz/corpus_folder.cpp fuzz/draft.cpp fuzz/draw_events.cpp fuzz/draw_faults.cpp
+       fuzz/draw_setting.cpp fuzz/draw_traffic.cpp fuzz/fairness.cpp fuzz/generator.cpp
+       fuzz/mutator.cpp fuzz/search.cpp fuzz/search_space.cpp
        fuzz/shrinker.cpp
   PUBLIC ubft_csv ubft_scenario
   PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson)

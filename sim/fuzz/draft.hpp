@@ -68,6 +68,19 @@ void draw_timing(Draft& draft);
 void draw_memory(Draft& draft);
 void draw_first_k(Draft& draft);
 
+// draw_events.cpp
+/// The members of a fault, of either sort, that say when it acts.
+struct Schedule {
+  static Schedule of(auto& fault) { return {fault.at, fault.until, fault.triggers}; }
+
+  Picoseconds& at;
+  Picoseconds& until;
+  Triggers& triggers;
+};
+/// Makes a fault start or heal on an event, often one at the replica `actor`. The fault heals only
+/// if it did before.
+void draw_events(Draft& draft, const Schedule& schedule, int actor);
+
 // draw_faults.cpp
 /// Makes `replica` faulty, or more so.
 void add_misdeed(Draft& draft, int replica);
@@ -82,9 +95,13 @@ void add_delay(Draft& draft);
 void add_load(Draft& draft, int replica);
 /// A load that is long enough to wrap the core's rings, and often its log.
 void add_long_load(Draft& draft, int replica);
-/// A faulty replica's load, which no run waits for.
+/// A faulty replica's load, which keeps the others busy.
 void add_flood(Draft& draft, int replica);
+/// Loads for a replica before its crash, and after its restart.
+void add_loads_around(Draft& draft, const NodeFault& restart);
 void add_brief_stall(Draft& draft);
 void add_lasting_stall(Draft& draft);
+/// Slows down, for the whole run, how a kvstore takes its decisions.
+void add_slow_kvstore(Draft& draft);
 
 }  // namespace ubft::fuzz

@@ -26,7 +26,7 @@ NodeFault plain_fault(Draft& draft, const faults::NodeRow& row, int replica) {
   if (takes_peers(row)) fault.peers = draft.some_peers_of(replica);
   if (row.keys.needs("delay")) fault.delay = draft.length();
   if (fault.kind == Kind::kTwin && draft.random.chance(0.7)) fault.at = 0;
-  if (fault.kind != Kind::kMute && draft.random.chance(0.3))
+  if (fault.kind != Kind::kMute && draft.random.chance(fault.kind == Kind::kCrash ? 0.5 : 0.3))
     fault.until = fault.at + draft.length();
   return fault;
 }
@@ -57,6 +57,14 @@ NodeFault lie(Draft& draft, const faults::NodeRow& row, int replica) {
   return fault;
 }
 
+/// `actor` is the replica that the fault is about.
+template <typename Fault>
+void add_to(std::vector<Fault>& faults, Draft& draft, Fault fault, int actor) {
+  if (draft.swarm.events && draft.random.chance(0.6))
+    draw_events(draft, Schedule::of(fault), actor);
+  faults.push_back(fault);
+}
+
 }  // namespace
 
 void add_misdeed(Draft& draft, int replica) {
@@ -64,8 +72,9 @@ void add_misdeed(Draft& draft, int replica) {
   const faults::NodeRow& row = any_kind(draft, [&](const faults::NodeRow& it) {
     return (it.of_class == faults::Class::kLie) == lies ? it.weight.faulty : 0;
   });
-  draft.cluster.node_faults.push_back(lies ? lie(draft, row, replica)
-                                           : plain_fault(draft, row, replica));
+  const NodeFault fault = lies ? lie(draft, row, replica) : plain_fault(draft, row, replica);
+  if (fault.restarts()) add_loads_around(draft, fault);
+  add_to(draft.cluster.node_faults, draft, fault, replica);
 }
 
 void vary(Draft& draft, NodeFault& fault) {
@@ -88,8 +97,7 @@ void add_passing_fault(Draft& draft) {
     NodeFault fault{.kind = row.kind, .node = replica, .at = at, .until = until};
     if (takes_peers(row)) fault.peers = draft.some_peers_of(replica);
     if (row.keys.needs("delay")) fault.delay = draft.nanoseconds(100, 1000);
-    draft.cluster.node_faults.push_back(fault);
-    return;
+    return add_to(draft.cluster.node_faults, draft, fault, replica);
   }
   const faults::LinkRow& row = faults::kLinkRows.at(random.below(LinkFault::kKindNames.size()));
   LinkFault fault{.kind = row.kind, .at = at, .until = until};
@@ -98,7 +106,7 @@ void add_passing_fault(Draft& draft) {
   if (row.keys.takes("jitter")) fault.jitter = draft.nanoseconds(100, 1000);
   if (row.keys.takes("probability")) fault.probability = random.one_of({0.01, 0.1, 0.5});
   if (row.keys.takes("replica") && random.chance(0.7)) fault.node = replica;
-  draft.cluster.faults.push_back(fault);
+  add_to(draft.cluster.faults, draft, fault, replica);
 }
 
 void add_memory_node_fault(Draft& draft) {
@@ -110,7 +118,7 @@ void add_memory_node_fault(Draft& draft) {
        {.kind = Kind::kTorn, .probability = 0.5, .delay = draft.nanoseconds(20, 200)}});
   fault.node = static_cast<int>(random.below(static_cast<std::uint64_t>(draft.core.memory_nodes)));
   fault.on_memory_node = true;
-  draft.cluster.node_faults.push_back(fault);
+  add_to(draft.cluster.node_faults, draft, fault, draft.any_replica());
 }
 
 void add_delay(Draft& draft) {

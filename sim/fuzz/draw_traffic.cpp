@@ -16,9 +16,9 @@ void add(Draft& draft, int replica, std::uint64_t count, std::uint64_t in_flight
 }
 
 /// Streams without a role are left out, since a stall without a port already covers them.
-std::optional<Port> any_port_before(Draft& draft, Port end) {
+std::optional<Port> any_port(Draft& draft) {
   std::vector<Port> ports;
-  for (auto port = Port::kInput; port < end; port = next(port)) {
+  for (auto port = Port::kInput; port < Port::kOther; port = next(port)) {
     if (draft.core.has(port)) ports.push_back(port);
   }
   return ports.empty() ? std::nullopt : std::optional(draft.any_in(ports));
@@ -40,8 +40,17 @@ void add_long_load(Draft& draft, int replica) {
 }
 
 void add_flood(Draft& draft, int replica) {
-  const std::uint64_t count = draft.random.one_of({500U, 3000U, 15'000U});
+  const std::uint64_t count = draft.random.one_of({300U, 2000U, 6000U});
   add(draft, replica, count, draft.random.one_of({256U, 4096U}));
+}
+
+void add_loads_around(Draft& draft, const NodeFault& restart) {
+  if (!has_bit(draft.space.proposers(), restart.node)) return;
+  for (const Picoseconds at : {Picoseconds{0}, restart.until + draft.nanoseconds(0, 30'000)}) {
+    if (!draft.random.chance(0.8)) continue;
+    add_load(draft, restart.node);
+    draft.scenario.loads.back().at = draft.cycles_in(at);
+  }
 }
 
 void add_brief_stall(Draft& draft) {
@@ -51,7 +60,7 @@ void add_brief_stall(Draft& draft) {
                        .at = at,
                        .until = at + random.between(100, 8000)}};
   if (random.chance(0.7)) stall.replica = draft.any_replica();
-  if (random.chance(0.7)) stall.port = any_port_before(draft, Port::kOther);
+  if (random.chance(0.7)) stall.port = any_port(draft);
   draft.cluster.stalls.push_back(stall);
 }
 
@@ -59,10 +68,17 @@ void add_lasting_stall(Draft& draft) {
   Random& random = draft.random;
   Stall stall{.rule = {.probability = random.one_of({0.3, 0.9, 0.97, 0.99})}};
   if (random.chance(0.5)) stall.replica = draft.any_replica();
-  // The kvstore's ports come first. A core must put up with far more delay there than elsewhere.
-  if (random.chance(0.9))
-    stall.port = any_port_before(draft, random.chance(0.7) ? Port::kTxMeta : Port::kOther);
+  if (random.chance(0.9)) stall.port = any_port(draft);
   draft.cluster.stalls.push_back(stall);
+}
+
+void add_slow_kvstore(Draft& draft) {
+  Stall stall{.rule = {.probability = draft.random.one_of({0.7, 0.9, 0.95, 0.98})}};
+  if (draft.random.chance(0.3)) stall.replica = draft.any_replica();
+  for (const Port port : {Port::kOutput, Port::kRemoteUpdate}) {
+    stall.port = port;
+    if (draft.core.has(port)) draft.cluster.stalls.push_back(stall);
+  }
 }
 
 }  // namespace ubft::fuzz

@@ -17,13 +17,18 @@ constexpr std::uint64_t kMostRounds = 400;  // of a load that the run waits for
 void limit_faults(Draft& draft) {
   ClusterOptions& cluster = draft.cluster;
   cluster.more_than_f = false;
+  // The event that would heal a fault may never come.
+  for_each_fault(cluster, [&](auto& fault) {
+    if (fault.triggers.heal_on && fault.until == kNever)
+      fault.until = fault.at + fault.triggers.after + draft.length();
+  });
   for (const NodeFault& fault : std::exchange(cluster.node_faults, {})) {
     cluster.node_faults.push_back(fault);
     if (too_many_faults(cluster)) cluster.node_faults.pop_back();
   }
   for (LinkFault& fault : cluster.faults) {
-    if (fault.until == kNever && fault.kind != LinkFault::Kind::kDelay)
-      fault.until = fault.at + draft.length();
+    if (!fault.heals() && fault.kind != LinkFault::Kind::kDelay)
+      fault.triggers.heal_after = draft.length();
   }
 }
 
@@ -70,7 +75,7 @@ bool may_leave_a_replica_out(const ClusterOptions& cluster) {
     if (fault.on_memory_node) continue;
     const bool is_gone = fault.kind == NodeFault::Kind::kCrash;
     hinders |= !is_gone;
-    if (is_gone && fault.at == 0) never_there |= 1U << fault.node;
+    if (is_gone && fault.span().start.time() == 0) never_there |= 1U << fault.node;
   }
   return hinders && std::popcount(never_there) < Faulty::tolerated_by(cluster.replicas);
 }

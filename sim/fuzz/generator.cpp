@@ -55,6 +55,9 @@ void add_faults(Draft& draft) {
 }
 
 void add_traffic(Draft& draft) {
+  if (draft.swarm.brief_stalls) repeat(draft, 1, 2, add_brief_stall);
+  if (draft.swarm.lasting_stalls) repeat(draft, 1, 2, add_lasting_stall);
+  if (draft.swarm.slow_kvstores) add_slow_kvstore(draft);
   const std::uint32_t proposers = draft.space.proposers() & draft.everyone();
   const std::uint32_t correct = proposers & ~draft.faulty();
   if (draft.swarm.long_loads && correct != 0)
@@ -64,8 +67,6 @@ void add_traffic(Draft& draft) {
     if (draft.swarm.floods) add_flood(draft, replica);
     repeat(draft, 0, 2, [&](Draft& it) { add_load(it, replica); });
   }
-  if (draft.swarm.brief_stalls) repeat(draft, 1, 2, add_brief_stall);
-  if (draft.swarm.lasting_stalls) repeat(draft, 1, 2, add_lasting_stall);
 }
 
 Scenario generate(std::uint64_t seed, const SearchSpace& space) {

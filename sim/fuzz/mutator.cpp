@@ -38,10 +38,31 @@ void retime(Draft& draft, std::uint64_t& at, std::uint64_t& until, Picoseconds u
   until = length == kNever ? kNever : at + length;
 }
 
-void change(Draft& draft, LinkFault& fault) { retime(draft, fault.at, fault.until, 1); }
+void reschedule(Draft& draft, const Schedule& schedule, int actor) {
+  Random& random = draft.random;
+  const auto& [at, until, triggers] = schedule;
+  if (random.chance(triggers.any() ? 0.3 : 0.15)) return draw_events(draft, schedule, actor);
+  if (triggers.on && random.chance(0.7)) {
+    std::uint64_t& count = triggers.on->count;
+    if (random.chance(0.5)) count = random.between(count - count / 2, 2 * count);
+    triggers.after = draft.nanoseconds(0, random.one_of({0U, 300U, 3000U}));
+    return;
+  }
+  triggers = {};
+  retime(draft, at, until, 1);
+}
+
+void change(Draft& draft, LinkFault& fault) {
+  if (!proposes(draft.scenario)) return retime(draft, fault.at, fault.until, 1);
+  reschedule(draft, Schedule::of(fault), fault.node.value_or(draft.any_replica()));
+}
+
+void reschedule(Draft& draft, NodeFault& fault) {
+  reschedule(draft, Schedule::of(fault), fault.on_memory_node ? draft.any_replica() : fault.node);
+}
 
 void change(Draft& draft, NodeFault& fault) {
-  draft.random.chance(0.5) ? vary(draft, fault) : retime(draft, fault.at, fault.until, 1);
+  draft.random.chance(0.5) ? vary(draft, fault) : reschedule(draft, fault);
 }
 
 void change(Draft& draft, Stall& stall) {
@@ -86,7 +107,7 @@ void repeat_a_fault(Draft& draft) {
   if (faults.empty()) return;
   NodeFault again = draft.any_in(faults);
   vary(draft, again);
-  retime(draft, again.at, again.until, 1);
+  reschedule(draft, again);
   faults.push_back(again);
 }
 
@@ -113,7 +134,7 @@ void add_any_load(Draft& draft) {
 }
 
 void add_any_stall(Draft& draft) {
-  draft.random.one_of({add_brief_stall, add_lasting_stall})(draft);
+  draft.random.one_of({add_brief_stall, add_lasting_stall, add_slow_kvstore})(draft);
 }
 
 void redraw_timing(Draft& draft) {

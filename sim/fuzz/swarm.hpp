@@ -24,14 +24,17 @@ struct Swarm {
   bool lies = random.chance(0.65);
   bool passing_faults = random.chance(0.5);
   bool memory_node_faults = random.chance(0.3);
+  bool events = random.chance(0.35);  // faults may start and heal on events
   /// A bit for each kind of node fault that the run prefers.
-  std::uint64_t kinds = random.next() & (random.next() | random.next()) & random.next();
+  std::uint64_t kinds = random.next() & random.next();
 
   bool brief_stalls = random.chance(0.3);
-  bool lasting_stalls = random.chance(0.25);
+  bool lasting_stalls = random.chance(0.12);
+  bool slow_kvstores = random.chance(0.15);
 
   bool long_loads = random.chance(faulty_replicas || passing_faults ? 0.12 : 0.8);
-  bool floods = random.chance(0.25);  // a faulty replica proposes as much as it can
+  /// A faulty replica proposes as much as it can. A slow kvstore matters only under such a load.
+  bool floods = random.chance(slow_kvstores ? 0.7 : 0.12);
 };
 
 }  // namespace ubft::fuzz

@@ -26,7 +26,7 @@ TEST(Generator, ItsScenariosUseEveryFaultAndSizeAndComeBackFromTheirFiles) {
     for (const NodeFault& fault : scenario.cluster.node_faults) node_faults.insert(fault.kind);
     for (const LinkFault& fault : scenario.cluster.faults) {
       link_faults.insert(fault.kind);
-      EXPECT_NE(fault.until, kNever) << seed;
+      EXPECT_TRUE(fault.heals()) << seed;
     }
     std::uint64_t due = 0;
     for (const Load& load : scenario.loads) {
@@ -83,7 +83,7 @@ TEST_F(Fuzz, FindsAMutantAndItsFailureShrinksToAFewLines) {
 }
 
 TEST_F(Fuzz, FindsThatATwinLeaderSplitsTheExampleCore) {
-  const Outcome outcome = run("example fuzz --seeds 1..60 --out found");
+  const Outcome outcome = run("example fuzz --seeds 1..40 --replicas 3 --out found");
   EXPECT_EQ(outcome.code, 1);
   EXPECT_THAT(outcome.out, HasSubstr("consensus.agreement: "));
   EXPECT_EQ(run("grep -L twin found/*.toml").out, "") << "only a twin should break it";

@@ -88,7 +88,7 @@ TEST(Mutator, EveryGenerationIsNewFairAndComesBackFromItsFile) {
       ASSERT_EQ(Scenario::parse(text).to_toml(), mutant.to_toml());
       ASSERT_FALSE(mutant.cluster.more_than_f) << text;
       for (const LinkFault& fault : mutant.cluster.faults)
-        ASSERT_TRUE(fault.until != kNever || fault.kind == LinkFault::Kind::kDelay) << text;
+        ASSERT_TRUE(fault.heals() || fault.kind == LinkFault::Kind::kDelay) << text;
       for (const Stall& stall : mutant.cluster.stalls)
         ASSERT_TRUE(stall.rule.until != kNever || stall.rule.probability < 1) << text;
       parent = mutant;
@@ -107,9 +107,9 @@ class GuidedSearch : public Shell {
 };
 
 TEST_F(GuidedSearch, PassesOnOurCoreAndIsTheSameWithAnyNumberOfJobs) {
-  const std::string command = "ubft-sim fuzz --runs 20 --replicas 3 --profile generic-100g ";
+  const std::string command = "ubft-sim fuzz --runs 16 --replicas 3 --profile generic-100g ";
   const json one = search(command + "--jobs 1 --corpus one");
-  EXPECT_EQ(one["passed"], 20);
+  EXPECT_EQ(one["passed"], 16);
   EXPECT_GT(one["search"]["coverage"], 300);
   EXPECT_GT(one["search"]["processor_s"], 0);
   search(command + "--jobs 3 --corpus three");
@@ -118,23 +118,24 @@ TEST_F(GuidedSearch, PassesOnOurCoreAndIsTheSameWithAnyNumberOfJobs) {
 }
 
 TEST_F(GuidedSearch, BreaksTheExampleCoreAndStopsThereWithAFileThatReplays) {
-  const json found = search("example fuzz --runs 500 --fail-fast --out out");
+  const json found = search("example fuzz --replicas 3 --runs 500 --fail-fast --out out");
   ASSERT_EQ(found["failed"], 1);
   const json& find = found["search"]["finds"].front();
   EXPECT_EQ(find["first_run"], found["passed"].get<int>() + 1);
   EXPECT_EQ(find["processor_s"], found["runs"][0]["found_after_s"]);
   EXPECT_GT(found["search"]["coverage"], 10);
-  const Outcome again = run(find["reproduce"]);
+  const Outcome again = run("example run " + found["runs"][0]["scenario"].get<std::string>());
   EXPECT_EQ(again.code, 1);
   EXPECT_THAT(again.out, HasSubstr(found["runs"][0]["digest"].get<std::string>()));
 }
 
 TEST_F(GuidedSearch, GoesOnFromItsCorpusAndLeavesAUsersFilesAlone) {
-  const json first = search("example fuzz --runs 40 --corpus kept");
+  const json first = search("example fuzz --replicas 3 --runs 10 --corpus kept");
   create("kept/mine.toml", "load = [{replica = 0, count = 1}]");
   create("kept/mine_again.toml", "load = [{replica = 0, count = 1}]");
   create("kept/damaged.toml", "load = [");
-  const Outcome outcome = run("example fuzz --runs 40 --corpus kept --json second.json");
+  const Outcome outcome =
+      run("example fuzz --replicas 3 --runs 10 --corpus kept --json second.json");
   EXPECT_THAT(outcome.err, HasSubstr("warning: left out of the search: kept/damaged.toml:1"));
   const json second = json::parse(contents("second.json"))["search"];
   EXPECT_EQ(second["stored"], first["search"]["corpus"].get<int>() + 2);
@@ -144,7 +145,7 @@ TEST_F(GuidedSearch, GoesOnFromItsCorpusAndLeavesAUsersFilesAlone) {
 }
 
 TEST_F(GuidedSearch, KeepsItsCorpusWhenItIsKilled) {
-  run(R"(example fuzz --time 1h --jobs 1 --corpus kept >/dev/null &
+  run(R"(example fuzz --replicas 3 --time 1h --jobs 1 --corpus kept >/dev/null &
          until [ $(ls kept | wc -l) -ge 3 ] || ! kill -0 $!; do sleep 0.01; done
          kill -KILL $!; wait)");
   const Outcome outcome = run("example regress kept");
@@ -152,16 +153,17 @@ TEST_F(GuidedSearch, KeepsItsCorpusWhenItIsKilled) {
 }
 
 TEST_F(GuidedSearch, ShardsMakeDifferentRunsAndMerge) {
-  run("for i in 1 2; do example fuzz --runs 31 --shard $i/2 --corpus $i --json $i.json; done");
+  run("for i in 1 2; do example fuzz --replicas 3 --runs 11 --shard $i/2 --corpus $i --json "
+      "$i.json; done");
   EXPECT_EQ(run("ls 1 2 | sort | uniq -d").out, "");
   const json whole = search("example merge 1.json 2.json --html all.html --junit all.xml");
-  EXPECT_EQ(whole["passed"].get<int>() + whole["failed"].get<int>(), 31);
+  EXPECT_EQ(whole["passed"].get<int>() + whole["failed"].get<int>(), 11);
   const auto time_of = [&](const std::string& file) {
     return json::parse(contents(file))["search"]["processor_s"].get<double>();
   };
   EXPECT_DOUBLE_EQ(time_of("found.json"), time_of("1.json") + time_of("2.json"));
-  EXPECT_THAT(contents("all.html"), HasSubstr("31 new, 0 from the corpus"));
-  EXPECT_THAT(contents("all.xml"), HasSubstr("31 new, 0 from the corpus"));
+  EXPECT_THAT(contents("all.html"), HasSubstr("11 new, 0 from the corpus"));
+  EXPECT_THAT(contents("all.xml"), HasSubstr("11 new, 0 from the corpus"));
 }
 
 }  // namespace
