@@ -82,9 +82,10 @@ ubft_library(ubft_tools
        fuzz/corpus_folder.cpp fuzz/draft.cpp fuzz/draw_events.cpp fuzz/draw_faults.cpp
        fuzz/draw_setting.cpp fuzz/draw_traffic.cpp fuzz/fairness.cpp fuzz/generator.cpp
        fuzz/mutator.cpp fuzz/search.cpp fuzz/search_space.cpp
-       fuzz/shrinker.cpp
+       fuzz/scenario_tree.cpp fuzz/shrinker.cpp
   PUBLIC ubft_csv ubft_scenario
-  PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson)
+  PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson
+          tomlplusplus::tomlplusplus)
 
 ubft_library(ubft_run_command
   COLD cli/command_line.cpp cli/options.cpp cli/run_command.cpp

@@ -11,7 +11,7 @@ struct Shrunk {
   std::uint64_t runs = 0;
 };
 
-/// Removes faults, stalls and load for as long as the same check is the first to fail.
+/// Makes a scenario smaller and plainer for as long as the same check is the first to fail.
 /// Returns nothing for a scenario that does not fail.
 std::optional<Shrunk> shrink(const Scenario& scenario, const CoreDesign& design = linked_design());
 

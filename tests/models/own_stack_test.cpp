@@ -96,6 +96,17 @@ TEST_F(OwnStack, IsNotBlamedForALostPacketAndIsToldWhenTheFaultHeals) {
   EXPECT_THAT(reconnected, ElementsAre(1, 0));
 }
 
+TEST_F(OwnStack, IsToldWhenAnEventHealsTheFault) {
+  const Moment end = Moment::open();
+  faults.push_back({.from = 0, .triggers = {.span = Span{0, end}}});
+  EXPECT_EQ(after_a_write(), Names{});
+  EXPECT_TRUE(reconnected.empty());
+  end.set(network().now());
+  network().review_reconnections();
+  settle();
+  EXPECT_THAT(reconnected, ElementsAre(1, 0));
+}
+
 TEST_F(OwnStack, CannotRunWithTornWrites) {
   profile.torn_probability = 0.1;
   EXPECT_TRUE(refuses([&] { network(); }, "only the model"));
