@@ -3,7 +3,7 @@ ubft_bundle(bundled_profiles ${profiles})
 
 ubft_library(ubft_models
   HOT base/append.cpp base/bits.cpp base/context.cpp base/random.cpp words.cpp io/escape.cpp
-      host/kvstore.cpp host/memory.cpp host/signer.cpp
+      host/kvstore.cpp host/memory.cpp host/proposal_pattern.cpp host/signer.cpp
       faults/effects.cpp faults/fate.cpp faults/timekeeper.cpp
       roce/fabric.cpp roce/hazards.cpp roce/landings.cpp roce/late_writes.cpp roce/model_stack.cpp
       roce/network.cpp roce/pipeline.cpp roce/plugged_stack.cpp roce/profile.cpp roce/requester.cpp

@@ -116,7 +116,9 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"consensus.exactly_once", "no proposal is decided twice"},
   {"consensus.input_order", "each replica's proposals are decided in the order it took them"},
   {"consensus.no_invented_value", "every decided value was proposed before"},
+  {"consensus.durable", "whatever a replica gives out before a crash or after a restart, the correct replicas decide at that `k`"},
   {"progress.timeout", "while decisions are due or a node is not done, something comes of it within `progress_timeout`"},
+  {"progress.starvation", "once the network has healed, each proposal is decided within `starvation_timeout`, however busy the others are"},
   {"progress.max_time", "every decision is in, or every node is done, by `max_time`"},
   {"progress.left_behind", "no correct replica stops because it is past its peers' retained logs"},
 
@@ -127,6 +129,8 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.order", "the decided values are the scenario's `order`"},
   {"expect.decisions", "the number of decisions is the scenario's `decisions`"},
   {"expect.max_latency_p99", "the 99th percentile of latency is within the scenario's bound"},
+  {"expect.max_latency", "the longest latency is within the scenario's bound"},
+  {"expect.max_views", "no correct replica enters a view above the scenario's bound"},
   {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
   {"expect.max_slow_decisions", "the slow path makes no more decisions than the scenario allows"},
   {"expect.memory", "a region of memory ends up as the scenario says, or the same at every replica"},

@@ -83,7 +83,8 @@ Random Scope::random(std::string_view purpose) const {
 
 Evidence Scope::report(Check check, Cycle cycle, fmt::string_view format,
                        fmt::format_args args) const {
-  if (!judges(check) || (replica_ && context_->is_excused(*replica_))) return Evidence(nullptr);
+  const bool is_excused = reach_ == kIfCorrect && replica_ && context_->is_excused(*replica_);
+  if (!judges(check) || is_excused) return Evidence(nullptr);
   ++context_->broken_[check.index()];
   ++context_->any_broken_;
   std::vector<Failure>& failures = context_->failures_;

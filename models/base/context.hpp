@@ -110,7 +110,7 @@ class Context {
   void skip(std::string_view prefix, std::string_view reason);
   [[nodiscard]] const std::vector<SkippedCheck>& skipped() const { return skipped_; }
 
-  /// Marks a replica as faulty, so that no check judges it.
+  /// Marks a replica as faulty, so that only a scope with kEvenIfFaulty judges it.
   void excuse(int replica) { excused_ |= 1U << replica; }
   [[nodiscard]] bool is_excused(int replica) const { return has_bit(excused_, replica); }
 
@@ -136,8 +136,12 @@ class Context {
 /// failures and seeds its random numbers.
 class Scope {
  public:
-  explicit Scope(Context& context, std::string_view port = {}, std::optional<int> replica = {})
-      : context_(&context), replica_(replica), port_(port) {}
+  /// Internal. Whether a failure counts at a faulty replica.
+  enum Reach { kIfCorrect, kEvenIfFaulty };
+
+  explicit Scope(Context& context, std::string_view port = {}, std::optional<int> replica = {},
+                 Reach reach = kIfCorrect)
+      : context_(&context), replica_(replica), port_(port), reach_(reach) {}
 
   [[nodiscard]] Cycle now() const { return context_->now(); }
   [[nodiscard]] Random random(std::string_view purpose) const;
@@ -164,6 +168,7 @@ class Scope {
   Context* context_;
   std::optional<int> replica_;
   std::string port_;
+  Reach reach_;
 };
 
 }  // namespace ubft

@@ -40,6 +40,8 @@ void tear(const LinkFault& fault, Random& /*random*/, Fate& fate) { fate.tear = 
 void crash(const NodeFault& fault, int node, FaultPlan& plan) {
   if (!fault.restarts()) return halt(fault, node, plan);
   stand_still(plan, node, {fault.span().start}, fault.effect);
+  plan.restarts.push_back(
+      {node, plan.nodes + static_cast<int>(plan.rewiring.copies.size()), fault.span().end});
   twin({.triggers = {.span = Span{fault.span().end}}}, node, plan);
 }
 

@@ -12,7 +12,8 @@ namespace ubft {
 /// The nodes that count as faulty, a bit for each. A node that is only away for a while is correct.
 struct Faulty {
   std::uint32_t replicas = 0;
-  std::uint32_t liars = 0;  // the faulty replicas that may propose values their kvstore did not
+  std::uint32_t liars = 0;      // the faulty replicas that may propose values their kvstore did not
+  std::uint32_t restarted = 0;  // those that come back as a new core
   std::uint32_t memory_nodes = 0;
   int copies = 0;  // twins and restarts
 
@@ -35,11 +36,19 @@ struct FaultPlan {
     Effect effect;
   };
 
+  /// The core at `node` takes the place of a crashed replica.
+  struct Restart {
+    int replica = 0;
+    int node = 0;
+    Moment at = 0;
+  };
+
   int replicas;
   int nodes;  // the replicas, and then the memory nodes
   std::vector<LinkFault> links;
   Rewiring rewiring;
   std::vector<Halt> halts;
+  std::vector<Restart> restarts;
 
   FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> other_faults,
             int replica_count, int node_count);

@@ -1,6 +1,7 @@
 #include "models/host/kvstore.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ubft {
 
@@ -23,6 +24,19 @@ void KvStore::propose(Proposal proposal, Cycle at) {
   wake_at_ = 0;
 }
 
+void KvStore::take_over(KvStore& earlier, std::optional<Proposal> offered) {
+  if (offered) propose(*offered);
+  for (; !earlier.direct_.empty(); earlier.direct_.pop()) direct_.push(earlier.direct_.front());
+  for (Client& client : std::exchange(earlier.clients_, {})) {
+    client.undecided = 0;
+    clients_.push_back(std::move(client));
+  }
+  turn_ = std::exchange(earlier.turn_, 0);
+  proposals_left_ += std::exchange(earlier.proposals_left_, 0);
+  earlier.undecided_.clear();
+  wake_at_ = 0;
+}
+
 std::optional<Proposal> KvStore::next_proposal() {
   Cycle next_start = direct_.empty() ? kNever : direct_.front().at;
   if (next_start <= scope_.now()) {
@@ -39,12 +53,13 @@ std::optional<Proposal> KvStore::next_proposal() {
     if (scope_.now() < load.at) {
       next_start = std::min(next_start, load.at);
     } else if (client.proposed < load.size() && client.undecided < load.in_flight) {
-      const auto value = load.values.empty() ? static_cast<std::uint32_t>(client.random.next())
-                                             : load.values[client.proposed];
+      const Proposal proposal = load.values.empty()
+                                    ? draw_proposal(load.pattern, load.group, client.random)
+                                    : Proposal{load.values[client.proposed], load.group};
       load.effect.note();
       ++client.proposed;
       ++client.undecided;
-      return issue({.value = value, .group = load.group}, index);
+      return issue(proposal, index);
     }
   }
   wake_at_ = next_start;
@@ -66,12 +81,13 @@ void KvStore::release_proposal() {
 
 void KvStore::take_output(Decision decision) {
   release_proposal();
-  outputs_.push(decision);
-  merge();
+  take(decision, true);
 }
 
-void KvStore::take_remote_update(Decision decision) {
-  remote_updates_.push(decision);
+void KvStore::take_remote_update(Decision decision) { take(decision, false); }
+
+void KvStore::take(Decision decision, bool is_output) {
+  (is_output ? outputs_ : remote_updates_).push(decision);
   merge();
 }
 

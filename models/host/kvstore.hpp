@@ -7,6 +7,7 @@
 #include "models/base/context.hpp"
 #include "models/base/effect.hpp"
 #include "models/base/fifo.hpp"
+#include "models/host/proposal_pattern.hpp"
 #include "models/words.hpp"
 
 namespace ubft {
@@ -19,6 +20,7 @@ struct Load {
   std::uint64_t in_flight = 1;  // the most that may be undecided at once
   std::uint32_t group = 0;
   Cycle at = 0;
+  ProposalPattern pattern = ProposalPattern::kRandom;  // of the values that are drawn
   Effect effect;
 
   [[nodiscard]] std::uint64_t size() const { return values.empty() ? count : values.size(); }
@@ -41,6 +43,10 @@ class KvStore {
   /// Queues a proposal, to be offered ahead of every load, in call order, and no sooner than `at`.
   /// The proposal does not wait for earlier decisions.
   void propose(Proposal proposal, Cycle at = 0);
+
+  /// Internal. Goes on where the kvstore of a crashed core stopped, starting with the proposal that
+  /// it had `offered` in vain. No load waits for what that core had taken.
+  void take_over(KvStore& earlier, std::optional<Proposal> offered);
 
   /// Internal. The loads and proposals requested since keep_journal(), so that a replay can repeat
   /// them.
@@ -65,6 +71,8 @@ class KvStore {
   void release_proposal();
   void take_output(Decision decision);
   void take_remote_update(Decision decision);
+  /// Internal. Takes a decision from either port, and releases no proposal.
+  void take(Decision decision, bool is_output);
 
   [[nodiscard]] std::uint64_t applied() const { return applied_; }
   void on_apply(std::function<void(const Decision&)> apply) { apply_ = std::move(apply); }

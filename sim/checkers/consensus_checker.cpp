@@ -128,6 +128,7 @@ void ConsensusChecker::judge_position() {
       member.proposed.pop();
     }
   }
+  if (listener_) listener_(*value);
   recent_values_.push(*value);
   if (recent_values_.size() > kValuesRemembered) recent_values_.pop();
 }
@@ -224,6 +225,8 @@ ConsensusChecker::Match ConsensusChecker::claim(std::size_t origin, std::size_t 
     if (has_bit(proposed[i].decided_at, replica)) continue;
     if (proposed[i].value == seen.word.m) {
       proposed[i].decided_at |= 1U << replica;
+      // A faulty origin's proposals that are lost must not keep later ones from being forgotten.
+      for (; i > 0 && has_bit(excused_, origin); --i) std::swap(proposed[i], proposed[i - 1]);
       return match;
     }
     if (furthest == Match::kNext) break;

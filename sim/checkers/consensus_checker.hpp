@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "sim/checkers/decision_merger.hpp"
@@ -21,6 +22,9 @@ class ConsensusChecker : public Observer {
   /// Marks a replica as faulty, so that its decisions are not judged. The other replicas may decide
   /// its proposals in any order or, if it `lies`, any values at all.
   void excuse(int replica, bool lies);
+
+  /// Calls `listener` with the value at each position, once the correct replicas have decided it.
+  void on_agreed(std::function<void(std::uint32_t)> listener) { listener_ = std::move(listener); }
 
   /// Internal. Why the run ended. kCutOff: more decisions could have come. kSettled: every proposal
   /// was decided. kDone: the cores signalled that they are done.
@@ -62,6 +66,7 @@ class ConsensusChecker : public Observer {
   std::uint32_t excused_ = 0;  // a bit per replica
   std::uint32_t liars_ = 0;
   Fifo<std::uint32_t> recent_values_;
+  std::function<void(std::uint32_t)> listener_;
 };
 
 }  // namespace ubft

@@ -10,9 +10,10 @@ std::int32_t distance(std::uint32_t from, std::uint32_t to) {
 
 }  // namespace
 
-DecisionMerger::DecisionMerger(Context& context, int replica, std::uint32_t first_k)
-    : ports_{{{Scope(context, name_of(Port::kOutput), replica)},
-              {Scope(context, name_of(Port::kRemoteUpdate), replica)}}},
+DecisionMerger::DecisionMerger(Context& context, int replica, std::uint32_t first_k,
+                               Scope::Reach reach)
+    : ports_{{{Scope(context, name_of(Port::kOutput), replica, reach)},
+              {Scope(context, name_of(Port::kRemoteUpdate), replica, reach)}}},
       first_k_(first_k),
       next_k_(first_k) {}
 

@@ -21,13 +21,19 @@ struct SeenDecision {
 /// into one sequence. It passes on even a word with a bad `k`, so that those checks can be waived.
 class DecisionMerger {
  public:
-  DecisionMerger(Context& context, int replica, std::uint32_t first_k);
+  DecisionMerger(Context& context, int replica, std::uint32_t first_k,
+                 Scope::Reach reach = Scope::kIfCorrect);
 
   void take(const Transfer& transfer);
 
   /// The next decision in order. A decision after a gap in `k` waits for the other port, unless the
   /// run is `ending`.
   std::optional<SeenDecision> next(bool ending);
+  /// Checks and drops all that next() would return.
+  void discard(bool ending) {
+    while (next(ending)) {
+    }
+  }
 
   [[nodiscard]] const Scope& scope_of(const SeenDecision& seen) const {
     return ports_[seen.own ? 0 : 1].scope;

@@ -29,7 +29,8 @@ struct Transfer {
   bool slow = false;  // on a decision: the core says that its slow path made it
   const Sidebands* sidebands = nullptr;  // on a stream that has any
   std::string_view stream;               // the stream's prefix, if `port` is kOther
-  std::optional<bool> is_own;            // internal: set if one port carries every decision
+  std::optional<bool> is_own;  // internal: set if the port does not show whose a decision is
+  std::uint64_t view = 0;      // internal: on a decision, the view that the core is in
 
   /// Internal. Whether a decision answers a proposal of its own replica.
   [[nodiscard]] bool ends_round() const { return is_own.value_or(port == Port::kOutput); }

@@ -16,7 +16,7 @@ ProgressChecker::ProgressChecker(Context& context, int replicas, Cycle timeout, 
       own_waiting_(given_.size()) {}
 
 void ProgressChecker::on_offer(int replica) {
-  if (has_bit(excused_, replica)) return;
+  if (has_bit(excused_ & ~rejoined_, replica)) return;
   if (!owed()) deadline_ = scope_.now() + timeout_;
   ++own_waiting_[static_cast<std::size_t>(replica)];
   ++waiting_;
@@ -25,12 +25,32 @@ void ProgressChecker::on_offer(int replica) {
 
 void ProgressChecker::excuse(int replica) {
   excused_ |= 1U << replica;
+  rejoined_ &= ~(1U << replica);
   waiting_ -= std::exchange(own_waiting_[static_cast<std::size_t>(replica)], 0);
   count_decided();
   deadline_ = owed() ? scope_.now() + timeout_ : kNever;
 }
 
+void ProgressChecker::rejoin(int replica) {
+  excuse(replica);
+  rejoined_ |= 1U << replica;
+  given_[static_cast<std::size_t>(replica)] = 0;
+}
+
+void ProgressChecker::await(std::uint64_t decisions) {
+  if (!owed() && decisions > decided_) deadline_ = scope_.now() + timeout_;
+  awaited_ = std::max(awaited_, decisions);
+}
+
+bool ProgressChecker::owed_after_a_crash() const {
+  for (std::size_t replica = 0; rejoined_ >> replica != 0; ++replica) {
+    if (has_bit(rejoined_, replica) && own_waiting_[replica] > 0) return true;
+  }
+  return decided_ < awaited_;
+}
+
 void ProgressChecker::on_transfer(const Transfer& transfer) {
+  if (has_bit(rejoined_, transfer.replica)) return count_after_restart(transfer);
   if (has_bit(excused_, transfer.replica)) return;
   if (answers_ != Answers::kEveryReplica) return count_answer(transfer);
   const auto replica = static_cast<std::size_t>(transfer.replica);
@@ -47,6 +67,19 @@ void ProgressChecker::on_transfer(const Transfer& transfer) {
   if (excused_ == 0 && !was_due) return;
   if (excused_ == 0 || is_own || waiting_ == 0 || !was_owed)
     deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
+}
+
+/// Catching up counts as progress only while the core has proposals to answer.
+void ProgressChecker::count_after_restart(const Transfer& transfer) {
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  const bool catches_up = ++given_[replica] <= decided_;
+  if (own_waiting_[replica] == 0 || !(catches_up || transfer.ends_round())) return;
+  if (transfer.ends_round()) {
+    --own_waiting_[replica];
+    --waiting_;
+    awaited_ = std::max(awaited_, given_[replica]);
+  }
+  deadline_ = owed() ? transfer.cycle + timeout_ : kNever;
 }
 
 /// With Answers::kNobody, a proposal counts as answered once the core has taken it.
@@ -88,15 +121,24 @@ std::string ProgressChecker::standing() const {
                        fmt::join(given_, ", "));
   }
   std::vector<std::string> counts;
-  for (const std::uint64_t given : given_) {
-    counts.push_back((excused_ >> counts.size() & 1) != 0 ? "(faulty)" : std::to_string(given));
+  std::uint64_t waiting = 0;
+  for (std::size_t replica = 0; replica < given_.size(); ++replica) {
+    if (has_bit(rejoined_, replica)) {
+      counts.push_back(fmt::format("{} (since its restart, with {} proposals waiting)",
+                                   given_[replica], own_waiting_[replica]));
+    } else {
+      counts.push_back(has_bit(excused_, replica) ? "(faulty)" : std::to_string(given_[replica]));
+      waiting += own_waiting_[replica];
+    }
   }
   return fmt::format(
-      "with {} of the correct replicas' proposals waiting, the replicas have given out {}",
-      waiting_, fmt::join(counts, ", "));
+      "with {} of the correct replicas' proposals waiting, the replicas have given out {}", waiting,
+      fmt::join(counts, ", "));
 }
 
 void ProgressChecker::time_out() {
+  timed_out_ = true;
+  if (overdue() > 0) return;
   give_up(fmt::format("no decision for {} cycles; {}", timeout_, standing()));
 }
 

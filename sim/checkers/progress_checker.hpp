@@ -24,6 +24,11 @@ class ProgressChecker : public Observer {
   /// Marks a replica as faulty. It then owes no decisions, and its proposals are due only once
   /// another replica has decided them.
   void excuse(int replica);
+  /// Internal. A faulty replica has restarted. It owes no decisions but those for the proposals
+  /// that it is offered from now on.
+  void rejoin(int replica);
+  /// Internal. Makes that many decisions due, because a faulty replica has given them out.
+  void await(std::uint64_t decisions);
 
   [[nodiscard]] bool watches(Port port) const override {
     return answers_ == Answers::kNobody ? port == Port::kInput : is_decision(port);
@@ -35,10 +40,19 @@ class ProgressChecker : public Observer {
   [[nodiscard]] std::uint64_t decided() const {
     return answers_ == Answers::kNobody ? 0 : decided_;
   }
-  [[nodiscard]] bool owed() const { return decided_ < due_ || (excused_ != 0 && waiting_ > 0); }
+  [[nodiscard]] bool owed() const { return owed_anyway() || decided_ < awaited_; }
+  /// Internal. Whether anything is owed because of await() or rejoin().
+  [[nodiscard]] bool owed_after_a_crash() const;
+  /// Internal. If the wait for nothing but await()'s decisions has timed out, how many those are.
+  /// Such a timeout is left for the caller to report.
+  [[nodiscard]] std::uint64_t overdue() const {
+    return timed_out_ && !owed_anyway() ? awaited_ : 0;
+  }
 
   /// How many decisions each replica has given out.
   [[nodiscard]] const std::vector<std::uint64_t>& given() const { return given_; }
+  /// Internal. How many proposals each replica has been offered, and still has to answer.
+  [[nodiscard]] const std::vector<std::uint64_t>& unanswered() const { return own_waiting_; }
   /// While decisions are owed: the cycle of the last decision, or of the offer that made one due.
   [[nodiscard]] Cycle waiting_since() const { return deadline_ - timeout_; }
 
@@ -59,7 +73,11 @@ class ProgressChecker : public Observer {
   [[nodiscard]] std::string standing() const;
 
  private:
+  [[nodiscard]] bool owed_anyway() const {
+    return decided_ < due_ || (excused_ != 0 && waiting_ > 0);
+  }
   void count_decided();
+  void count_after_restart(const Transfer& transfer);
   void count_answer(const Transfer& transfer);
   void time_out();
 
@@ -70,9 +88,11 @@ class ProgressChecker : public Observer {
   bool timed_out_ = false;
   std::string advice_;
   std::uint64_t due_ = 0;
+  std::uint64_t awaited_ = 0;
   std::uint64_t decided_ = 0;
   std::vector<std::uint64_t> given_;
   std::uint32_t excused_ = 0;               // a bit per replica
+  std::uint32_t rejoined_ = 0;              // some of the excused
   std::vector<std::uint64_t> own_waiting_;  // proposals that have not come back on `output`
   std::uint64_t waiting_ = 0;               // the sum of `own_waiting_`
 };

@@ -11,10 +11,14 @@
 #include "models/base/error.hpp"
 #include "models/faults/plan.hpp"
 #include "sim/checkers/consensus_checker.hpp"
+#include "sim/checkers/starvation_checker.hpp"
 #include "sim/cluster/clocks.hpp"
+#include "sim/cluster/crash_watch.hpp"
 #include "sim/cluster/defaults.hpp"
+#include "sim/cluster/healing.hpp"
 #include "sim/cluster/node.hpp"
 #include "sim/cluster/skipped_checks.hpp"
+#include "sim/cluster/timers.hpp"
 #include "sim/cluster/trigger_watch.hpp"
 #include "sim/record/digest.hpp"
 #include "sim/record/waves.hpp"
@@ -97,7 +101,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
   }
   const CorePins& pins = replicas_.front()->pins_;
   clocks_ = std::make_unique<Clocks>(replicas_.front()->clocks_);
-  skip_checks(context_, design.traits(), pins, progress_.answers());
+  skip_checks(context_, design.traits(), pins, options_);
   progress_.advise(timers_below_their_defaults(options_, design.traits()));
   add_checkers();
   if (triggers_) subscribe(*triggers_);
@@ -136,11 +140,22 @@ void Cluster::add_checkers() {
       if (other != id) own.excuse(other, false);
     }
   }
-  if (progress_.answers() == Answers::kEveryReplica) subscribe(add_consensus_checker());
+  ConsensusChecker* of_all =
+      progress_.answers() == Answers::kEveryReplica ? &add_consensus_checker() : nullptr;
+  if (of_all != nullptr) subscribe(*of_all);
   subscribe(progress_);
+  starvation_ = std::make_unique<StarvationChecker>(
+      context_, progress_,
+      StarvationChecker::Bound{*options_.starvation_timeout,
+                               timers_of(design_->traits()).longest_backlog(options_),
+                               [this] { return network_healed_at(options_, now()); }});
+  subscribe(*starvation_);
   subscribe(*digest_);
+  if (faulty.replicas == 0) return;
+  crashes_ = std::make_unique<CrashWatch>(context_, options_, *plan_, replicas_,
+                                          CrashWatch::Checkers{progress_, of_all, *starvation_});
   for (int id = 0; id < replicas; ++id) {
-    if (has_bit(faulty.replicas, id)) excuse(id, has_bit(faulty.liars, id));
+    if (has_bit(faulty.replicas, id)) excuse(id, has_bit(crashes_->liars(), id));
   }
 }
 
@@ -169,6 +184,20 @@ void Cluster::excuse(int replica, bool lies) {
   progress_.excuse(replica);
 }
 
+void Cluster::on_left_behind(const Node& core) {
+  if (is_correct(core.id_)) {
+    core.scope_.fail("progress.left_behind",
+                     "it says that its peers no longer retain what it lacks, and has stopped");
+    excuse(core.id_, false);
+  } else if (crashes_) {
+    crashes_->on_left_behind(core);
+  }
+}
+
+bool Cluster::recovers_from_a_crash() const { return crashes_ && crashes_->keeps_the_run_going(); }
+
+bool Cluster::shows_its_view() const { return replicas_.front()->pins_.status.view.exists(); }
+
 Cluster::~Cluster() { session_.activate(); }
 
 Replica& Cluster::replica(int id) { return *replicas_.at(static_cast<std::size_t>(id)); }
@@ -186,10 +215,13 @@ std::uint64_t Cluster::handshakes() const {
 void Cluster::add(const Load& load) {
   if (!design_->traits().has(Port::kInput)) throw InputError("the core has no `input` for a load");
   for (const auto& replica : replicas_) {
-    if (replica->id_ == load.replica) {
+    if (replica->identity_ != load.replica) continue;
+    // A core that has crashed gets the load too, for its journal.
+    if (replica->id_ == load.replica || replica.get() == &crashes_->latest_core_of(load.replica)) {
       replica->kvstore().add(load);
-    } else if (replica->identity_ == load.replica) {
-      replica->kvstore().add({load.replica, {}, load.size(), load.in_flight, load.group, load.at});
+    } else if (!crashes_->is_restart(*replica)) {
+      replica->kvstore().add(
+          {load.replica, {}, load.size(), load.in_flight, load.group, load.at, load.pattern});
     }
   }
 }
@@ -267,12 +299,8 @@ void Cluster::step() {
     replica->take_turn(settled.levels);
     if (triggers_) [[unlikely]]
       triggers_->on_view(now(), replica->id_, replica->pins_.status.view.get());
-    if (replica->pins_.status.left_behind.get() != 0 && is_correct(replica->id_)) [[unlikely]] {
-      replica->scope_.fail(
-          "progress.left_behind",
-          "it says that its peers no longer retain what it lacks, and has stopped");
-      excuse(replica->id_, false);
-    }
+    if (replica->pins_.status.left_behind.get() != 0) [[unlikely]]
+      on_left_behind(*replica);
   }
   progress_.check();
   end_cycle(settled, edges.back());
@@ -364,6 +392,7 @@ void Cluster::follow_schedule() {
     halted |= 1U << node;
     if (node < options_.replicas) effect.note();  // a memory node has no clock
   }
+  if (crashes_) crashes_->follow(halted);
   running_.clear();
   for (const auto& replica : replicas_) {
     if (!has_bit(halted, replica->id_)) running_.push_back(replica.get());
@@ -429,6 +458,7 @@ void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
   using enum ConsensusChecker::Ending;
   const auto ending = done() ? kDone : is_cut_off ? kCutOff : kSettled;
   for (const auto& checker : consensus_checkers_) checker->finish(ending);
+  if (crashes_) crashes_->finish(is_cut_off);
   for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
     Node& replica = *replicas_[id];
     if (std::ranges::count(running_, &replica) == 0) continue;

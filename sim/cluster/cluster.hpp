@@ -13,10 +13,12 @@ namespace ubft {
 
 class Clocks;
 class ConsensusChecker;
+class CrashWatch;
 class Digest;
 class Node;
 class RequestChecker;
 class TriggerWatch;
+class StarvationChecker;
 class Waves;
 struct ClockEdge;
 struct FaultPlan;
@@ -38,8 +40,8 @@ class Cluster {
   ~Cluster();
 
   [[nodiscard]] Replica& replica(int id);
-  /// Gives the load to its replica. Each copy of that replica (a twin or a restart) gets the same
-  /// load with different seeded values.
+  /// Gives the load to its replica. A twin of that replica gets the same load with different
+  /// seeded values. A restarted core goes on with the load.
   void add(const Load& load);
   /// Internal. Makes each host restart its kernel whenever the kernel is done.
   void keep_kernels_running();
@@ -47,6 +49,8 @@ class Cluster {
   [[nodiscard]] bool is_correct(int replica) const { return !context_.is_excused(replica); }
   /// The highest view that a correct replica has entered.
   [[nodiscard]] std::uint64_t view() const;
+  /// Internal. Whether the core has a status output for its view.
+  [[nodiscard]] bool shows_its_view() const;
 
   [[nodiscard]] RoceNetwork& network() { return network_; }
   [[nodiscard]] Context& context() { return context_; }
@@ -69,7 +73,12 @@ class Cluster {
   void run_until_decided(std::uint64_t decisions);
 
   /// Whether every correct replica's proposals, loads included, have been decided at all of them.
-  [[nodiscard]] bool settled() const { return !progress_.owed() && proposals_left() == 0; }
+  [[nodiscard]] bool settled() const {
+    return !progress_.owed() && proposals_left() == 0 && !recovers_from_a_crash();
+  }
+  /// Internal. Whether the correct replicas have yet to decide what a crashed one gave out, or a
+  /// restarted core has proposals to answer.
+  [[nodiscard]] bool recovers_from_a_crash() const;
   /// Whether every correct replica has said that it is done, and the network is quiet.
   [[nodiscard]] bool done() const;
   /// Internal. Call in place of advance() while waiting for done(). Times out if nothing has moved
@@ -118,6 +127,7 @@ class Cluster {
   void add_replica(int node);
   void add_checkers();
   void excuse(int replica, bool lies);
+  void on_left_behind(const Node& core);
   void open_waves();
   void keep_awake(Window window);
   void follow_schedule();
@@ -141,6 +151,8 @@ class Cluster {
   /// One checker for the cluster, or one per replica if each gives out only its own proposals.
   std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
+  std::unique_ptr<StarvationChecker> starvation_;
+  std::unique_ptr<CrashWatch> crashes_;  // null if no replica is faulty
   Statistics statistics_;
   std::unique_ptr<Digest> digest_;
   std::vector<Observer*> network_observers_;

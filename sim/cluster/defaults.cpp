@@ -33,6 +33,11 @@ Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core)
   return allowance;
 }
 
+Cycle starvation_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
+  const Cycle wait = timers_of(core).longest_wait(options);
+  return wait > 0 ? wait : std::max(*options.progress_timeout, progress_timeout_of(options, core));
+}
+
 std::vector<Argument> arguments_of(const ClusterOptions& options, const CoreTraits& core) {
   std::vector<Argument> arguments = core.arguments;
   std::vector<std::string_view> names(arguments.size());
@@ -124,6 +129,8 @@ ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core) {
   options.arguments = arguments_of(options, core);
   options.core = timers_of(core).with_defaults(options);
   options.progress_timeout = options.progress_timeout.value_or(progress_timeout_of(options, core));
+  options.starvation_timeout =
+      options.starvation_timeout.value_or(starvation_timeout_of(options, core));
   return options;
 }
 

@@ -22,7 +22,7 @@ std::optional<std::string> too_many_faults(const ClusterOptions& options);
 /// defaults filled in.
 std::string timers_below_their_defaults(const ClusterOptions& options, const CoreTraits& core);
 
-/// With `first_k`, `progress_timeout` and the host's settings and arguments filled in. Throws
+/// With `first_k`, the timeouts and the host's settings and arguments filled in. Throws
 /// InputError for an argument that the core lacks.
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core);
 

@@ -51,6 +51,7 @@ Node::Node(const Shared& shared, const ClusterOptions& options, const CoreDesign
       has_one_port_for_all_(shared.progress.answers() == Answers::kEveryReplica &&
                             design.traits().has(Port::kOutput) !=
                                 design.traits().has(Port::kRemoteUpdate)),
+      keeps_own_values_(has_one_port_for_all_),
       shared_(shared),
       scope_(shared.context, {}, id_),
       core_(design.instantiate(shared.session.context(), setup)),
@@ -58,7 +59,8 @@ Node::Node(const Shared& shared, const ClusterOptions& options, const CoreDesign
       stack_(&stack),
       clocks_(options.profile.clock, shared.reset_cycles, ratios_of(pins_)),
       host_(pins_.host, scope_, *options.progress_timeout),
-      next_arrival_(*options.first_k) {
+      next_arrival_(*options.first_k),
+      first_k_(*options.first_k) {
   if (const CoreState* state = core_->state()) clock_history_ = state->history_of(pins_.clk);
   if (keep_history_) kvstore_.keep_journal(id_);
   ports_.reserve(pins_.ports.size());
@@ -128,6 +130,12 @@ void Node::judge_leftovers(Cycle patience) {
   for (const Transactor& port : ports_) {
     if (const auto* outlet = std::get_if<Outlet>(&port)) outlet->require_whole_words(patience);
   }
+}
+
+void Node::take_over(Node& crashed, std::uint64_t replayed) {
+  kvstore_.take_over(crashed.kvstore_, std::exchange(crashed.offered_, {}));
+  keeps_own_values_ = true;
+  replayed_ = replayed;
 }
 
 CoreStatus Node::status() const {
@@ -208,10 +216,11 @@ inline Inlet* Node::idle_inlet(Port role) {
 inline void Node::fill_inlets() {
   if (Inlet* input =
           kvstore_.may_propose() && host_.has_started() ? idle_inlet(Port::kInput) : nullptr) {
-    if (const std::optional<Proposal> proposal = kvstore_.next_proposal()) {
-      input->send(proposal->pack().bytes);
+    offered_ = kvstore_.next_proposal();
+    if (offered_) {
+      input->send(offered_->pack().bytes);
       proposal_ready_at_ = scope_.now();
-      if (id_ == identity_) shared_.progress.on_offer(id_);
+      shared_.progress.on_offer(identity_);
     }
   }
   if (Inlet* status = stack_->has_status() ? idle_inlet(Port::kTxStatus) : nullptr)
@@ -240,7 +249,8 @@ inline bool Node::sample(Inlet& port) {
            .waited = proposes ? scope_.now() - proposal_ready_at_ : 0,
            .sidebands = sidebands_of(port.monitor())});
   if (proposes && shared_.progress.answers() == Answers::kNobody) kvstore_.release_proposal();
-  if (proposes && has_one_port_for_all_) own_values_.push(Proposal::unpack(port.word()).value);
+  if (proposes) offered_.reset();
+  if (proposes && keeps_own_values_) own_values_.push(Proposal::unpack(port.word()).value);
   return false;
 }
 
@@ -294,9 +304,10 @@ inline void Node::take_decision(Transfer transfer) {
     transfer.data = numbered_;
   }
   transfer.slow = pins_.status.decided_slowly.get() != 0;
+  transfer.view = pins_.status.view.get();
   Decision decision = Decision::unpack(transfer.data);
-  if (has_one_port_for_all_) [[unlikely]] {
-    transfer.is_own = !own_values_.empty() && own_values_.front() == decision.m;
+  if (keeps_own_values_) [[unlikely]] {
+    transfer.is_own = answers_a_proposal(transfer);
     if (*transfer.is_own) own_values_.pop();
   }
   publish(transfer);
@@ -306,7 +317,15 @@ inline void Node::take_decision(Transfer transfer) {
   // A kvstore that gets only some decisions would wait for ever for the rest, so number them by
   // arrival.
   if (shared_.progress.answers() != Answers::kEveryReplica) decision.k = arrival;
-  transfer.ends_round() ? kvstore_.take_output(decision) : kvstore_.take_remote_update(decision);
+  if (transfer.ends_round()) kvstore_.release_proposal();
+  kvstore_.take(decision, transfer.port == Port::kOutput);
+}
+
+bool Node::answers_a_proposal(const Transfer& transfer) const {
+  const Decision decision = Decision::unpack(transfer.data);
+  return (transfer.port == Port::kOutput || has_one_port_for_all_) &&
+         decision.k - first_k_ >= replayed_ && !own_values_.empty() &&
+         own_values_.front() == decision.m;
 }
 
 inline void Node::publish(const Transfer& transfer) {

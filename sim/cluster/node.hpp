@@ -43,6 +43,7 @@ class Node final : public Replica {
 
  private:
   friend class Cluster;
+  friend class CrashWatch;
 
   using Transactor = std::variant<Inlet, Outlet, AxiPort>;
   using PortSet = std::uint64_t;  // a bit for each of `ports_`
@@ -72,6 +73,11 @@ class Node final : public Replica {
   /// Whether the core offers a beat on any stream that has a role.
   [[nodiscard]] bool offers_a_beat() const;
   void judge_leftovers(Cycle patience);
+
+  /// Makes this a restarted core, which gives out the first `replayed` decisions again.
+  void take_over(Node& crashed, std::uint64_t replayed);
+  /// Whether the kvstore has proposals that the core has yet to take.
+  [[nodiscard]] bool has_proposals() const { return offered_ || kvstore_.proposals_left() > 0; }
 
   void set_reset(bool active) const;
   void settle_sample_in_reset();
@@ -121,6 +127,8 @@ class Node final : public Replica {
   [[nodiscard]] PortSet full_outlets() const;
   void take(const Outlet& port, const Beat<AnyWord>& word);
   void take_decision(Transfer transfer);
+  /// Whether the decision is for the oldest of `own_values_`.
+  [[nodiscard]] bool answers_a_proposal(const Transfer& transfer) const;
   void take_request(const Meta& request);
 
   void publish(const Transfer& transfer);
@@ -153,6 +161,7 @@ class Node final : public Replica {
   bool keep_history_;
   bool has_k_;
   bool has_one_port_for_all_;  // one port carries own decisions and those of others
+  bool keeps_own_values_;
   Shared shared_;
   Scope scope_;
   std::unique_ptr<Core> core_;
@@ -172,13 +181,17 @@ class Node final : public Replica {
   std::vector<Alarm> alarms_;
   Feed feed_;
 
+  std::optional<Proposal> offered_;  // and not yet taken
   Cycle proposal_ready_at_ = 0;
   Cycle last_handshake_ = 0;    // on any stream but status, which only trails a request
   Cycle last_write_ = 0;        // to memory
   std::uint32_t next_arrival_;  // the `k` of the next decision, going by their order of arrival
   std::vector<std::uint8_t> numbered_;
-  /// Undecided own values. Kept only if the port does not show whose proposal a decision is for.
+  /// Undecided own values. Kept only if the port does not show that a decision is for one of them:
+  /// if one port carries all, or if `output` may carry those of the core before a restart.
   Fifo<std::uint32_t> own_values_;
+  std::uint32_t first_k_;
+  std::uint64_t replayed_ = 0;
 
   Cycle quiet_cycles_ = kNever / 2;  // from a disturbance to the first look for a period
   Cycle look_at_ = kNever;

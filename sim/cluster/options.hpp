@@ -80,6 +80,9 @@ struct ClusterOptions {
   bool skip_idle = true;
   /// Whether to gather what Cluster::why_awake() needs.
   bool explain_wakefulness = false;
+
+  /// How long a proposal may wait while others are decided. The default follows the core's timers.
+  std::optional<Cycle> starvation_timeout;
 };
 
 }  // namespace ubft

@@ -40,6 +40,16 @@ class Timers {
                                             bool /*recovers*/) const {
     return 0;
   }
+
+  /// The longest that the first leader may pass over a proposal, while it decides others, before it
+  /// is replaced. 0 if the protocol does not say.
+  [[nodiscard]] virtual Cycle longest_wait(const ClusterOptions& /*options*/) const { return 0; }
+
+  /// How many decisions slow kvstores may add to that wait, besides those of the proposals that the
+  /// cores have taken.
+  [[nodiscard]] virtual std::uint64_t longest_backlog(const ClusterOptions& /*options*/) const {
+    return 0;
+  }
 };
 
 /// Internal.

@@ -43,6 +43,8 @@ Driver::Driver(Cluster& cluster, const Scenario& scenario)
   } else if (*scenario.run_for <= timeout) {
     cluster.context().skip("progress.timeout", "`run_for` ends within `progress_timeout`");
   }
+  if (*scenario.run_for <= *cluster.options().starvation_timeout)
+    cluster.context().skip("progress.starvation", "`run_for` ends within `starvation_timeout`");
 }
 
 bool Driver::advance() {
@@ -59,8 +61,11 @@ bool Driver::advance() {
 bool Driver::step() {
   Cluster& cluster = *cluster_;
   if (cluster.stopped() || interrupted()) return false;
-  if (!end_ && (awaits_done_ ? cluster.done() : cluster.settled()))
+  if (!is_set_time_ && cluster.recovers_from_a_crash()) {
+    end_.reset();  // the crash may have come in the quiet period
+  } else if (!end_ && (awaits_done_ ? cluster.done() : cluster.settled())) {
     end_ = cluster.now() + quiet_period_;
+  }
   if (const Cycle limit = end_.value_or(max_time_); cluster.now() < limit) {
     awaits_done_ && !end_ ? cluster.advance_towards_done(limit) : cluster.advance(limit);
     return true;

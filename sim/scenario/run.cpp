@@ -103,12 +103,24 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
     scope.fail("expect.decisions", "there were {} decisions, not {}", result.decisions,
                *expect.decisions);
   }
-  const std::optional<Cycle> p99 = cluster.statistics().latency(99);
-  if (expect.max_latency_p99 && !p99) {
-    scope.fail("expect.max_latency_p99", "no proposal was answered, so there is no latency");
-  } else if (expect.max_latency_p99 && p99 > expect.max_latency_p99) {
-    scope.fail("expect.max_latency_p99", "p99 is {} us, over {} us", clock.microseconds(*p99),
-               clock.microseconds(*expect.max_latency_p99));
+  const auto bound_latency = [&](Check check, Cycle most, unsigned percent, std::string_view name) {
+    const std::optional<Cycle> latency = cluster.statistics().latency(percent);
+    if (!latency) {
+      scope.fail(check, "no proposal was answered, so there is no latency");
+    } else if (*latency > most) {
+      scope.fail(check, "{} is {} us, over {} us", name, clock.microseconds(*latency),
+                 clock.microseconds(most));
+    }
+  };
+  if (expect.max_latency_p99)
+    bound_latency("expect.max_latency_p99", *expect.max_latency_p99, 99, "p99");
+  if (expect.max_latency)
+    bound_latency("expect.max_latency", *expect.max_latency, 100, "the longest latency");
+  if (expect.max_views && !cluster.shows_its_view()) {
+    scope.fail("expect.max_views", "the core has no status output for its view");
+  } else if (expect.max_views && result.views > *expect.max_views) {
+    scope.fail("expect.max_views", "a replica entered view {}, over {}", result.views,
+               *expect.max_views);
   }
   const auto has_decisions = [&](Check check) {
     if (result.decisions == 0) scope.fail(check, "there was no decision to measure");

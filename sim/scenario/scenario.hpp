@@ -18,6 +18,9 @@ struct Expectations {
   std::optional<std::uint64_t> max_slow_decisions;
   /// Expected final memory. A block without contents must be equal on all replicas.
   std::vector<MemoryBlock> memory;
+  std::optional<Cycle> max_latency;
+  /// The highest view that a correct replica may enter. The first view is 0.
+  std::optional<std::uint64_t> max_views;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.

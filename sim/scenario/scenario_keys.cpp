@@ -54,6 +54,13 @@ void load_keys(Keys& keys, Load& load, const ClusterOptions& cluster) {
   keys("in_flight", load.in_flight, as_integer(1, kMostInFlight));
   keys("group", load.group, as_word());
   keys("at", load.at, as_cycles(cluster.profile.clock));
+  keys("pattern", load.pattern, as_choice(kProposalPatternNames), Keys::kQuietIfZero);
+  keys.check([](const TomlTable& table) {
+    if (table.has("values") && table.has("pattern"))
+      table.refuse("pattern", "`pattern` says how values are drawn, so it needs `count`");
+  });
+  keys.refuse_if(chooses_the_group(load.pattern) && load.group != 0, "group",
+                 "this `pattern` chooses each proposal's group itself");
 }
 
 void burst_keys(Keys& keys, Burst& burst, const ClusterOptions& cluster) {
@@ -109,6 +116,8 @@ void expect_keys(Keys& keys, Expectations& expect, const ClusterOptions& cluster
   keys("order", expect.order, as_words());
   keys("decisions", expect.decisions, as_integer(0, kMostDecisions));
   keys("max_latency_p99", expect.max_latency_p99, as_cycles(cluster.profile.clock));
+  keys("max_latency", expect.max_latency, as_cycles(cluster.profile.clock));
+  keys("max_views", expect.max_views, as_word());
   keys("min_decisions_per_s", expect.min_decisions_per_s, as_number(0, 1e12));
   keys("max_slow_decisions", expect.max_slow_decisions, as_integer(0, kMostDecisions));
   keys.tables("memory", expect.memory, block_keys(BlockUse::kCompare, cluster.replicas, folder));
@@ -167,6 +176,7 @@ void scenario_keys(Keys& keys, Scenario& scenario, const std::filesystem::path& 
   keys("first_k", cluster.first_k, as_word());
   keys("max_time", scenario.max_time, as_length(clock));
   keys("progress_timeout", cluster.progress_timeout, as_length(clock));
+  keys("starvation_timeout", cluster.starvation_timeout, as_length(clock));
   keys("quiet_period", scenario.quiet_period, as_cycles(clock));
   keys("run_for", scenario.run_for, as_length(clock));
   keys.refuse_if(scenario.run_for.value_or(kNever) <= Cluster::kResetCycles, "run_for",

@@ -9,6 +9,7 @@ constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
 constexpr std::size_t kRequestsPerTurn = 24;
 constexpr std::size_t kRegisterBytes = 1024;
 constexpr std::size_t kWritesPerRetry = 400;  // for each replica
+constexpr std::uint64_t kProposalsPerSlot = 6;
 constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
 
 /// The one-way latency, with every delay that a fault may add.
@@ -18,6 +19,10 @@ Cycle hop_of(const ClusterOptions& options) {
   for (const NodeFault& fault : options.node_faults)
     hop += fault.needs_adversary() ? 0 : fault.delay;
   return options.profile.clock.cycles_in(hop);
+}
+
+Cycle signature_of(const ClusterOptions& options) {
+  return options.profile.clock.cycles_in(std::max(options.signer.sign, options.signer.verify));
 }
 
 /// The time that the stack and the link take for one short record and its ACK.
@@ -49,7 +54,7 @@ class UbftTimers final : public Timers {
     HostSettings core = options.core;
     const Clock clock = options.profile.clock;
     const Cycle hop = hop_of(options);
-    const Cycle signature = clock.cycles_in(std::max(options.signer.sign, options.signer.verify));
+    const Cycle signature = signature_of(options);
     // Enough signatures and turns on the registers for a view change and its first round.
     const Cycle steps = 10 * (static_cast<Cycle>(options.replicas) + 1);
     const auto fill = [](std::optional<std::uint64_t>& setting, std::uint64_t value) {
@@ -99,6 +104,21 @@ class UbftTimers final : public Timers {
     // Allow for f faulty leaders in a row and two more views, each with a longer timeout.
     const Cycle views = recovers ? static_cast<Cycle>(options.replicas) / 2 + 2 : 0;
     return kHopsPerRound * hop_of(options) + views * (views + 1) / 2 * *options.core.view_timeout;
+  }
+
+  /// The origin goes slow (R15), its signed request is sent and forwarded (R36), and the view's
+  /// timer runs for up to five quarters (R38). The rest is for signing, and for a slow round.
+  [[nodiscard]] Cycle longest_wait(const ClusterOptions& options) const override {
+    const HostSettings& core = options.core;
+    const Cycle steps = static_cast<Cycle>(options.replicas) + 1;
+    return *core.slow_path_timeout + 2 * *core.retry_period + 2 * *core.view_timeout +
+           steps * (4 * signature_of(options) + *core.cool_down) + kHopsPerRound * hop_of(options);
+  }
+
+  /// A tail of full slots may drain before each of the two timers runs, before the view is left,
+  /// and before the proposal's own slot.
+  [[nodiscard]] std::uint64_t longest_backlog(const ClusterOptions& options) const override {
+    return 4 * *options.core.tail * kProposalsPerSlot;
   }
 };
 

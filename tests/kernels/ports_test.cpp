@@ -238,6 +238,11 @@ TEST_F(Oddities, ASetTimeIsNotSaidToHaveCheckedProgress) {
 
 TEST_F(Oddities, ALatencyThatWasNeverMeasuredMeetsNoExpectation) {
   EXPECT_EQ(fired(run("expect.max_latency_p99 = '1s'").failures), Names{"expect.max_latency_p99"});
+  EXPECT_EQ(fired(run("expect.max_latency = '1s'").failures), Names{"expect.max_latency"});
+}
+
+TEST_F(Oddities, AViewThatIsNotShownMeetsNoExpectation) {
+  EXPECT_EQ(fired(run("expect.max_views = 9").failures), Names{"expect.max_views"});
 }
 
 TEST_F(Oddities, WithoutKWhatIsAboveMIsReserved) {

@@ -191,6 +191,7 @@ TEST(PlantedFaults, CoverEveryCheckOfRequestsAndDecisions) {
   // These are judged in the network, so tests/models/real_stack_test.cpp plants them.
   Names planted{"roce.read_behind_write", "roce.write_behind_read", "roce.read_during_writes",
                 "roce.lost_reads"};
+  planted.insert("consensus.durable");  // in checks/durability_test.cpp
   for (const auto& fault : kRequestFaults) planted.insert(fault.check);
   for (const auto& fault : kDecisionFaults) planted.insert(fault.check);
   EXPECT_EQ(planted, checks_in({"meta.", "data.", "roce.", "decision.", "consensus."}));

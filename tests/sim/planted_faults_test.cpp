@@ -59,11 +59,27 @@ const std::vector<PlantedInRun> kFaults{
    "expect.max_slow_decisions = 1\nfault = [{kind = 'crash', replica = 2}]"},
   {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",
    "progress_timeout = 3000\nstall = [{port = 'input', probability = 1}]"},
+  {"ABusyLeaderCensors", "progress.starvation", "replica 1, output: its oldest proposal",
+   R"(starvation_timeout = '10us'
+      core.tail = 8
+      fault = [{kind = 'censor', replica = 0, origins = [1]}]
+      propose = [{replica = 1, values = [9]}]
+      [[load]]
+      replica = 0
+      count = 5000
+      in_flight = 64)"},
   {"TimeRunsOut", "progress.max_time", "given out 1, 1, 1", "max_time = '12us'"},
   {"TheOrderDiffers", "expect.order", "decision 1 is 8, not 9", "expect.order = [7, 9]"},
   {"TheOrderIsShort", "expect.order", "`order` has 1", "expect.order = [7]"},
   {"TheCountDiffers", "expect.decisions", "2 decisions, not 3", "expect.decisions = 3"},
   {"LatencyIsTooHigh", "expect.max_latency_p99", "over 8 us", "expect.max_latency_p99 = '8us'"},
+  {"OneLatencyIsTooHigh", "expect.max_latency", "over 8 us", "expect.max_latency = '8us'"},
+  {"TheLeaderIsReplaced", "expect.max_views", "entered view 1, over 0",
+   R"(expect.max_views = 0
+      signer = {sign = '200ns', verify = '400ns'}
+      core = {slow_path_timeout = '10us', retry_period = '20us', view_timeout = '100us'}
+      fault = [{kind = 'crash', replica = 0}]
+      propose = [{replica = 1, values = [9]}])"},
   {"ThroughputIsTooLow", "expect.min_decisions_per_s", "under 1000000", "expect.min_decisions_per_s = 1e6"},
   {"MemoryDiffers", "expect.memory", "byte 4 of the block, at 0x2000004, is 0x00 here, but 0x09 in `words`",
    "expect.memory = [{address = 0x200_0000, words = [0, 9]}]"},

@@ -1,0 +1,102 @@
+#include "sim/cluster/crash_watch.hpp"
+
+#include <algorithm>
+
+#include "sim/cluster/skipped_checks.hpp"
+
+namespace ubft {
+
+CrashWatch::CrashWatch(Context& context, const ClusterOptions& options, const FaultPlan& plan,
+                       std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers)
+    : context_(&context),
+      plan_(&plan),
+      cores_(cores),
+      checkers_(checkers),
+      faulty_(Faulty::under(options.node_faults)),
+      durability_(context, options.replicas, *options.first_k) {
+  for (int replica = 0; replica < options.replicas; ++replica) latest_.push_back(&core_at(replica));
+  judged_ = faulty_.replicas & ~faulty_.liars;
+  if (checkers.consensus == nullptr || !Scope(context).judges("consensus.durable")) {
+    judged_ &= ~faulty_.restarted;
+    return;
+  }
+  if (judged_ == 0) return;
+  checkers.consensus->on_agreed([this](std::uint32_t value) { durability_.on_agreed(value); });
+  for (Node* core : latest_) {
+    if (has_bit(judged_, core->id_)) core->feed_.subscribe(durability_);
+  }
+  // With too many faulty nodes, no protocol need make progress.
+  if (faulty_.too_many_replicas(options.replicas) || faulty_.too_many_memory_nodes()) return;
+  rejoining_ = judged_ & faulty_.restarted;
+  awaits_decisions_ = !waives(options, "progress.timeout") && !waives(options, "consensus.durable");
+}
+
+Node& CrashWatch::core_at(int node) const {
+  const int memory_nodes = plan_->nodes - plan_->replicas;
+  return *cores_[static_cast<std::size_t>(node < plan_->replicas ? node : node - memory_nodes)];
+}
+
+bool CrashWatch::is_restart(const Node& core) const {
+  return std::ranges::count(plan_->restarts, core.id_, &FaultPlan::Restart::node) > 0;
+}
+
+void CrashWatch::follow(std::uint32_t halted) {
+  halted_ = halted;
+  for (int replica = 0; replica < plan_->replicas && awaits_decisions_; ++replica) {
+    if (has_bit(judged_, replica) && has_bit(halted, latest_core_of(replica).id_))
+      checkers_.progress.await(durability_.reach(replica));
+  }
+  for (const FaultPlan::Restart& it : plan_->restarts) {
+    if (!has_bit(halted | restarted_, it.node)) restart(it.replica, core_at(it.node));
+  }
+}
+
+void CrashWatch::restart(int replica, Node& core) {
+  restarted_ |= 1U << core.id_;
+  core.take_over(latest_core_of(replica), std::ranges::max(checkers_.progress.given()));
+  latest_[static_cast<std::size_t>(replica)] = &core;
+  if (!has_bit(judged_, replica)) return;
+  core.feed_.subscribe(*this);
+  durability_.restart(replica);
+  if (has_bit(rejoining_, replica)) checkers_.progress.rejoin(replica);
+}
+
+void CrashWatch::on_transfer(const Transfer& transfer) {
+  Transfer as_replica = transfer;
+  as_replica.replica = core_at(transfer.replica).identity_;
+  for (Observer* checker : std::initializer_list<Observer*>{
+           checkers_.consensus, &durability_, &checkers_.progress, &checkers_.starvation}) {
+    if (checker->watches(transfer.port)) checker->on_transfer(as_replica);
+  }
+}
+
+void CrashWatch::on_left_behind(const Node& core) {
+  if (!has_bit(restarted_, core.id_) || !has_bit(rejoining_, core.identity_)) return;
+  if (!core.own_values_.empty()) {
+    Scope(*context_, {}, core.identity_, Scope::kEvenIfFaulty)
+        .fail("progress.left_behind",
+              "it has stopped, and has not answered {} proposals that it took after its restart",
+              core.own_values_.size());
+  }
+  rejoining_ &= ~(1U << core.identity_);
+  checkers_.progress.excuse(core.identity_);
+}
+
+bool CrashWatch::keeps_the_run_going() const {
+  const auto has_proposals = [&](const FaultPlan::Restart& it) {
+    return has_bit(rejoining_ & halted_, it.replica) && it.at.time() != kNever &&
+           (latest_core_of(it.replica).has_proposals() || core_at(it.node).has_proposals());
+  };
+  return checkers_.progress.owed_after_a_crash() ||
+         std::ranges::any_of(plan_->restarts, has_proposals);
+}
+
+void CrashWatch::finish(bool is_cut_off) {
+  durability_.finish(checkers_.progress.overdue());
+  for (int replica = 0; replica < plan_->replicas && !is_cut_off; ++replica) {
+    // The run does not wait for a restarted core, so a port of its may only be stalled.
+    if (!latest_core_of(replica).offers_a_beat()) durability_.close(replica);
+  }
+}
+
+}  // namespace ubft

@@ -1,0 +1,127 @@
+// Whole runs with a crash. The narrow kernel's leader answers before any follower has the value,
+// its followers take no proposals, and none of them knows of restarts.
+#include <gmock/gmock.h>
+
+#include "sim/kernel/intercepted_design.hpp"
+#include "tests/sim/faults/quick.hpp"
+#include "tests/support/failures.hpp"
+#include "tests/support/shell.hpp"
+
+namespace ubft {
+namespace {
+
+using testing::HasSubstr;
+
+class Crashes : public Shell {
+ protected:
+  Outcome run_narrow(const std::string& text) {
+    create("run.toml", "progress_timeout = '50us'\n" + text);
+    return run("narrow-sim run run.toml --log run.jsonl");
+  }
+};
+
+constexpr const char* kAnsweredThenLost = R"(
+    load = [{replica = 0, count = 20}]
+    fault = [{kind = "loss", probability = 1.0, from = 0, until = "2us"},
+             {kind = "crash", replica = 0, at = "1us"}]
+    )";
+
+TEST_F(Crashes, AnAnswerThatIsLostFailsAndItsLogReplays) {
+  const Outcome outcome = run_narrow(kAnsweredThenLost);
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.out, testing::ContainsRegex(
+                               "consensus.durable at cycle [0-9]+, replica 0, output: k=0 has "
+                               "m=[0-9]+ here, but the correct replicas stopped after 0"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("progress.timeout at")));
+  EXPECT_THAT(run("narrow-sim replay run.jsonl").out, HasSubstr("consensus.durable"));
+}
+
+TEST_F(Crashes, ARunThatNeedNotMakeProgressLosesNoAnswer) {
+  for (const char* check : {"consensus.durable", "progress.timeout"}) {
+    const std::string waiver = fmt::format("waive = [{{check = '{}', reason = 'a toy'}}]", check);
+    EXPECT_EQ(run_narrow(kAnsweredThenLost + waiver).code, 0);
+  }
+}
+
+TEST_F(Crashes, TheRunWaitsForAnAnswerThatIsOnlyLate) {
+  const Outcome outcome = run_narrow(R"(
+      quiet_period = "2us"
+      load = [{replica = 0, values = [7, 8]}]
+      stall = [{port = "remoteUpdate", probability = 1, until = "30us"}]
+      fault = [{kind = "crash", replica = 0, at = "1.9us"}]
+      expect.order = [7, 8])");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
+TEST_F(Crashes, ARestartedCoreGoesOnWithTheLoadAndTheRunWaitsForIt) {
+  const Outcome outcome = run_narrow(R"(
+      load = [{replica = 0, values = [7, 8, 9]}]
+      propose = [{replica = 0, values = [10], at = "90us"}]
+      stall = [{port = "input", probability = 1, until = "2us"}]
+      fault = [{kind = "crash", replica = 0, at = "1us", until = "40us"}]
+      expect.order = [7, 8, 9, 10])");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+  EXPECT_EQ(run("narrow-sim replay run.jsonl").code, 0);
+}
+
+TEST_F(Crashes, ARestartedCoreThatForgetsWhatWasDecidedFails) {
+  EXPECT_THAT(
+      run_narrow(R"(
+      load = [{replica = 0, values = [7]}, {replica = 0, values = [8], at = "9us"}]
+      fault = [{kind = "crash", replica = 0, at = "5us", until = "8us"}])")
+          .out,
+      HasSubstr("k=0 has m=8 here after the restart, but the correct replicas decided m=7"));
+}
+
+TEST_F(Crashes, AnOldDecisionDoesNotAnswerANewProposalOfItsValue) {
+  EXPECT_THAT(run_narrow(R"(
+      load = [{replica = 0, values = [7]}, {replica = 0, values = [7], at = "9us"}]
+      fault = [{kind = "crash", replica = 0, at = "5us", until = "8us"}])")
+                  .out,
+              HasSubstr("given out 1 (since its restart, with 1 proposals waiting), 1, 1"));
+}
+
+TEST_F(Crashes, ARestartedCoreMustTakeWhatItIsOffered) {
+  EXPECT_THAT(run_narrow(R"(
+      load = [{replica = 1, count = 1}]
+      fault = [{kind = "crash", replica = 1, at = "1us", until = "2us"}])")
+                  .out,
+              HasSubstr("given out 0, 0 (since its restart, with 1 proposals waiting), 0"));
+}
+
+TEST_F(Crashes, AReplicaWithATwinIsHeldToNothing) {
+  const Outcome outcome = run_narrow(R"(
+      load = [{replica = 0, count = 20}]
+      fault = [{kind = "loss", probability = 1.0, from = 0, until = "2us"},
+               {kind = "crash", replica = 0, at = "1us"},
+               {kind = "twin", replica = 0, copy_reaches = [1], at = "1s"}])");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
+/// Replica 2 restarts and then says that it is left behind. Its core never sees its one proposal.
+Names fired_when_left_behind(bool takes_the_proposal) {
+  const Core* first = nullptr;
+  int edges = 0;
+  const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
+    if (replica != 2) return core.eval();
+    if (first == nullptr) first = &core;
+    const auto& input = pins[Port::kInput].stream;
+    const Wire valid = std::exchange(*input.valid, 0);
+    core.eval();
+    *input.valid = valid;
+    *input.ready = &core != first && takes_the_proposal ? 1 : 0;
+    if (&core != first) pins.status.left_behind.set(++edges > 500 ? 1 : 0);
+  });
+  const Scenario scenario = quick(R"(
+      load = [{replica = 2, count = 1}]
+      fault = [{kind = "crash", replica = 2, at = "1us", until = "2us"}])");
+  return fired(run(scenario, {}, design).failures);
+}
+
+TEST(Restarts, ACoreThatIsLeftBehindMayRefuseProposalsButNotLoseThem) {
+  EXPECT_EQ(fired_when_left_behind(false), Names{});
+  EXPECT_EQ(fired_when_left_behind(true), Names{"progress.left_behind"});
+}
+
+}  // namespace
+}  // namespace ubft
