@@ -40,7 +40,7 @@ ubft_library(ubft_cluster
       checkers/progress_checker.cpp checkers/request_checker.cpp checkers/starvation_checker.cpp
       cluster/crash_watch.cpp cluster/healing.cpp
       kernel/adversary.cpp kernel/core_state.cpp kernel/described_design.cpp
-      kernel/request_tracker.cpp
+      kernel/lie_ledger.cpp kernel/request_tracker.cpp
       record/channels.cpp record/digest.cpp record/statistics.cpp record/waves.cpp
       cluster/clocks.cpp cluster/cluster.cpp cluster/host.cpp cluster/node.cpp
       cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp
@@ -55,8 +55,8 @@ ubft_library(ubft_scenario
   HOT ../models/io/json_writer.cpp record/capture.cpp record/log.cpp record/transaction.cpp
       report/port_activity.cpp report/round_recorder.cpp report/timeline.cpp
       scenario/driver.cpp scenario/final_memory.cpp debug/history.cpp debug/investigator.cpp
-      ubft/forger.cpp ubft/line.cpp ubft/slow_path_watch.cpp ubft/ubft_adversary.cpp
-      ubft/ubft_diagnostician.cpp
+      ubft/editor.cpp ubft/forger.cpp ubft/letter.cpp ubft/line.cpp ubft/notary.cpp
+      ubft/slow_path_watch.cpp ubft/ubft_adversary.cpp ubft/ubft_diagnostician.cpp
   COLD ../models/io/markup.cpp  # here, so that nlohmann-json is compiled once
        report/sequence_chart.cpp
        scenario/block_keys.cpp scenario/fault_keys.cpp scenario/key_formats.cpp scenario/keys.cpp
@@ -82,7 +82,7 @@ ubft_library(ubft_tools
        regress/search_summary.cpp regress/workers.cpp
        fuzz/corpus_folder.cpp fuzz/draft.cpp fuzz/draw_events.cpp fuzz/draw_faults.cpp
        fuzz/draw_setting.cpp fuzz/draw_traffic.cpp fuzz/fairness.cpp fuzz/generator.cpp
-       fuzz/mutator.cpp fuzz/search.cpp fuzz/search_space.cpp
+       fuzz/lies.cpp fuzz/mutator.cpp fuzz/search.cpp fuzz/search_space.cpp
        fuzz/scenario_tree.cpp fuzz/shrinker.cpp
   PUBLIC ubft_csv ubft_scenario
   PRIVATE ${json} PkgConfig::ubft_xxhash pugixml::pugixml simdjson::simdjson

@@ -37,6 +37,16 @@ void corrupt(const LinkFault& /*fault*/, Random& random, Fate& fate) {
 
 void tear(const LinkFault& fault, Random& /*random*/, Fate& fate) { fate.tear = fault.delay; }
 
+void keep_back(const LinkFault& fault, Random& /*random*/, Fate& fate) {
+  if (fault.delay > 0) {
+    fate.delay += fault.delay;
+  } else if (const Picoseconds end = fault.span().end.time(); end != kNever) {
+    fate.not_before = std::max(fate.not_before, end);
+  } else {
+    fate.lost = true;
+  }
+}
+
 void crash(const NodeFault& fault, int node, FaultPlan& plan) {
   if (!fault.restarts()) return halt(fault, node, plan);
   stand_still(plan, node, {fault.span().start}, fault.effect);
@@ -74,6 +84,14 @@ void tear_arrivals(const NodeFault& fault, int node, FaultPlan& plan) {
 
 void delay_arrivals(const NodeFault& fault, int node, FaultPlan& plan) {
   plan.links.push_back(on_arrivals(LinkFault::Kind::kDelay, fault, node));
+}
+
+void withhold(const NodeFault& fault, int node, FaultPlan& plan) {
+  for (int reader = 0; reader < plan.replicas; ++reader) {
+    if (!has_bit(fault.peers, reader)) continue;
+    plan.links.push_back(on_arrivals(LinkFault::Kind::kWithhold, fault, reader));
+    plan.links.back().from = node;
+  }
 }
 
 }  // namespace ubft::faults

@@ -15,11 +15,12 @@ bool LinkFault::covers(int sender, int receiver) const {
 
 namespace faults {
 
-Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, Picoseconds now,
-               Random& random) {
+Fate draw_fate(std::span<const LinkFault> faults, int sender, int receiver, bool answers_a_read,
+               Picoseconds now, Random& random) {
   Fate fate;
   for (const LinkFault& fault : faults) {
     if (!fault.span().holds(now) || !fault.covers(sender, receiver)) continue;
+    if (fault.kind == LinkFault::Kind::kWithhold && !answers_a_read) continue;
     const LinkRow& row = row_of(fault.kind);
     if (row.keys.needs("probability") && !random.chance(fault.probability)) continue;
     fault.effect.note();

@@ -16,7 +16,9 @@ enum class LinkFaultKind {
   kPartition,
   kDelay,
   kCorruption,
-  kTear,  // internal: what a node's `torn` fault does to the packets that reach it
+  // These are internal.
+  kTear,      // what a node's `torn` fault does to the packets that reach it
+  kWithhold,  // what its `withhold` fault does to its responses to reads
 };
 
 enum class NodeFaultKind {
@@ -35,6 +37,7 @@ enum class NodeFaultKind {
   kScribble,
   kTrespass,
   kCensor,
+  kWithhold,
 };
 
 class Random;
@@ -57,7 +60,7 @@ enum class Class {
 /// The keys of a [[fault]] table, besides `kind`, `at` and `until`.
 struct Keys {
   std::array<std::string_view, 2> required;
-  std::array<std::string_view, 5> optional;
+  std::array<std::string_view, 6> optional;
 
   [[nodiscard]] constexpr bool needs(std::string_view key) const { return has(required, key); }
   [[nodiscard]] constexpr bool takes(std::string_view key) const {
@@ -77,11 +80,11 @@ inline constexpr std::array<std::string_view, 3> kPeerKeys{"towards", "copy_reac
 
 /// Applies a link fault to one packet.
 using LinkEffect = void(const LinkFault& fault, Random& random, Fate& fate);
-LinkEffect lose, delay, corrupt, tear;
+LinkEffect lose, delay, corrupt, tear, keep_back;
 
 /// Applies a node fault to the node's clock and links. `node` numbers the memory nodes too.
 using NodeEffect = void(const NodeFault& fault, int node, FaultPlan& plan);
-NodeEffect crash, halt, mute, twin, tear_arrivals, delay_arrivals;
+NodeEffect crash, halt, mute, twin, tear_arrivals, delay_arrivals, withhold;
 
 struct LinkRow {
   LinkFaultKind kind;
@@ -113,6 +116,7 @@ inline constexpr auto kLinkRows = [] {
     {kDelay,      "delay",      {{}, {"delay", "jitter", "replica", "from", "to"}},    delay},
     {kCorruption, "corruption", {{"probability"}, {"replica", "from", "to"}},          corrupt},
     {kTear,       "",           {{"probability"}, {}},                                 tear},
+    {kWithhold,   "",           {{"probability"}, {}},                                 keep_back},
   });
 }();
 
@@ -129,12 +133,15 @@ inline constexpr auto kNodeRows = [] {
     {kDrop,     "drop",     kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
     {kHold,     "hold",     kLie,       {{"delay"}, {"towards", "probability", "message"}},             nullptr,        {1, 0}},
     {kReplay,   "replay",   kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
-    {kAlter,    "alter",    kLie,       {{}, {"towards", "probability", "message", "field", "change"}}, nullptr,        {3, 0}},
-    {kForge,    "forge",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
+    {kAlter,    "alter",    kLie,       {{}, {"towards", "probability", "message", "field", "change",
+                                              "edit"}},                                                 nullptr,        {3, 0}},
+    {kForge,    "forge",    kLie,       {{}, {"towards", "probability", "message", "edit", "every",
+                                              "times"}},                                                nullptr,        {4, 0}},
     {kFlood,    "flood",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
     {kScribble, "scribble", kLie,       {{}, {"probability"}},                                          nullptr,        {1, 0}},
     {kTrespass, "trespass", kLie,       {{}, {"towards"}},                                              nullptr,        {1, 0}},
     {kCensor,   "censor",   kLie,       {{"origins"}, {}},                                              nullptr,        {1, 0}},
+    {kWithhold, "withhold", kAbsence,   {{}, {"memory_node", "towards", "probability", "delay"}},       withhold,       {1, 0}},
   });
 }();
 // clang-format on

@@ -14,7 +14,7 @@ namespace ubft {
 struct LinkFault {
   using Kind = LinkFaultKind;
   static constexpr auto kKindNames =
-      faults::names_in<faults::kLinkRows.size() - 1>(faults::kLinkRows);
+      faults::names_in<faults::kLinkRows.size() - 2>(faults::kLinkRows);
 
   Kind kind = Kind::kLoss;
   double probability = 1;     // per packet, of loss, corruption or a tear

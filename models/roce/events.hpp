@@ -17,6 +17,7 @@ struct RdmaEvent {
   std::uint64_t raddr = 0;
   std::uint32_t len = 0;
   std::string_view dropped_because;  // empty if it landed
+  bool refused = false;              // it reached the responder, which does not open that memory
 };
 
 struct NetworkCounters {

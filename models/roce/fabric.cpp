@@ -33,7 +33,7 @@ void Fabric::publish(int requester, int responder, const Meta& request, std::uin
   }
   for (const auto& listener : listeners) {
     listener({now, requester, identity_of(responder), request.op, request.raddr, request.len,
-              cause_of(status)});
+              cause_of(status), status == Status::kRemoteAccessError});
   }
 }
 

@@ -62,6 +62,12 @@ struct Packet {
   [[nodiscard]] bool is_ack() const {
     return opcode == Opcode::kAcknowledge && syndrome == Syndrome::kAck;
   }
+  [[nodiscard]] bool answers_a_read() const {
+    constexpr std::size_t kOpcodeAt = 28;  // in an IPv4 packet, behind the UDP header
+    const bool is_inside = opcode == Opcode::kOpaque && payload.size() > kOpcodeAt;
+    const Opcode code = is_inside ? Opcode{payload[kOpcodeAt]} : opcode;
+    return code >= Opcode::kResponseFirst && code <= Opcode::kResponseOnly;
+  }
   [[nodiscard]] bool has_reth() const {
     return opcode == Opcode::kWriteFirst || opcode == Opcode::kWriteOnly ||
            opcode == Opcode::kReadRequest;

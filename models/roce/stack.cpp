@@ -44,9 +44,10 @@ bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   egress_free_ = now + on_wire;
   packet.sender = node_;
 
-  const faults::Fate fate = fabric_->faults.empty()
-                                ? faults::Fate()
-                                : faults::draw_fate(fabric_->faults, node_, to, now, fates);
+  const faults::Fate fate =
+      fabric_->faults.empty()
+          ? faults::Fate()
+          : faults::draw_fate(fabric_->faults, node_, to, packet.answers_a_read(), now, fates);
   if (fabric_->tap) fabric_->tap({now, node_, to, packet, fate});
   ++fabric_->counters.packets;
   if (!fate.arrives()) {
@@ -65,7 +66,8 @@ bool RoceStack::transmit(roce::Packet& packet, int to, Random& fates) {
   if (receiver.ingress_free_ > egress_free_ + buffered)
     egress_free_ = receiver.ingress_free_ - buffered;
 
-  packet.lands_at = start + on_wire + fabric_->time_in_flight(packet) + fate.delay;
+  packet.lands_at =
+      std::max(start + on_wire + fabric_->time_in_flight(packet) + fate.delay, fate.not_before);
   packet.partly_landed = false;
   packet.tear = fate.tear;
   receiver.wake(packet.lands_at);

@@ -20,6 +20,7 @@
 #include "sim/cluster/skipped_checks.hpp"
 #include "sim/cluster/timers.hpp"
 #include "sim/cluster/trigger_watch.hpp"
+#include "sim/kernel/lie_ledger.hpp"
 #include "sim/record/digest.hpp"
 #include "sim/record/waves.hpp"
 
@@ -86,6 +87,7 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       network_(context_, profile_for(options, design.traits()), regions_of(options_, design),
                plan_->links, design.traits().queue_pairs_among(options.replicas), plan_->rewiring,
                options.stack),
+      ledger_(std::make_unique<LieLedger>(options_.node_faults, *plan_, context_, network_)),
       progress_(context_, options.replicas, *options_.progress_timeout,
                 answers_of(design.traits(), options_)),
       statistics_(options.replicas),
@@ -164,9 +166,9 @@ void Cluster::add_replica(int node) {
   CoreSetup setup =
       setup_of(options_, copy < 0 ? node : plan_->rewiring.copies[static_cast<std::size_t>(copy)]);
   setup.node = node;
-  Node& added = *replicas_.emplace_back(
-      std::make_unique<Node>(Node::Shared{context_, session_, progress_, *digest_, kResetCycles},
-                             options_, *design_, setup, network_.stack(node)));
+  Node& added = *replicas_.emplace_back(std::make_unique<Node>(
+      Node::Shared{context_, session_, progress_, *digest_, *ledger_, kResetCycles}, options_,
+      *design_, setup, network_.stack(node)));
   running_.push_back(&added);
   if (triggers_) triggers_->add_core(node, setup.replica);
   if (copy >= 0) context_.excuse(node);
@@ -237,6 +239,10 @@ std::uint64_t Cluster::view() const {
     if (is_correct(replica->id_)) highest = std::max(highest, replica->status().view);
   }
   return highest;
+}
+
+std::uint64_t Cluster::lies_arrived(std::size_t fault) const {
+  return ledger_->arrived(options_.node_faults.at(fault));
 }
 
 void Cluster::subscribe(Observer& observer) {

@@ -15,6 +15,7 @@ class Clocks;
 class ConsensusChecker;
 class CrashWatch;
 class Digest;
+class LieLedger;
 class Node;
 class RequestChecker;
 class TriggerWatch;
@@ -51,6 +52,9 @@ class Cluster {
   [[nodiscard]] std::uint64_t view() const;
   /// Internal. Whether the core has a status output for its view.
   [[nodiscard]] bool shows_its_view() const;
+
+  /// How many lies of `options().node_faults[fault]` have reached a correct replica.
+  [[nodiscard]] std::uint64_t lies_arrived(std::size_t fault) const;
 
   [[nodiscard]] RoceNetwork& network() { return network_; }
   [[nodiscard]] Context& context() { return context_; }
@@ -147,6 +151,7 @@ class Cluster {
   std::unique_ptr<TriggerWatch> triggers_;  // null if no fault has any
   std::unique_ptr<FaultPlan> plan_;
   RoceNetwork network_;
+  std::unique_ptr<LieLedger> ledger_;
   ProgressChecker progress_;
   /// One checker for the cluster, or one per replica if each gives out only its own proposals.
   std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;

@@ -76,15 +76,25 @@ Node::Node(const Shared& shared, const ClusterOptions& options, const CoreDesign
 
   if (!design.traits().has(Port::kSignerRequest)) return;
   signer_.emplace(options.signer, options.profile.clock, options.seed, identity_, options.replicas);
-  Arsenal arsenal{{},
-                  Scope(shared.context, "adversary", id_),
-                  options.profile.clock,
-                  &stack.memory(),
-                  &*signer_};
-  std::ranges::copy_if(options.node_faults, std::back_inserter(arsenal.faults),
-                       [&](const NodeFault& it) { return it.needs_adversary() && it.node == id_; });
-  for (const NodeFault& lie : arsenal.faults)
-    design.traits().require_message(lie.message, lie.field);
+  add_adversary(options, design, setup);
+}
+
+void Node::add_adversary(const ClusterOptions& options, const CoreDesign& design,
+                         const CoreSetup& setup) {
+  Arsenal arsenal{.scope = Scope(shared_.context, "adversary", id_),
+                  .clock = options.profile.clock,
+                  .memory = &stack_->memory(),
+                  .ledger = &shared_.ledger};
+  arsenal.signers.resize(static_cast<std::size_t>(options.replicas));
+  for (const NodeFault& fault : options.node_faults) {
+    if (!fault.lies()) continue;
+    arsenal.signers.at(static_cast<std::size_t>(fault.node)) = std::make_shared<Signer>(
+        options.signer, options.profile.clock, options.seed, fault.node, options.replicas);
+    if (!fault.needs_adversary() || fault.node != id_) continue;
+    for (const NodeFault::Edit& edit : fault.all_edits())
+      design.traits().require_edit(fault.message, edit);
+    arsenal.faults.push_back(&fault);
+  }
   if (!arsenal.faults.empty()) adversary_ = design.adversary(setup, arsenal);
 }
 

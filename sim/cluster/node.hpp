@@ -31,6 +31,7 @@ class Node final : public Replica {
     VerilatorSession& session;
     ProgressChecker& progress;
     Digest& digest;
+    LieLedger& ledger;
     Cycle reset_cycles;
   };
 
@@ -59,6 +60,8 @@ class Node final : public Replica {
     Cycle until = 0;   // at the latest
   };
 
+  void add_adversary(const ClusterOptions& options, const CoreDesign& design,
+                     const CoreSetup& setup);
   void attach(const CorePort& port, const ClusterOptions& options);
   [[nodiscard]] PortSet port_with(Port role) const {
     return by_role_[static_cast<std::size_t>(role)];

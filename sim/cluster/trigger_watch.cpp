@@ -16,7 +16,7 @@ TriggerWatch::TriggerWatch(ClusterOptions& options, const CoreDesign& design,
     Triggers& triggers = fault.triggers;
     triggers.span.reset();
     for (const std::optional<Trigger>& trigger : {triggers.on, triggers.heal_on}) {
-      if (trigger) design.traits().require_message(trigger->message, "");
+      if (trigger && !trigger->message.empty()) design.traits().require_message(trigger->message);
     }
     if (triggers.any()) timekeepers_.emplace_back(triggers, fault.at, fault.until);
   });

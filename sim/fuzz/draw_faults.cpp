@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/fuzz/draft.hpp"
+#include "sim/fuzz/lies.hpp"
 
 namespace ubft::fuzz {
 namespace {
@@ -31,29 +32,11 @@ NodeFault plain_fault(Draft& draft, const faults::NodeRow& row, int replica) {
   return fault;
 }
 
-void pick_message(Draft& draft, NodeFault& fault) {
-  const bool is_any = draft.random.chance(0.5);
-  const MessageKind& message = *draft.weighted<MessageKind>(
-      draft.core.messages, [&](const MessageKind& it) { return is_any ? 1 : it.weight; });
-  fault.message = message.name;
-  if (!faults::row_of(fault.kind).keys.takes("field") || !draft.random.chance(0.7)) return;
-  fault.field = !message.favoured_field.empty() && draft.random.chance(0.6)
-                    ? message.favoured_field
-                    : draft.any_in(message.fields);
-}
-
-NodeFault lie(Draft& draft, const faults::NodeRow& row, int replica) {
-  Random& random = draft.random;
+NodeFault bare_lie(Draft& draft, const faults::NodeRow& row, int replica) {
   NodeFault fault{.kind = row.kind, .node = replica, .at = draft.start()};
-  if (takes_peers(row) && (!row.keys.takes("towards") || random.chance(0.6)))
-    fault.peers = draft.some_peers_of(replica);
-  if (row.keys.takes("probability")) fault.probability = random.one_of({0.1, 0.5, 1.0, 1.0});
   if (row.keys.needs("delay")) fault.delay = draft.length();
-  if (row.keys.takes("change"))
-    fault.change = static_cast<NodeFault::Change>(random.below(NodeFault::kChangeNames.size()));
-  const bool floods = fault.kind == Kind::kFlood;
-  if (row.keys.takes("message") && !floods && random.chance(0.75)) pick_message(draft, fault);
-  if (random.chance(floods ? 0.8 : 0.25)) fault.until = fault.at + draft.length();
+  if (draft.random.chance(fault.kind == Kind::kFlood ? 0.8 : 0.25))
+    fault.until = fault.at + draft.length();
   return fault;
 }
 
@@ -72,15 +55,21 @@ void add_misdeed(Draft& draft, int replica) {
   const faults::NodeRow& row = any_kind(draft, [&](const faults::NodeRow& it) {
     return (it.of_class == faults::Class::kLie) == lies ? it.weight.faulty : 0;
   });
-  const NodeFault fault = lies ? lie(draft, row, replica) : plain_fault(draft, row, replica);
+  const NodeFault fault = lies ? bare_lie(draft, row, replica) : plain_fault(draft, row, replica);
   if (fault.restarts()) add_loads_around(draft, fault);
-  add_to(draft.cluster.node_faults, draft, fault, replica);
+  std::vector<NodeFault>& faults = draft.cluster.node_faults;
+  add_to(faults, draft, fault, replica);
+  if (!lies) return;
+  const std::vector<NodeFault> told =
+      draw_lie(faults.back(), draft.core, draft.cluster.replicas, draft.random);
+  faults.pop_back();
+  faults.insert(faults.end(), told.begin(), told.end());
 }
 
 void vary(Draft& draft, NodeFault& fault) {
   const faults::NodeRow& row = faults::row_of(fault.kind);
-  if (fault.needs_adversary() && draft.random.chance(0.5)) {
-    fault = lie(draft, row, fault.node);
+  if (fault.needs_adversary()) {
+    mutate_lie(fault, draft.core, draft.cluster.replicas, draft.random);
   } else if (takes_peers(row)) {
     fault.peers = draft.some_peers_of(fault.node);
   }

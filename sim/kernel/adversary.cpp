@@ -23,10 +23,16 @@ void Adversary::pair_up() {
   }
 }
 
+bool Adversary::is_backed_up(Cycle now) const {
+  constexpr std::size_t kMostWaiting = 64;
+  return outbox_.size() > kMostWaiting && std::next(outbox_.begin(), kMostWaiting)->first <= now;
+}
+
 void Adversary::step(Cycle now, RoceStack& stack) {
   on_cycle();
   if (has_room(now) || !stack.takes_request() || !stack.takes_data()) return;
-  const Request& request = outbox_.begin()->second;
+  auto& [request, lie] = outbox_.begin()->second;
+  if (!lie.faults.empty()) ledger_->expect(std::move(lie));
   stack.post(request.meta);
   for (std::size_t at = 0; at < request.data.size(); at += Payload::kBytes) {
     stack.post(Payload::unpack(Bytes(request.data).subspan(at)));

@@ -5,6 +5,7 @@
 
 #include "models/roce/events.hpp"
 #include "models/roce/stack.hpp"
+#include "sim/kernel/lie_ledger.hpp"
 
 namespace ubft {
 
@@ -17,7 +18,7 @@ class Adversary {
     std::vector<std::uint8_t> data;  // of a stream write, in whole beats
   };
 
-  Adversary() = default;
+  explicit Adversary(LieLedger& ledger) : ledger_(&ledger) {}
   Adversary(const Adversary&) = delete;
   Adversary& operator=(const Adversary&) = delete;
   virtual ~Adversary() = default;
@@ -41,14 +42,20 @@ class Adversary {
   virtual void on_request(Request request) = 0;
   virtual void on_cycle() = 0;
 
-  void send(Request request, Cycle at) { outbox_.emplace(at, std::move(request)); }
+  /// If the request is a lie, `lie` tells the ledger what to look out for.
+  void send(Request request, Cycle at, LieLedger::Write lie = {}) {
+    outbox_.emplace(at, std::pair(std::move(request), std::move(lie)));
+  }
+  /// Whether the stack has fallen behind, so that a request which nobody needs should wait.
+  [[nodiscard]] bool is_backed_up(Cycle now) const;
 
  private:
   void pair_up();
 
+  LieLedger* ledger_;
   Fifo<Meta> requests_;
   std::vector<std::uint8_t> data_;
-  std::multimap<Cycle, Request> outbox_;
+  std::multimap<Cycle, std::pair<Request, LieLedger::Write>> outbox_;
 };
 
 }  // namespace ubft

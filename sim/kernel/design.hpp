@@ -23,6 +23,7 @@ namespace ubft {
 class Adversary;
 class CoreState;
 class Diagnostician;
+class LieLedger;
 class Signer;
 class Timers;
 struct CorePins;
@@ -68,20 +69,30 @@ struct CoreSetup {
 
 /// What a Byzantine replica has to work with.
 struct Arsenal {
-  std::vector<NodeFault> faults;
+  std::vector<const NodeFault*> faults;  // among the cluster's options
   Scope scope;
   Clock clock;
   Memory* memory = nullptr;
-  Signer* signer = nullptr;  // holds only this replica's secret key
+  /// By replica. Liars share their keys, so only those of the other replicas are null.
+  std::vector<std::shared_ptr<Signer>> signers;
+  LieLedger* ledger = nullptr;
+};
+
+/// A field that a lie can edit.
+struct MessageField {
+  std::string_view name;
+  unsigned width = 0;
+  /// A message has the field once in each of so many batches, or of so many proposals of a batch.
+  unsigned batches = 1;
+  unsigned proposals = 1;
+  unsigned weight = 1;  // how often the fault search picks it
 };
 
 /// A message that a fault can name.
 struct MessageKind {
   std::string_view name;
-  std::vector<std::string_view> fields;  // the fields that an `alter` fault can change
-  /// How many extra tries the fault search gives this message, and which field it favours.
-  unsigned weight = 0;
-  std::string_view favoured_field;
+  std::vector<MessageField> fields;
+  unsigned weight = 1;  // how often the fault search picks it
 };
 
 /// The properties in which cores differ from each other.
@@ -113,8 +124,10 @@ struct CoreTraits {
   }
 
   [[nodiscard]] bool has_adversary() const { return !messages.empty(); }
-  /// Throws InputError if the core has no such message or field. An empty name matches any.
-  void require_message(std::string_view message, std::string_view field) const;
+  /// These throw InputError if the core has no such message, or the message no such field.
+  const MessageKind& require_message(std::string_view message) const;
+  /// An empty `message` or field matches any.
+  void require_edit(std::string_view message, const NodeFault::Edit& edit) const;
 
   [[nodiscard]] bool has(Port port) const { return !has_bit(lacks, static_cast<unsigned>(port)); }
   [[nodiscard]] bool has(std::string_view feature) const {

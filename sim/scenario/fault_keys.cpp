@@ -6,6 +6,7 @@ namespace ubft {
 namespace {
 
 constexpr std::uint64_t kLastMemoryNode = 2;
+constexpr std::size_t kMostEdits = 64;
 
 /// Passes on only the rows that one kind of fault takes.
 struct KeysOfKind {
@@ -62,12 +63,70 @@ void node_keys(Keys& keys, const KeysOfKind& own, NodeFault& fault, int replicas
   fault.node = memory_node.value_or(replica.value_or(0));
 }
 
-/// Names are not checked for a core without an adversary, since such a core skips the scenario.
-void check_message(const TomlTable& table, const NodeFault& fault) {
-  if (!fault.needs_adversary() || !linked_design().traits().has_adversary()) return;
+/// Null for a core without an adversary. Such a core skips the scenario, so names are not checked.
+const CoreTraits* core_with_messages() {
   const CoreTraits& core = linked_design().traits();
-  table.at("message", [&] { core.require_message(fault.message, ""); });
-  table.at("field", [&] { core.require_message(fault.message, fault.field); });
+  return core.has_adversary() ? &core : nullptr;
+}
+
+void check_edit(const TomlTable& table, const NodeFault& fault, const NodeFault::Edit& edit) {
+  if (const CoreTraits* core = core_with_messages())
+    table.at("field", [&] { core->require_edit(fault.message, edit); });
+}
+
+void check_peers(const TomlTable& table, std::string_view key, std::uint32_t peers,
+                 const NodeFault& fault) {
+  if (!table.has(key)) return;
+  if (fault.on_memory_node) {
+    if (peers == 0) table.refuse(key, fmt::format("`{}` must list some replicas", key));
+  } else if (peers == 0 || has_bit(peers, fault.node)) {
+    table.refuse(key, fmt::format("`{}` must list some of replica {}'s peers, and not itself", key,
+                                  fault.node));
+  }
+}
+
+void edit_keys(Keys& keys, NodeFault::Edit& edit, const NodeFault& fault, int replicas) {
+  keys("field", edit.field, as_text(), Keys::kQuietIfZero);
+  keys("batch", edit.batch, as_word(), Keys::kQuietIfZero);
+  keys("proposal", edit.proposal, as_word(), Keys::kQuietIfZero);
+  keys("to", edit.to, as_integer(0, INT64_MAX));
+  if (!keys.is_writing() || !edit.to)
+    keys("change", edit.change, as_choice(NodeFault::kChangeNames));
+  keys("towards", edit.peers, as_replicas(replicas));
+  if (!keys.is_writing() || edit.probability != 1)
+    keys("probability", edit.probability, as_number(0, 1));
+  keys.check([&](const TomlTable& table) {
+    if (edit.to && table.has("change"))
+      table.refuse("change", "an edit takes `to` or `change`, and not both");
+    check_peers(table, "towards", edit.peers, fault);
+    check_edit(table, fault, edit);
+  });
+}
+
+void lie_keys(Keys& keys, const KeysOfKind& own, NodeFault& fault, const ClusterOptions& cluster) {
+  own("message", fault.message, as_text(), Keys::kQuietIfZero);
+  keys.check([&](const TomlTable& table) {
+    if (const CoreTraits* core = fault.message.empty() ? nullptr : core_with_messages())
+      table.at("message", [&] { core->require_message(fault.message); });
+  });
+  if (fault.edits.empty()) {
+    own("field", fault.field, as_text(), Keys::kQuietIfZero);
+    own("change", fault.change, as_choice(NodeFault::kChangeNames));
+  }
+  own("every", fault.every, as_length(cluster.profile.clock));
+  own("times", fault.times, as_integer(1, UINT32_MAX));
+  if (!own.kind.takes("edit")) return;
+  keys.tables(
+      "edit", fault.edits,
+      [&](Keys& inner, NodeFault::Edit& edit) { edit_keys(inner, edit, fault, cluster.replicas); },
+      kMostEdits);
+  keys.check([&](const TomlTable& table) {
+    for (const std::string_view key : {"field", "change"}) {
+      if (table.has(key) && table.has("edit"))
+        table.refuse(key, fmt::format("a fault with `edit` gives `{}` in each edit", key));
+    }
+    check_edit(table, fault, {.field = fault.field});
+  });
 }
 
 void node_fault_keys(Keys& keys, NodeFault& fault, const ClusterOptions& cluster) {
@@ -77,19 +136,15 @@ void node_fault_keys(Keys& keys, NodeFault& fault, const ClusterOptions& cluster
   node_keys(keys, own, fault, cluster.replicas);
   for (const std::string_view key : faults::kPeerKeys) {
     own(key, fault.peers, as_replicas(cluster.replicas));
-    keys.check([&](const TomlTable& table) {
-      if (!table.has(key) || (fault.peers != 0 && !has_bit(fault.peers, fault.node))) return;
-      table.refuse(key, fmt::format("`{}` must list some of replica {}'s peers, and not itself",
-                                    key, fault.node));
-    });
+    keys.check([&](const TomlTable& table) { check_peers(table, key, fault.peers, fault); });
   }
   own("probability", fault.probability, as_number(0, 1));
-  own("message", fault.message, as_text(), Keys::kQuietIfZero);
-  own("field", fault.field, as_text(), Keys::kQuietIfZero);
-  keys.check([&](const TomlTable& table) { check_message(table, fault); });
-  own("change", fault.change, as_choice(NodeFault::kChangeNames));
+  lie_keys(keys, own, fault, cluster);
   own("delay", fault.delay, as_time(cluster.profile.clock));
   span_keys(keys, fault.at, fault.until, fault.triggers, cluster);
+  keys.refuse_if(
+      fault.kind == NodeFault::Kind::kWithhold && fault.delay == 0 && fault.triggers.heal_on,
+      "heal_on", "a `withhold` fault that heals on an event needs a `delay`");
 }
 
 void read_fault(const TomlTable& table, ClusterOptions& cluster) {

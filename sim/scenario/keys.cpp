@@ -44,7 +44,8 @@ void Keys::each_table(std::string_view name, std::size_t most,
 }
 
 void Keys::add_table(std::string_view name, const Rows& rows) {
-  if (is_writing()) tables_ += fmt::format("\n[[{}]]\n{}", path_of(name), write(rows));
+  if (is_writing())
+    tables_ += fmt::format("\n[[{}]]\n{}", path_of(name), write(rows, path_of(name)));
 }
 
 void Keys::by_hand(std::initializer_list<std::string_view> names,

@@ -22,6 +22,11 @@ struct WaivedCheck {
   std::uint64_t times_broken = 0;
 };
 
+struct LieCount {
+  NodeFault fault;
+  std::uint64_t arrived = 0;  // at a correct replica, as docs/faults.md defines it for each kind
+};
+
 /// The outcome of a scenario. All times are simulated, except `wall_s`.
 struct Result {
   static constexpr int kFormat = 1;
@@ -72,6 +77,9 @@ struct Result {
   Cycle skipped_cycles = 0;
   /// With ClusterOptions::explain_wakefulness, lines that say what kept each core awake.
   std::string why_awake;
+
+  /// An entry for each fault that lies.
+  std::vector<LieCount> lies;
 
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };

@@ -67,6 +67,12 @@ std::string to_json(const Scenario& scenario, const Result& result) {
                                {"idle", it.idle}});
     }
   }
+  for (const auto& [fault, arrived] : result.lies) {
+    json["lies"].push_back({{"kind", faults::row_of(fault.kind).name},
+                            {"replica", fault.node},
+                            {"message", fault.message.empty() ? Json() : Json(fault.message)},
+                            {"arrived", arrived}});
+  }
   if (!result.reached.empty()) json["reached"] = result.reached;
   if (!result.explanation.empty()) json["explanation"] = result.explanation;
   if (!result.bundle.empty()) json["bundle"] = result.bundle.string();

@@ -8,6 +8,7 @@
 #include "models/io/escape.hpp"
 #include "sim/scenario/result.hpp"
 #include "sim/scenario/scenario.hpp"
+#include "sim/scenario/warnings.hpp"
 
 namespace ubft {
 namespace {
@@ -99,6 +100,8 @@ std::string figures(const Result& result, Clock clock) {
   add("network",
       fmt::format("{} packets, {} lost, {} sent again; {} queue pair errors", network.packets,
                   network.lost, network.retransmitted, network.queue_pair_errors));
+  for (const auto& [fault, arrived] : result.lies)
+    add("lies", fmt::format("{} reached a correct replica from {}", arrived, name_of(fault)));
   add("checked", fmt::format("{} handshakes: {}", result.handshakes, what_was_checked(result)));
   for (const std::string& line : what_was_not_checked(result)) add("not checked", line);
   for (const auto& [waiver, times_broken] : result.waived) {

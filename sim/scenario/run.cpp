@@ -73,6 +73,10 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .skipped_cycles = cluster.skipped_cycles()};
   for_each_fault(cluster.options(),
                  [&](const auto& fault) { result.fault_spans.push_back(fault.span()); });
+  for (std::size_t index = 0; const NodeFault& fault : cluster.options().node_faults) {
+    if (fault.lies()) result.lies.push_back({fault, cluster.lies_arrived(index)});
+    ++index;
+  }
   if (options.explain_wakefulness) result.why_awake = cluster.why_awake();
   if (cluster.design().traits().can_be_done) {
     result.replicas_done = 0;
@@ -135,6 +139,11 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
       result.slow_decisions > *expect.max_slow_decisions) {
     scope.fail("expect.max_slow_decisions", "the slow path made {} decisions, over {}",
                result.slow_decisions, *expect.max_slow_decisions);
+  }
+  for (const auto& [fault, arrived] : result.lies) {
+    if (arrived >= expect.min_lies.value_or(0)) continue;
+    scope.fail("expect.min_lies", "{} lies from {} reached a correct replica, under {}", arrived,
+               name_of(fault), *expect.min_lies);
   }
   for (const MemoryBlock& block : expect.memory) expect_memory(cluster, block);
 }

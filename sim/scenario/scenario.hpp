@@ -21,6 +21,8 @@ struct Expectations {
   std::optional<Cycle> max_latency;
   /// The highest view that a correct replica may enter. The first view is 0.
   std::optional<std::uint64_t> max_views;
+  /// How many lies of each lying fault must reach a correct replica.
+  std::optional<std::uint64_t> min_lies;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.

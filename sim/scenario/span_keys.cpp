@@ -19,7 +19,8 @@ void check_event(const TomlTable& table) {
   // A core whose messages have no names skips the scenario.
   const CoreTraits& core = linked_design().traits();
   const std::string message = table.text("message").value_or("");
-  if (!core.messages.empty()) table.at("message", [&] { core.require_message(message, ""); });
+  if (!core.messages.empty() && !message.empty())
+    table.at("message", [&] { core.require_message(message); });
 }
 
 void event_keys(Keys& keys, Trigger& trigger, int replicas) {

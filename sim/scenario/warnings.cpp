@@ -9,11 +9,6 @@ std::string name_of(const LinkFault& fault) {
   return fmt::format("the `{}` fault", faults::row_of(fault.kind).name);
 }
 
-std::string name_of(const NodeFault& fault) {
-  return fmt::format("the `{}` fault of {} {}", faults::row_of(fault.kind).name,
-                     fault.on_memory_node ? "memory node" : "replica", fault.node);
-}
-
 std::string_view why_it_never_started(const Triggers& triggers, bool has_until) {
   if (!triggers.on) return "its `heal_on` event came before its start";
   const bool has_deadline = has_until || (triggers.heal_on && !triggers.heal_on->is_message());
@@ -21,6 +16,12 @@ std::string_view why_it_never_started(const Triggers& triggers, bool has_until) 
 }
 
 }  // namespace
+
+std::string name_of(const NodeFault& fault) {
+  return fmt::format("the `{}` fault of {} {}{}{}", faults::row_of(fault.kind).name,
+                     fault.on_memory_node ? "memory node" : "replica", fault.node,
+                     fault.message.empty() ? "" : " for ", fault.message);
+}
 
 void watch_effects(Scenario& scenario) {
   for (LinkFault& fault : scenario.cluster.faults) fault.effect.watch();
@@ -54,6 +55,10 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
             why_it_never_started(fault.triggers, fault.until != kNever));
     }
   });
+  for (const auto& [fault, arrived] : result.lies) {
+    if (arrived == 0 && fault.effect.was_seen())
+      warnings.push_back(fmt::format("no lie from {} reached a correct replica", name_of(fault)));
+  }
   for (std::size_t number = 0; const Stall& stall : options.stalls) {
     judge(stall.rule.effect, fmt::format("[[stall]] {}", ++number), stall.rule.at,
           "it held up no word");

@@ -87,24 +87,6 @@ std::uint64_t mailbox(int sender, Message message, int index) {
              kRecordBytes;
 }
 
-std::vector<Field> fields_of(Message message) {
-  switch (message) {
-    case Message::kRequest:
-    case Message::kRequestEcho:
-      return {kNumber, kSerial, value(0), group(0), kOrigin, kSize};
-    case Message::kLock:
-    case Message::kLocked:
-      return {kNumber, kSerial, value(0), group(0), kOrigin, kSize, kView};
-    case Message::kPromises:
-      return {kWillCertify, kWillCommit, kPromisesView, kMail,   kHeard,
-              kSlow,        kShipped,    kOrdered,      kSegment};
-    case Message::kBatches:  // bare batches, without a checksum and a number before them
-      return {{"serial", 0, 32}, {"value", 32, 32}};
-    default:
-      return {kHash, kLength, kRankView, kId, kModelView, kSubject, kPurpose, kSigners};
-  }
-}
-
 std::optional<Message> find_message(std::string_view name) {
   if (name.empty()) return {};
   return static_cast<Message>(

@@ -112,9 +112,6 @@ std::optional<Message> message_of(std::uint64_t address, Bytes first_line);
 /// Where a record lies in its receiver's memory.
 std::uint64_t mailbox(int sender, Message message, int index = 0);
 
-/// The fields that a Byzantine replica may change.
-std::vector<Field> fields_of(Message message);
-
 /// An empty name means "any" and gives nothing. Throws InputError for an unknown name.
 std::optional<Message> find_message(std::string_view name);
 

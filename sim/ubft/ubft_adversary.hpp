@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "sim/kernel/adversary.hpp"
+#include "sim/ubft/editor.hpp"
 #include "sim/ubft/forger.hpp"
 
 namespace ubft {
@@ -14,9 +16,16 @@ class UbftAdversary : public Adversary {
   void on_landed(const RdmaEvent& write) override;
 
  private:
+  using Culprits = std::vector<const NodeFault*>;  // the faults that make a letter a lie
+
   struct Misdeed {
-    NodeFault fault;
+    const NodeFault* fault;
     std::optional<line::Message> message;
+    std::vector<NodeFault::Edit> edits;
+    // For a fault that acts by itself, and not on the core's messages.
+    Cycle period = 0;
+    Cycle due_at = 0;
+    std::uint64_t times_left = 0;
   };
 
   void on_request(Request request) override;
@@ -24,35 +33,41 @@ class UbftAdversary : public Adversary {
 
   /// Joins the halves of a long record. For the first half, stores it and returns false.
   bool make_whole(Request& request);
+  Letter open(line::Message message, Request request, int peer);
+  void tamper(Letter letter, int peer);
+  bool replay(Letter& letter);
+
+  void act(const Misdeed& misdeed);
+  void forge(const Misdeed& misdeed, line::Message message, int node, Random dice);
+  void flood(const Misdeed& misdeed, int peer);
+  void spoil_log();
+  void trespass(const NodeFault& fault, int peer);
+
+  void post_to(int node, const Letter& letter, const Culprits& culprits, Cycle delay = 0);
+  /// Keeps the cells' numbers rising, whatever is added or left out.
+  void renumber(Letter& cell);
+  /// A peer looks at its mailbox only when our cell says so.
+  void announce_mail(int peer, const Culprits& culprits = {});
+
   [[nodiscard]] bool is_on(const Misdeed& misdeed) const;
   [[nodiscard]] bool forges_a_view() const;
-  void alter(Request& request, line::Message message, int peer, const NodeFault& fault);
-  void replay(Request& request, line::Message message);
-  void forge(const Misdeed& misdeed, int peer);
-  void flood(const Misdeed& misdeed, int peer);
-  void scribble();
-  void trespass(int peer);
-
-  /// Keeps the cells' numbers rising, and their `mail` moving, whatever is added or left out.
-  void post_to(int peer, Request request, line::Message message, Cycle delay = 0);
-  void write(int node, std::uint64_t address, std::vector<std::uint8_t> data,
-             line::Message message);
-  void announce_mail(int peer);
-  [[nodiscard]] const Request* earlier(line::Message message);
+  [[nodiscard]] const Letter* earlier(line::Message message);
   [[nodiscard]] line::Message any_message(const Misdeed& misdeed);
 
   CoreSetup setup_;
   Arsenal arsenal_;
   Random random_;
+  Notary notary_;
+  Editor editor_;
   Forger forger_;
   QueuePairNumbers queue_pairs_;
   std::vector<Misdeed> misdeeds_;
-  std::array<std::deque<Request>, line::kMessageNames.size()> history_;  // as the core sent them
-  std::vector<Request> last_cells_;                                      // by peer
-  std::multimap<Cycle, int> late_mail_;                                  // when, and for which peer
+  std::array<std::deque<Letter>, line::kMessageNames.size()> history_;  // as the core sent them
+  std::map<int, Letter::Data> batches_;      // by origin, the last that the core sent
+  std::multimap<Cycle, int> late_mail_;      // when, and for which peer
+  std::map<int, std::uint16_t> extra_mail_;  // by peer, the announcements that we have added
   Request first_half_;
   std::uint32_t cell_number_;
-  std::uint16_t extra_mail_ = 0;
 };
 
 }  // namespace ubft

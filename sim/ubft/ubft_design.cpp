@@ -4,24 +4,6 @@
 #include "sim/ubft/ubft_diagnostician.hpp"
 
 namespace ubft {
-namespace {
-
-std::vector<MessageKind> message_kinds() {
-  using enum line::Message;
-  std::vector<MessageKind> kinds;
-  for (const std::string_view name : line::kMessageNames) {
-    MessageKind& kind = kinds.emplace_back(MessageKind{name});
-    for (const Field& field : line::fields_of(*line::find_message(name)))
-      kind.fields.push_back(field.name);
-  }
-  // Give more tries to a leader's messages, and to messages that make other replicas act.
-  for (const line::Message message : {kLock, kLock, kPromises, kCertificate, kModel, kNewView})
-    ++kinds[static_cast<std::size_t>(message)].weight;
-  kinds[static_cast<std::size_t>(kLock)].favoured_field = "value";
-  return kinds;
-}
-
-}  // namespace
 
 UbftDesign::UbftDesign(std::string_view text, const std::filesystem::path& file,
                        std::vector<ModelMaker> makers, std::filesystem::path simulator,

@@ -55,6 +55,8 @@ const std::vector<PlantedInRun> kFaults{
   {"ACorrectReplicaLagsBesideAFaultyOne", "progress.timeout", "given out 2, 0, (faulty)",
    "progress_timeout = '50us'\nfault = [{kind = 'crash', replica = 2, at = '1ms'}]",
    [](CorePins& pins) { *pins[Port::kRemoteUpdate].stream.valid = 0; }},
+  {"ALieNeverArrives", "expect.min_lies", "0 lies from the `forge` fault of replica 2",
+   "expect.min_lies = 1\nfault = [{kind = 'forge', replica = 2, at = '1s'}]"},
   {"TheSlowPathDecides", "expect.max_slow_decisions", "made 2 decisions, over 1",
    "expect.max_slow_decisions = 1\nfault = [{kind = 'crash', replica = 2}]"},
   {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",

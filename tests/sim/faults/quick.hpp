@@ -7,7 +7,8 @@
 
 namespace ubft {
 
-/// That scenario, with a quick signer and short timers unless it sets its own.
+/// That scenario, with a quick signer and short timers unless it sets its own. Each of its lies
+/// must arrive.
 inline Scenario quick(const std::string& text) {
   Scenario scenario = Scenario::parse(R"(
       profile = "generic-100g"
@@ -16,6 +17,8 @@ inline Scenario quick(const std::string& text) {
       signer = {sign = "200ns", verify = "400ns", interval = 8, hash = 8}
       )" + text);
   scenario.cluster.keep_history = true;
+  if (std::ranges::any_of(scenario.cluster.node_faults, &NodeFault::lies))
+    scenario.expect.min_lies = scenario.expect.min_lies.value_or(1);
   HostSettings& core = scenario.cluster.core;
   const auto size = static_cast<Cycle>(scenario.cluster.replicas);
   core.slow_path_timeout = core.slow_path_timeout.value_or(2000);

@@ -142,6 +142,8 @@ TEST_P(EveryFault, ActsOnEventsAsItWouldAtTheirTimes) {
                   "heal_after = '3us'}}",
                   GetParam()),
       1);
+  if (scenario.expect.min_lies)
+    scenario.loads.push_back({.replica = 2, .count = 1});  // to lie about
   const auto [differences, on_events] = compare(scenario);
   EXPECT_EQ(differences, "");
   ASSERT_TRUE(on_events.passed()) << describe(on_events.failures);

@@ -1,0 +1,66 @@
+#include "sim/kernel/lie_ledger.hpp"
+
+#include <algorithm>
+
+namespace ubft {
+
+LieLedger::LieLedger(std::span<const NodeFault> faults, const FaultPlan& plan,
+                     const Context& context, RoceNetwork& network)
+    : context_(&context), network_(&network), replicas_(plan.replicas) {
+  int copy = plan.nodes;
+  for (const NodeFault& fault : faults) {
+    if (fault.kind == NodeFault::Kind::kTwin) twins_[copy] = &fault;
+    copy += Faulty::under({&fault, 1}).copies;
+  }
+  if (std::ranges::any_of(faults, &NodeFault::lies))
+    network.subscribe([this](const RdmaEvent& event) { on_ended(event); });
+}
+
+void LieLedger::expect(Write write) {
+  const Route route{write.faults.front()->node, write.receiver, write.address};
+  under_way_[route].push_back(std::move(write));
+}
+
+void LieLedger::omit(const Write& write) {
+  if (!receiver_holds(write)) credit(write);
+}
+
+void LieLedger::wrong(const NodeFault& fault, int victim) {
+  if (!context_->is_excused(victim)) ++arrived_[&fault];
+}
+
+std::uint64_t LieLedger::arrived(const NodeFault& fault) const {
+  const auto found = arrived_.find(&fault);
+  return found != arrived_.end() ? found->second : 0;
+}
+
+void LieLedger::on_ended(const RdmaEvent& event) {
+  if (event.op != Meta::kWrite) return;
+  const bool has_landed = event.dropped_because.empty();
+  const auto twin = twins_.find(event.requester);
+  if (twin != twins_.end() && has_landed && event.responder < replicas_)
+    wrong(*twin->second, event.responder);
+
+  const auto route = under_way_.find({event.requester, event.responder, event.raddr});
+  if (route == under_way_.end()) return;
+  // Writes on one route end in order, but honest ones may come between the lies.
+  std::deque<Write>& writes = route->second;
+  if (has_landed && !receiver_holds(writes.front())) return;
+  if (has_landed || event.refused) credit(writes.front());
+  writes.pop_front();
+  if (writes.empty()) under_way_.erase(route);
+}
+
+bool LieLedger::receiver_holds(const Write& write) const {
+  const Memory& memory = network_->stack(write.receiver).memory();
+  std::vector<std::uint8_t> held(write.bytes.size());
+  if (write.address + held.size() > memory.capacity()) return false;
+  memory.read(write.address, held);
+  return held == write.bytes;
+}
+
+void LieLedger::credit(const Write& write) {
+  for (const NodeFault* fault : write.faults) wrong(*fault, write.receiver);
+}
+
+}  // namespace ubft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "models/faults/plan.hpp"
+#include "models/roce/network.hpp"
+
+namespace ubft {
+
+/// Internal. Counts, for each fault, the lies that have reached a correct replica or a memory node.
+/// A liar only says what it has tried. The ledger judges by the receiver's stack and memory.
+class LieLedger {
+ public:
+  struct Write {
+    std::vector<const NodeFault*> faults;  // that make it a lie; all are of one replica
+    int receiver = 0;
+    std::uint64_t address = 0;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  /// All four must outlive the ledger.
+  LieLedger(std::span<const NodeFault> faults, const FaultPlan& plan, const Context& context,
+            RoceNetwork& network);
+  LieLedger(const LieLedger&) = delete;
+  LieLedger& operator=(const LieLedger&) = delete;
+
+  /// The write is leaving. It counts once its bytes land, or the receiver refuses them.
+  void expect(Write write);
+  /// The write will never leave. It counts if the receiver does not hold those bytes anyway.
+  void omit(const Write& write);
+  /// The liar has destroyed a write that `victim` made. It counts if the victim is correct.
+  void wrong(const NodeFault& fault, int victim);
+
+  [[nodiscard]] std::uint64_t arrived(const NodeFault& fault) const;
+
+ private:
+  using Route = std::tuple<int, int, std::uint64_t>;  // sender, receiver and address
+
+  void on_ended(const RdmaEvent& event);
+  [[nodiscard]] bool receiver_holds(const Write& write) const;
+  void credit(const Write& write);
+
+  const Context* context_;
+  RoceNetwork* network_;
+  int replicas_;
+  std::map<int, const NodeFault*> twins_;  // by the copy's node
+  std::map<Route, std::deque<Write>> under_way_;
+  std::map<const NodeFault*, std::uint64_t> arrived_;
+};
+
+}  // namespace ubft

@@ -1,0 +1,104 @@
+#include "sim/ubft/editor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ubft {
+namespace {
+
+using line::Message;
+
+constexpr unsigned kLineBits = 8 * line::kBytes;
+constexpr unsigned kProposalBits = batch::value(1).offset - batch::value(0).offset;
+
+auto& bytes_of(auto& letter, Editable::Layer layer) {
+  return layer == Editable::kBatch && letter.message == Message::kSignedRequest ? letter.batches
+                                                                                : letter.data;
+}
+
+}  // namespace
+
+bool Editor::apply(std::span<const Edit> edits, Letter& letter, int peer, const Letter* earlier) {
+  std::vector<Cut> cuts;
+  for (const Edit& edit : edits) {
+    if (has_bit(edit.peers, peer) && random_.chance(edit.probability))
+      cuts.push_back(locate(edit, letter));
+  }
+  if (cuts.empty()) return false;
+  const auto cut_layer = [&](Editable::Layer layer) {
+    for (const Cut& cut : cuts) {
+      if (cut.layer == layer) make(cut, letter, peer, earlier);
+    }
+  };
+
+  const Letter before = letter;
+  const bool is_request = letter.message == Message::kSignedRequest;
+  cut_layer(Editable::kHead);
+  if (is_request) follow_claim(letter, before.data);
+  cut_layer(Editable::kBatch);
+  if (is_request) notary_->hash_batches(letter);
+  cut_layer(Editable::kHash);
+  if (!letter.is_line() && letter.message != Message::kBatches) notary_->sign(letter);
+  cut_layer(Editable::kSignature);
+  if (letter.is_line()) Notary::seal(letter.data);
+  cut_layer(Editable::kChecksum);
+  return letter.data != before.data;
+}
+
+Editor::Cut Editor::locate(const Edit& edit, const Letter& letter) {
+  const std::vector<Editable>& fields = editable_in(letter.message);
+  auto found =
+      std::ranges::find(fields, edit.field, [](const Editable& it) { return it.field.name; });
+  // A lie about any field is meant to be believed, so it spares signatures and checksums.
+  while (edit.field.empty() && (found == fields.end() || found->layer > Editable::kHash))
+    found = fields.begin() + static_cast<std::ptrdiff_t>(random_.below(fields.size()));
+
+  Field field = found->field;
+  field.offset += edit.batch * kLineBits + edit.proposal * kProposalBits;
+  if (found->layer == Editable::kSignature)
+    field.offset += static_cast<unsigned>(self_ + 1) * kLineBits;
+  return {&edit, found->layer, field};
+}
+
+void Editor::make(const Cut& cut, Letter& letter, int peer, const Letter* earlier) {
+  const MutableBytes bytes = bytes_of(letter, cut.layer);
+  cut.field.set(bytes,
+                cut.edit->to ? *cut.edit->to : changed(cut, cut.field.get(bytes), peer, earlier));
+}
+
+std::uint64_t Editor::changed(const Cut& cut, std::uint64_t value, int peer,
+                              const Letter* earlier) {
+  const std::uint64_t highest = low_bits(cut.field.width);
+  const std::uint64_t half = highest / 2 + 1;
+  switch (cut.edit->change) {
+    using enum NodeFault::Change;
+    case kOneOff:
+      return random_.one_of({value + 1, value - 1});
+    case kEarlier:
+      return earlier != nullptr ? cut.field.get(bytes_of(*earlier, cut.layer)) : value;
+    case kPerPeer:
+      return value + static_cast<std::uint64_t>(peer) + 1;
+    case kExtreme:
+      // Counts wrap, so the farthest from a count is half the range away. A long count may be cut
+      // to 32 bits.
+      return random_.one_of<std::uint64_t>({0, highest, half, value + half, value + half - 1,
+                                            value + std::min<std::uint64_t>(half, 1ULL << 32)});
+    case kRandom:
+      break;
+  }
+  return random_.next();
+}
+
+void Editor::follow_claim(Letter& letter, Bytes old_claim) const {
+  const std::uint64_t origin = request::kOrigin.get(letter.data);
+  const std::uint64_t first = request::kFirstSerial.get(letter.data);
+  if (origin == request::kOrigin.get(old_claim) && first == request::kFirstSerial.get(old_claim))
+    return;
+  for (unsigned index = 0; index < batch::kMostInRequest; ++index) {
+    batch::kSerial.set(line_in(letter.batches, index), first + index);
+    batch::kOrigin.set(line_in(letter.batches, index), origin);
+  }
+  if (std::cmp_less(origin, replicas_)) letter.move_to(static_cast<int>(origin));
+}
+
+}  // namespace ubft
