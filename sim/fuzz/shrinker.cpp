@@ -35,6 +35,13 @@ bool is_in(const Names& names, std::string_view name) {
   return std::ranges::count(names, name) > 0;
 }
 
+/// An `alter` fault that has lost its last edit changes any field, which is no plainer.
+std::ptrdiff_t vague_lies_in(const Scenario& scenario) {
+  return std::ranges::count_if(scenario.cluster.node_faults, [](const NodeFault& it) {
+    return it.kind == NodeFault::Kind::kAlter && it.edits.empty() && it.field.empty();
+  });
+}
+
 std::pair<bool, bool> what_was_measured(const Result& result) {
   return {result.decisions > 0, result.latency_us.has_value()};
 }
@@ -69,18 +76,18 @@ class Shrinker {
   }
   /// Whether the failure is about the whole load. A smaller load would then fail for another
   /// reason.
-  [[nodiscard]] bool counts_decisions() const {
-    return fails("expect.decisions") || fails("expect.order");
+  [[nodiscard]] bool is_about_a_total() const {
+    return fails("expect.decisions") || fails("expect.order") || fails("expect.min_lies");
   }
   [[nodiscard]] bool needs_its_loads() const {
-    return counts_decisions() || fails("expect.min_decisions_per_s") ||
+    return is_about_a_total() || fails("expect.min_decisions_per_s") ||
            fails("progress.starvation");
   }
 
   [[nodiscard]] bool is_the_same_failure(const Result& result) const {
     if (result.failures.empty() || result.failures.front().check != best_.failure.check)
       return false;
-    if (counts_decisions()) return result.failures.front().message == best_.failure.message;
+    if (is_about_a_total()) return result.failures.front().message == best_.failure.message;
     // An expectation also fails when there is nothing left to measure.
     return !fails("expect.") || what_was_measured(result) == what_was_measured(result_);
   }
@@ -103,7 +110,8 @@ class Shrinker {
     ScenarioTree edited(best_.scenario);
     edit(edited);
     std::optional<Scenario> smaller = edited.to_scenario();
-    if (!smaller || !is_new(*smaller)) return false;
+    if (!smaller || vague_lies_in(*smaller) > vague_lies_in(best_.scenario) || !is_new(*smaller))
+      return false;
     ++best_.runs;
     Result result = run_briefly(*smaller);
     if (!is_the_same_failure(result)) return false;

@@ -78,6 +78,23 @@ TEST(Shrinker, DropsPeersAndProbabilities) {
   EXPECT_EQ(fault.probability, 1);
 }
 
+TEST(Shrinker, KeepsTheOneEditThatMatters) {
+  const NodeFault fault = shrunk_hang(R"(kind = 'alter', replica = 2, message = 'LOCKED', edit = [
+      {field = 'value', change = 'random', probability = 0},
+      {field = 'checksum', to = 1, probability = 0.9},
+      {field = 'group', proposal = 4, probability = 0}])")
+                              .cluster.node_faults.at(0);
+  ASSERT_EQ(fault.edits.size(), 1);
+  EXPECT_EQ(fault.edits[0].field, "checksum");
+  EXPECT_EQ(fault.edits[0].probability, 1);
+}
+
+TEST(Shrinker, ResetsAPatternThatDoesNotMatter) {
+  const Shrunk shrunk = shrunk_where([](const Decision& it, auto&) { return it.k == 2; },
+                                     "load = [{replica = 0, count = 9, pattern = 'extremes'}]");
+  EXPECT_EQ(shrunk.scenario.loads.at(0).pattern, ProposalPattern::kRandom);
+}
+
 TEST(Shrinker, LowersTheCountOfAnEventThatMustStay) {
   const NodeFault fault =
       shrunk_hang("kind = 'pause', replica = 2, heal_on = {from = 2, count = 900}")
