@@ -16,8 +16,10 @@ constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
 Cycle hop_of(const ClusterOptions& options) {
   Picoseconds hop = options.profile.base_latency;
   for (const LinkFault& fault : options.faults) hop += fault.delay + fault.jitter;
-  for (const NodeFault& fault : options.node_faults)
-    hop += fault.needs_adversary() ? 0 : fault.delay;
+  for (const NodeFault& fault : options.node_faults) {
+    // The timers do not allow for a node that is late on purpose.
+    if (faults::row_of(fault.kind).of_class == faults::Class::kHindrance) hop += fault.delay;
+  }
   return options.profile.clock.cycles_in(hop);
 }
 
