@@ -142,9 +142,6 @@ void node_fault_keys(Keys& keys, NodeFault& fault, const ClusterOptions& cluster
   lie_keys(keys, own, fault, cluster);
   own("delay", fault.delay, as_time(cluster.profile.clock));
   span_keys(keys, fault.at, fault.until, fault.triggers, cluster);
-  keys.refuse_if(
-      fault.kind == NodeFault::Kind::kWithhold && fault.delay == 0 && fault.triggers.heal_on,
-      "heal_on", "a `withhold` fault that heals on an event needs a `delay`");
 }
 
 void read_fault(const TomlTable& table, ClusterOptions& cluster) {

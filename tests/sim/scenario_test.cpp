@@ -136,7 +136,6 @@ TEST(Scenario, ABadOneIsRefusedWithFileLineAndCause) {
            "[[fault]]\nkind='forge'\nreplica=0\nmessage='LOCK'\nedit=[{field='size',batch=1}]",
            "[[fault]]\nkind='forge'\nreplica=0\nmessage='BATCHES'\nedit=[{field='size',batch=8}]",
            "fault = [{kind = 'forge', replica = 0, every = 0}]",
-           "fault = [{kind = 'withhold', memory_node = 0, heal_on = {view = 1}}]",
            "[expect]\nmin_lies = 1",
            "fault = [{kind = 'crash', replica = 0},\n{kind = 'flood', replica = 1}]",
            "fault = [{kind = 'crash', memory_node = 0},\n{kind = 'pause', memory_node = 1}]",
