@@ -66,15 +66,15 @@ class Liar {
 
   void draw_pace() {
     if (takes("probability")) lie_->probability = random_->one_of({0.1, 0.5, 1.0, 1.0, 1.0});
-    if (takes("every")) lie_->every = random_->one_of<Cycle>({256, 1024, 1024, 4096});
+    if (takes("every")) lie_->every = random_->one_of<Cycle>({256, 256, 1024, 1024, 4096});
     // Forging without end keeps the signers busy, which makes a run slow and hides the aftermath.
     if (takes("times"))
-      lie_->times = random_->one_of<std::optional<std::uint64_t>>({1, 2, 3, 4, 8, 16, {}});
+      lie_->times = random_->one_of<std::optional<std::uint64_t>>({1, 2, 4, 8, 16, 64, {}});
   }
 
   void draw_message() {
     if (!takes("message")) return;
-    const bool names_one = lie_->kind != Kind::kFlood && random_->chance(takes("edit") ? 0.9 : 0.7);
+    const bool names_one = lie_->kind != Kind::kFlood && random_->chance(0.75);
     lie_->message = names_one ? weighted(core_->messages).name : "";
     if (!takes("edit")) return;
     lie_->edits.resize(std::max(least_edits(), random_->one_of<std::size_t>({0, 1, 1, 1, 2, 3})));
@@ -95,7 +95,8 @@ class Liar {
 
   void draw_field(Edit& edit) {
     edit = {.peers = edit.peers, .probability = edit.probability};
-    if (!lie_->message.empty() && random_->chance(0.9)) {
+    // Without a field, each message is edited elsewhere. So one run tries many forgeries.
+    if (!lie_->message.empty() && random_->chance(lie_->kind == Kind::kForge ? 0.4 : 0.8)) {
       const MessageField& field = weighted(core_->require_message(lie_->message).fields);
       edit.field = field.name;
       edit.batch = early_place(field.batches);
@@ -119,7 +120,7 @@ class Liar {
   /// An edit that spares some copies puts true and false messages side by side.
   void draw_scope(Edit& edit) {
     edit.peers = random_->chance(0.25) ? some_peers() : ~0U;
-    edit.probability = random_->chance(lie_->kind == Kind::kForge ? 0.6 : 0.2) ? 0.5 : 1;
+    edit.probability = random_->chance(0.3) ? 0.5 : 1;
   }
 
   NodeFault* lie_;
@@ -133,7 +134,7 @@ class Liar {
 std::vector<NodeFault> draw_lie(NodeFault bare, const CoreTraits& core, int replicas,
                                 Random& random) {
   Liar(bare, core, replicas, random).draw();
-  if (bare.kind != Kind::kForge || random.chance(0.5)) return {bare};
+  if (bare.kind != Kind::kForge || random.chance(0.4)) return {bare};
   // An honest core would soon overwrite the forgeries, or repair what they did.
   NodeFault silence{.kind = Kind::kDrop, .node = bare.node, .at = bare.at};
   silence.triggers.on = bare.triggers.on;

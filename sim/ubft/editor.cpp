@@ -16,6 +16,12 @@ auto& bytes_of(auto& letter, Editable::Layer layer) {
                                                                                 : letter.data;
 }
 
+/// BATCHES does not say how many of its lines are in use, but the first always is.
+std::uint64_t batches_in(const Letter& letter) {
+  if (letter.message != Message::kSignedRequest) return 1;
+  return std::clamp<std::uint64_t>(request::kBatches.get(letter.data), 1, batch::kMostInRequest);
+}
+
 }  // namespace
 
 bool Editor::apply(std::span<const Edit> edits, Letter& letter, int peer, const Letter* earlier) {
@@ -46,15 +52,20 @@ bool Editor::apply(std::span<const Edit> edits, Letter& letter, int peer, const 
 }
 
 Editor::Cut Editor::locate(const Edit& edit, const Letter& letter) {
-  const std::vector<Editable>& fields = editable_in(letter.message);
-  auto found =
-      std::ranges::find(fields, edit.field, [](const Editable& it) { return it.field.name; });
   // A lie about any field is meant to be believed, so it spares signatures and checksums.
-  while (edit.field.empty() && (found == fields.end() || found->layer > Editable::kHash))
-    found = fields.begin() + static_cast<std::ptrdiff_t>(random_.below(fields.size()));
+  std::vector<const Editable*> tickets;
+  for (const Editable& it : editable_in(letter.message)) {
+    if (it.field.name == edit.field) tickets.push_back(&it);
+    if (edit.field.empty() && it.layer <= Editable::kHash)
+      tickets.insert(tickets.end(), it.weight, &it);
+  }
+  const Editable* found = tickets[random_.below(tickets.size())];
+  const bool is_in_any_batch = edit.field.empty() && found->layer == Editable::kBatch;
+  const auto batch =
+      is_in_any_batch ? static_cast<unsigned>(random_.below(batches_in(letter))) : edit.batch;
 
   Field field = found->field;
-  field.offset += edit.batch * kLineBits + edit.proposal * kProposalBits;
+  field.offset += batch * kLineBits + edit.proposal * kProposalBits;
   if (found->layer == Editable::kSignature)
     field.offset += static_cast<unsigned>(self_ + 1) * kLineBits;
   return {&edit, found->layer, field};
