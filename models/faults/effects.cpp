@@ -1,4 +1,6 @@
 // The effects that the rows of kinds.hpp name.
+#include <algorithm>
+
 #include "models/faults/fate.hpp"
 #include "models/faults/plan.hpp"
 
@@ -53,6 +55,13 @@ void crash(const NodeFault& fault, int node, FaultPlan& plan) {
   plan.restarts.push_back(
       {node, plan.nodes + static_cast<int>(plan.rewiring.copies.size()), fault.span().end});
   twin({.triggers = {.span = Span{fault.span().end}}}, node, plan);
+}
+
+void crash_again(const NodeFault& crash, int node, FaultPlan& plan) {
+  stand_still(plan, node, {crash.at});
+  for (Detour& detour : plan.rewiring.detours) {
+    if (detour.to == node) detour.span.end = std::min(detour.span.end.time(), crash.until);
+  }
 }
 
 void halt(const NodeFault& fault, int node, FaultPlan& plan) {

@@ -48,10 +48,17 @@ struct FaultPlan {
   std::vector<LinkFault> links;
   Rewiring rewiring;
   std::vector<Halt> halts;
-  std::vector<Restart> restarts;
+  std::vector<Restart> restarts;  // by time; those that wait for an event come last
 
   FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> other_faults,
             int replica_count, int node_count);
 };
+
+namespace faults {
+
+/// Stops the restarted core at `node`, and leaves its place to the core that `crash` starts.
+void crash_again(const NodeFault& crash, int node, FaultPlan& plan);
+
+}  // namespace faults
 
 }  // namespace ubft

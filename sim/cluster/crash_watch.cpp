@@ -1,6 +1,7 @@
 #include "sim/cluster/crash_watch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/cluster/skipped_checks.hpp"
 
@@ -9,6 +10,7 @@ namespace ubft {
 CrashWatch::CrashWatch(Context& context, const ClusterOptions& options, const FaultPlan& plan,
                        std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers)
     : context_(&context),
+      clock_(options.profile.clock),
       plan_(&plan),
       cores_(cores),
       checkers_(checkers),
@@ -41,14 +43,25 @@ bool CrashWatch::is_restart(const Node& core) const {
 }
 
 void CrashWatch::follow(std::uint32_t halted) {
-  halted_ = halted;
-  for (int replica = 0; replica < plan_->replicas && awaits_decisions_; ++replica) {
-    if (has_bit(judged_, replica) && has_bit(halted, latest_core_of(replica).id_))
-      checkers_.progress.await(durability_.reach(replica));
+  const std::uint32_t newly_halted = halted & ~std::exchange(halted_, halted);
+  for (int replica = 0; replica < plan_->replicas; ++replica) {
+    if (has_bit(judged_, replica) && has_bit(newly_halted, latest_core_of(replica).id_))
+      on_halt(replica);
   }
   for (const FaultPlan::Restart& it : plan_->restarts) {
     if (!has_bit(halted | restarted_, it.node)) restart(it.replica, core_at(it.node));
   }
+}
+
+void CrashWatch::on_halt(int replica) {
+  release(latest_core_of(replica));
+  if (awaits_decisions_) checkers_.progress.await(durability_.reach(replica));
+}
+
+void CrashWatch::release(const Node& core) {
+  if (!has_bit(serving_, core.id_)) return;
+  serving_ &= ~(1U << core.id_);
+  checkers_.progress.excuse(core.identity_);
 }
 
 void CrashWatch::restart(int replica, Node& core) {
@@ -58,7 +71,9 @@ void CrashWatch::restart(int replica, Node& core) {
   if (!has_bit(judged_, replica)) return;
   core.feed_.subscribe(*this);
   durability_.restart(replica);
-  if (has_bit(rejoining_, replica)) checkers_.progress.rejoin(replica);
+  if (!has_bit(rejoining_, replica)) return;
+  serving_ |= 1U << core.id_;
+  checkers_.progress.rejoin(replica);
 }
 
 void CrashWatch::on_transfer(const Transfer& transfer) {
@@ -71,21 +86,26 @@ void CrashWatch::on_transfer(const Transfer& transfer) {
 }
 
 void CrashWatch::on_left_behind(const Node& core) {
-  if (!has_bit(restarted_, core.id_) || !has_bit(rejoining_, core.identity_)) return;
-  if (!core.own_values_.empty()) {
+  if (has_bit(serving_, core.id_) && !core.own_values_.empty()) {
     Scope(*context_, {}, core.identity_, Scope::kEvenIfFaulty)
         .fail("progress.left_behind",
               "it has stopped, and has not answered {} proposals that it took after its restart",
               core.own_values_.size());
   }
-  rejoining_ &= ~(1U << core.identity_);
-  checkers_.progress.excuse(core.identity_);
+  release(core);
+}
+
+bool CrashWatch::is_to_come(const Moment& moment) const {
+  return moment.time() != kNever && clock_.cycles_in(moment.time()) >= context_->now();
 }
 
 bool CrashWatch::keeps_the_run_going() const {
   const auto has_proposals = [&](const FaultPlan::Restart& it) {
-    return has_bit(rejoining_ & halted_, it.replica) && it.at.time() != kNever &&
-           (latest_core_of(it.replica).has_proposals() || core_at(it.node).has_proposals());
+    const Node& core = core_at(it.node);
+    if (has_bit(restarted_, it.node)) return has_bit(serving_, it.node) && core.has_proposals();
+    const Node& latest = latest_core_of(it.replica);
+    return has_bit(rejoining_, it.replica) && has_bit(halted_, latest.id_) && is_to_come(it.at) &&
+           (latest.has_proposals() || core.has_proposals());
   };
   return checkers_.progress.owed_after_a_crash() ||
          std::ranges::any_of(plan_->restarts, has_proposals);
@@ -94,8 +114,9 @@ bool CrashWatch::keeps_the_run_going() const {
 void CrashWatch::finish(bool is_cut_off) {
   durability_.finish(checkers_.progress.overdue());
   for (int replica = 0; replica < plan_->replicas && !is_cut_off; ++replica) {
-    // The run does not wait for a restarted core, so a port of its may only be stalled.
-    if (!latest_core_of(replica).offers_a_beat()) durability_.close(replica);
+    // The run does not wait for a restarted core, so one of its ports may only be stalled.
+    const Node& core = latest_core_of(replica);
+    if (!core.offers_a_beat() && !has_bit(halted_, core.id_)) durability_.close(replica);
   }
 }
 

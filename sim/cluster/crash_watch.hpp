@@ -49,9 +49,14 @@ class CrashWatch final : public Observer {
 
  private:
   [[nodiscard]] Node& core_at(int node) const;
+  [[nodiscard]] bool is_to_come(const Moment& moment) const;
+  void on_halt(int replica);
+  /// From now on the core owes no answers.
+  void release(const Node& core);
   void restart(int replica, Node& core);
 
   Context* context_;
+  Clock clock_;
   const FaultPlan* plan_;
   std::span<const std::unique_ptr<Node>> cores_;
   Checkers checkers_;
@@ -63,6 +68,7 @@ class CrashWatch final : public Observer {
   bool awaits_decisions_ = false;
   std::uint32_t halted_ = 0;     // a bit per node
   std::uint32_t restarted_ = 0;  // likewise
+  std::uint32_t serving_ = 0;    // likewise: the restarted cores that owe answers now
 };
 
 }  // namespace ubft

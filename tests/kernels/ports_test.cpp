@@ -126,13 +126,18 @@ TEST_F(Oddities, AFaultOnSuchAStreamIsNamedAndItsPinsAreInTheBundlesView) {
 }
 
 TEST_F(Oddities, ChecksThatNeedAMissingSignalSayThatTheyDidNotRun) {
-  EXPECT_EQ(not_checked(run("")), checks_in({"decision.", "consensus.", "axi."}));
+  EXPECT_EQ(not_checked(run("")),
+            checks_in({"decision.", "consensus.", "axi.", "progress.starvation"}));
   replace("whole_data", "bare_data");
   const Result result = run("");
-  EXPECT_EQ(not_checked(result), checks_in({"decision.", "consensus.", "axi.",
-                                            "data.keep_matches_len", "meta.len_matches_data"}));
+  EXPECT_EQ(not_checked(result),
+            checks_in({"decision.", "consensus.", "axi.", "progress.starvation",
+                       "data.keep_matches_len", "meta.len_matches_data"}));
   const std::string summary = to_summary(scenario(""), result, false);
-  EXPECT_THAT(summary, HasSubstr("not checked decision.*, consensus.*: the core has no `output`"));
+  EXPECT_THAT(
+      summary,
+      HasSubstr(
+          "not checked decision.*, consensus.*, progress.starvation: the core has no `output`"));
   EXPECT_THAT(summary, HasSubstr("data.keep_matches_len: `m_axis_tx_data` has no TKEEP"));
   EXPECT_THAT(summary, testing::Not(HasSubstr("agreement")));
   EXPECT_THAT(to_json(scenario(""), result), HasSubstr(R"("check": "meta.len_matches_data")"));

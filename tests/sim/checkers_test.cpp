@@ -246,6 +246,17 @@ TEST(ConsensusChecker, TakesFromACrashedReplicaOnlyWhatItProposed) {
   EXPECT_EQ(fired(bench.context.failures()), Names{"consensus.no_invented_value"});
 }
 
+TEST(ConsensusChecker, TakesEachProposalOfACrashedReplicaOnceThoughEarlierOnesAreLost) {
+  Decisions bench;
+  bench.excuse(2, false);
+  bench.propose(2, {5, 6, 7, 7});
+  std::uint32_t k = 0;
+  for (const std::uint32_t value : {7U, 5U, 7U}) bench.decide(2, {k++, value});
+  EXPECT_EQ(fired(bench.context.failures()), Names{});
+  bench.decide(2, {k, 7});
+  EXPECT_EQ(fired(bench.context.failures()), Names{"consensus.exactly_once"});
+}
+
 TEST(ConsensusChecker, TakesAnythingFromALiarIfTheOthersAgreeAndNoneOfThemClaimsIt) {
   for (const auto& [port, value, check] :
        {std::tuple(Port::kRemoteUpdate, 9U, "consensus.agreement"),

@@ -2,6 +2,7 @@
 // its followers take no proposals, and none of them knows of restarts.
 #include <gmock/gmock.h>
 
+#include "models/faults/plan.hpp"
 #include "sim/kernel/intercepted_design.hpp"
 #include "tests/sim/faults/quick.hpp"
 #include "tests/support/failures.hpp"
@@ -64,6 +65,34 @@ TEST_F(Crashes, ARestartedCoreGoesOnWithTheLoadAndTheRunWaitsForIt) {
   EXPECT_EQ(run("narrow-sim replay run.jsonl").code, 0);
 }
 
+TEST_F(Crashes, ASecondCrashStopsTheRestartedCore) {
+  const std::string twice = R"(
+      load = [{replica = 0, values = [7, 8, 9], at = "4us"}]
+      [[fault]]
+      kind = "crash"
+      replica = 0
+      at = "1us"
+      until = "2us"
+      [[fault]]
+      kind = "crash"
+      replica = 0
+      at = "3us"
+      )";
+  const Outcome for_good = run_narrow("expect.decisions = 0" + twice);
+  EXPECT_EQ(for_good.code, 0) << for_good.out;
+  const Outcome for_a_while = run_narrow("expect.order = [7, 8, 9]" + twice + "until = '40us'");
+  EXPECT_EQ(for_a_while.code, 0) << for_a_while.out;
+}
+
+TEST_F(Crashes, TheRunDoesNotWaitForACoreThatCrashesAsItRestarts) {
+  const Outcome outcome = run_narrow(R"(
+      max_time = "1ms"
+      load = [{replica = 0, values = [7], at = "4us"}]
+      fault = [{kind = "crash", replica = 0, at = "1us", until = "2us"},
+               {kind = "crash", replica = 0, at = "2us"}])");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
 TEST_F(Crashes, ARestartedCoreThatForgetsWhatWasDecidedFails) {
   EXPECT_THAT(
       run_narrow(R"(
@@ -96,6 +125,30 @@ TEST_F(Crashes, AReplicaWithATwinIsHeldToNothing) {
                {kind = "crash", replica = 0, at = "1us"},
                {kind = "twin", replica = 0, copy_reaches = [1], at = "1s"}])");
   EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
+TEST(Restarts, ACoreMayBeATwinUnlessItsCrashesComeInTurn) {
+  const auto lies = [](std::string_view other) {
+    const Scenario scenario = Scenario::parse(fmt::format(
+        "fault = [{{kind = 'crash', replica = 1, at = 100, until = 200}}, {{replica = 1, {}}}]",
+        other));
+    return Faulty::under(scenario.cluster.node_faults).liars != 0;
+  };
+  EXPECT_FALSE(lies("kind = 'crash', at = 200, until = 300"));
+  EXPECT_FALSE(lies("kind = 'crash', until = 50"));
+  EXPECT_FALSE(lies("kind = 'pause', until = 150"));
+  EXPECT_TRUE(lies("kind = 'crash', at = 150, until = 300"));
+  EXPECT_TRUE(lies("kind = 'crash', at = 300, on = {k = 1}"));
+  EXPECT_TRUE(lies("kind = 'mute'"));
+}
+
+TEST(Restarts, AreListedByTimeWhateverTheirOrderInTheFile) {
+  const Scenario scenario = Scenario::parse(R"(
+      fault = [{kind = "crash", replica = 1, at = "3us", until = "4us"},
+               {kind = "crash", replica = 1, at = "1us", until = "2us"}])");
+  const FaultPlan plan(scenario.cluster.node_faults, {}, 3, 6);
+  EXPECT_EQ(plan.restarts.at(0).node, 7);
+  EXPECT_EQ(plan.restarts.at(1).node, 6);
 }
 
 /// Replica 2 restarts and then says that it is left behind. Its core never sees its one proposal.

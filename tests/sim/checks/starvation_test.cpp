@@ -3,7 +3,7 @@
 
 #include "sim/checkers/starvation_checker.hpp"
 #include "sim/cluster/healing.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/scenario/run.hpp"
 #include "tests/support/failures.hpp"
 
 namespace ubft {
@@ -106,6 +106,22 @@ TEST_F(Starvation, EachNewLeaderGetsLongerButNotForEver) {
   EXPECT_FALSE(starves());
   keep_busy(50);
   EXPECT_TRUE(starves());
+}
+
+// The leader is found out before any timer of the core runs out.
+TEST(StarvingRun, EndsTheSameWithAndWithoutSkipping) {
+  Scenario scenario = Scenario::parse(R"(
+      starvation_timeout = "10us"
+      core.tail = 4
+      load = [{replica = 0, count = 1000, in_flight = 12}, {replica = 1, count = 1, at = "80us"}]
+      fault = [{kind = "censor", replica = 0, origins = [1]}])");
+  const Result skipping = run(scenario);
+  scenario.cluster.skip_idle = false;
+  const Result stepping = run(scenario);
+  EXPECT_EQ(fired(skipping.failures), Names{"progress.starvation"});
+  EXPECT_GT(skipping.skipped_cycles, 0);
+  EXPECT_EQ(describe(skipping.failures), describe(stepping.failures));
+  EXPECT_EQ(skipping.digest, stepping.digest);
 }
 
 TEST(Healing, CountsWhatHasStartedAndHoldsCorrectReplicasUp) {
