@@ -17,6 +17,7 @@ LieLedger::LieLedger(std::span<const NodeFault> faults, const FaultPlan& plan,
 }
 
 void LieLedger::expect(Write write) {
+  if (context_->is_excused(write.receiver)) return;
   const Route route{write.faults.front()->node, write.receiver, write.address};
   under_way_[route].push_back(std::move(write));
 }

@@ -14,7 +14,9 @@ using testing::IsEmpty;
 const std::string kLoad = "load = [{replica = 1, count = 3, in_flight = 3}]\n";
 
 std::vector<std::string> warnings_of(const std::string& text) {
-  return run_to_pass(quick(text)).warnings;
+  Scenario scenario = quick(text);
+  scenario.expect.min_lies.reset();  // or a lie that never arrives would fail, and not warn
+  return run_to_pass(scenario).warnings;
 }
 
 TEST(Expectations, WithNothingToMeasureFail) {
