@@ -1,4 +1,4 @@
-# The tools that `./dev gate`, `lint` and `bench` install in .tools/.
+# The tools that `./dev gate`, `lint`, `mutants --generate` and `bench` install in .tools/.
 channels:
   - conda-forge
   - nodefaults
@@ -8,6 +8,7 @@ dependencies:
   - fmt=12.2
   - make
   - mypy=1.20.0
+  - pyslang=11.0
   - python=3.13
   - ruff=0.16.9
   - verilator=5.052  # cocotb needs 5.036 or later

@@ -57,7 +57,7 @@ function(_ubft_write_request file)
   _ubft_rtl_keywords()
   set(text "VERILATOR ${VERILATOR_BIN}\nBASE ${CMAKE_CURRENT_SOURCE_DIR}\n")
   set(sources "")
-  foreach(keyword TOP CLASS CORE TIMERS ENGINE REPLICAS OPTIONS ${rtl_keywords})
+  foreach(keyword TOP CLASS CORE TIMERS PLANTED ENGINE REPLICAS OPTIONS ${rtl_keywords})
     foreach(items IN LISTS arg_${keyword})
       # A list may have been passed in quotes, but a path may have a semicolon too.
       cmake_path(ABSOLUTE_PATH items OUTPUT_VARIABLE path)

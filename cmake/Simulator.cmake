@@ -7,6 +7,7 @@
 #   <name>_core          a library for your tests, which gives Cluster and run() that core
 #   <name>_core_systemc  the same with the SystemC engine and ClusterModule, unless NO_SYSTEMC
 #   <name>-gate          lint, regression, curves and trial synthesis; <name>-gate-lint and so on
+#   <name>-mutants       says how many generated mutants the scenarios and the search catch
 function(ubft_add_simulator name)
   _ubft_rtl_keywords()
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SYSTEMC" "CORE;GATE" "${rtl_keywords}")
@@ -47,6 +48,28 @@ function(ubft_add_simulator name)
     add_custom_target(${target} COMMAND ${gate} ${stage} DEPENDS ${name}
                       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
   endforeach()
+
+  # One step plants the mutants in a copy of the RTL, and another runs what is built from the copy.
+  set(out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports/mutants)
+  set(planted ${CMAKE_CURRENT_BINARY_DIR}/${name}-mutated.sv)
+  set(mutants python3 -B ${scripts}/core_mutants.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
+              --out ${out})
+  add_custom_target(${name}-mutants-plant COMMAND ${mutants} --plant ${planted}
+                    BYPRODUCTS ${planted} DEPENDS ${name} VERBATIM)
+  _ubft_verilate(${prefix}_mutated ENGINE Native CORE ${arg_CORE} PLANTED ${planted} ${rtl})
+  add_dependencies(${prefix}_mutated ${name}-mutants-plant)
+  _ubft_mutant_program(${name}-mutated CORE ${arg_CORE} MODELS ${prefix}_mutated)
+  add_custom_target(${name}-mutants COMMAND ${mutants} --hunt $<TARGET_FILE:${name}-mutated>
+                    DEPENDS ${name}-mutated WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+                    USES_TERMINAL VERBATIM)
+endfunction()
+
+# Internal. A simulator that is built only when asked for, with the arguments of _ubft_design().
+function(_ubft_mutant_program name)
+  string(MAKE_C_IDENTIFIER ${name}_core design)
+  _ubft_design(${design} ${ARGN} SIMULATOR $<TARGET_FILE:${name}>)
+  _ubft_program(${name} ${design})
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
 endfunction()
 
 # Internal. Writes <name>.gate, which tells sim/gate/core.py what was built.

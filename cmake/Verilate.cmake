@@ -53,8 +53,8 @@ endfunction()
 # CODE_ONLY makes no library, and sets `folder` to where fast.cpp and slow.cpp will be.
 function(_ubft_verilate name)
   _ubft_rtl_keywords()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CODE_ONLY" "TOP;CLASS;CORE;TIMERS;ENGINE;REPLICAS;SPEED"
-                        "OPTIONS;${rtl_keywords}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CODE_ONLY"
+                        "TOP;CLASS;CORE;TIMERS;PLANTED;ENGINE;REPLICAS;SPEED" "OPTIONS;${rtl_keywords}")
   if(NOT arg_CLASS)
     set(arg_CLASS ${name})
   endif()
@@ -85,7 +85,8 @@ function(_ubft_verilate name)
   add_custom_command(
     OUTPUT ${folder}/fast.cpp ${folder}/slow.cpp
     COMMAND ubft::verilate build ${request} ${folder}
-    DEPENDS ${request} ${sources} ${arg_CORE} ${arg_TIMERS} ${generator} ${VERILATOR_BIN}
+    DEPENDS ${request} ${sources} ${arg_CORE} ${arg_TIMERS} ${arg_PLANTED} ${generator}
+            ${VERILATOR_BIN}
     DEPFILE ${folder}/sources.d
     COMMENT "Verilating ${name}"
     VERBATIM)

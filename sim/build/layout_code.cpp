@@ -45,12 +45,14 @@ std::vector<std::size_t> uses_of(std::string_view name, std::string_view code) {
   return uses;
 }
 
-/// Verilator's `$c("...")` leaves no trace in the C++.
+/// Verilator's `$c("...")` leaves no trace in the C++. A generated mutant's switch does not count,
+/// since its answer never changes in a run.
 bool embeds_cpp(const std::filesystem::path& source) {
   const std::string text = read_file(source, kLargestCode);
   for (auto at = text.find("$c"); at != std::string::npos; at = text.find("$c", at + 1)) {
     const std::size_t next = text.find_first_not_of("0123456789 ", at + 2);
-    if (next != std::string::npos && text[next] == '(') return true;
+    if (next == std::string::npos || text[next] != '(') continue;
+    if (!std::string_view(text).substr(next).starts_with("(\"UBFT_MUTANT(")) return true;
   }
   return false;
 }

@@ -111,6 +111,7 @@ void write_library_code(const Request& request, const std::map<int, VerilatedCla
   std::string fast = std::string(is_systemc ? "#include <systemc.h>\n" : "").append(kPrelude);
   if (request.engine == "Native")
     fast += "#undef VL_TIME_Q\n#define VL_TIME_Q() ::ubft::rtl_time()\n";
+  if (!request.planted.empty()) fast += "#include \"sim/kernel/mutant.hpp\"\n";
   std::string slow = fast;
   std::set<fs::path> inputs(request.rtl.lists.begin(), request.rtl.lists.end());
   for (const auto& [size, model] : classes) {

@@ -1,8 +1,11 @@
 // Internal. The program through which CMake and the gate run Verilator.
 //
-//   ubft-verilate build REQUEST FOLDER               writes a library's C++
-//   ubft-verilate lint REQUEST FOLDER [OPTION...]    lints each size
-//   ubft-verilate describe REQUEST FOLDER            prints what sim/gate/core.py reads
+//   ubft-verilate build REQUEST FOLDER                   writes a library's C++
+//   ubft-verilate lint REQUEST FOLDER [OPTION...]        lints each size
+//   ubft-verilate describe REQUEST FOLDER                prints what sim/gate/core.py reads
+//   ubft-verilate preprocess REQUEST FOLDER [OPTION...]  prints all the sources as one text
+#include <functional>
+
 #include "models/base/format.hpp"
 #include "sim/build/library_code.hpp"
 #include "sim/build/strings.hpp"
@@ -12,6 +15,8 @@ namespace ubft {
 namespace {
 
 namespace fs = std::filesystem;
+
+bool is_configuration(const fs::path& file) { return file.extension() == ".vlt"; }
 
 class Tool {
  public:
@@ -37,10 +42,14 @@ class Tool {
     std::map<int, VerilatedClass> classes;
     const std::vector<ProvedTimer> timers = proved_timers();
     for (auto& [size, rtl] : configurations()) {
+      if (!request_.planted.empty()) {
+        std::erase_if(rtl.files, std::not_fn(is_configuration));
+        rtl.files.push_back(request_.planted);
+      }
       add_probes(timers, rtl, folder_);
       const std::string name = core_ ? fmt::format("{}_{}", request_.name, size) : request_.name;
       classes[size] = verilator_.verilate(rtl, name, request_.model_options);
-      fmt::print(stderr, "{}", classes[size].warnings);
+      if (request_.planted.empty()) fmt::print(stderr, "{}", classes[size].warnings);
       if (core_) check_ports(to_port_list(classes[size].ports), *core_, size);
     }
     write_library_code(request_, classes, timers, folder_);
@@ -62,7 +71,17 @@ class Tool {
     fmt::print("top {}\n", rtl.top);
     for (const std::string& option : rtl.options) fmt::print("option {}\n", option);
     for (const fs::path& file : rtl.files) fmt::print("source {}\n", file.string());
-    if (core_ && core_->traits.has(Port::kInput)) fmt::print("stream input\n");
+    if (!core_) return;
+    if (core_->traits.has(Port::kInput)) fmt::print("stream input\n");
+    fmt::print("size_parameter {}\n", core_->replicas_parameter);
+    for (const std::string& timer : core_->timers) fmt::print("timer {}\n", timer);
+  }
+
+  void preprocess(const std::vector<std::string>& options) const {
+    Rtl rtl = verilator_.complete(request_.rtl);
+    std::erase_if(rtl.files, is_configuration);
+    rtl.options.insert(rtl.options.end(), options.begin(), options.end());
+    fmt::print("{}", without(std::string(Outline::kNextFile), verilator_.outline(rtl).text));
   }
 
  private:
@@ -118,12 +137,15 @@ class Tool {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() < 3 || !ubft::is_one_of(words[0], {"build", "lint", "describe"}))
-    throw ubft::InputError("usage: ubft-verilate build|lint|describe REQUEST FOLDER [OPTION...]");
+  if (words.size() < 3 || !ubft::is_one_of(words[0], {"build", "lint", "describe", "preprocess"})) {
+    throw ubft::InputError(
+        "usage: ubft-verilate build|lint|describe|preprocess REQUEST FOLDER [OPTION...]");
+  }
   const ubft::Tool tool(words[1], std::filesystem::absolute(words[2]).lexically_normal());
   if (words[0] == "build") tool.build();
   if (words[0] == "lint") tool.lint({words.begin() + 3, words.end()});
   if (words[0] == "describe") tool.describe();
+  if (words[0] == "preprocess") tool.preprocess({words.begin() + 3, words.end()});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return ubft::exit_code_for(error);

@@ -11,8 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kNextFile = "ubft_next_file";
-
 bool take(Tokens& tokens, std::string_view token) {
   if (tokens.empty() || tokens[0] != token) return false;
   tokens = tokens.subspan(1);
@@ -87,7 +85,7 @@ class Reader {
 
   Outline read(Tokens tokens) && {
     for (const std::string_view token : tokens) {
-      if (token == kNextFile && outline_.files.size() < files_->size()) {
+      if (token == Outline::kNextFile && outline_.files.size() < files_->size()) {
         start_file();
       } else if (outline_.files.empty()) {
         continue;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ubft {
@@ -40,6 +41,9 @@ struct Outline {
     /// The strings in this file that name a data file for `$readmemh` or `$readmemb`.
     std::vector<std::string> data_files;
   };
+
+  /// The word that `text` has before each file.
+  static constexpr std::string_view kNextFile = "ubft_next_file";
 
   std::string text;  // as the preprocessor gave it
   std::vector<File> files;

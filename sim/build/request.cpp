@@ -24,6 +24,7 @@ Request Request::read(const std::filesystem::path& file) {
     if (key == "CLASS") request.name = value;
     if (key == "CORE") request.core = value;
     if (key == "TIMERS") request.timers = value;
+    if (key == "PLANTED") request.planted = value;
     if (key == "ENGINE") request.engine = value;
     if (key == "REPLICAS") request.replicas = std::stoi(value);
   }

@@ -21,6 +21,8 @@ struct Request {
   std::string engine;
   /// The cluster size to verilate for, if there is no description.
   int replicas = 0;
+  /// The preprocessed sources with generated mutants in them, to verilate in their place.
+  std::filesystem::path planted;
 
   static Request read(const std::filesystem::path& file);
 };

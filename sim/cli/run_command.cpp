@@ -32,6 +32,7 @@ struct RunArguments {
   bool no_skip = false;
   bool why_awake = false;
   bool print_model = false;
+  bool verdict_only = false;
 };
 
 constexpr std::uint32_t kMostRoundsCharted = 16;
@@ -74,7 +75,7 @@ Recording recording_from(const RunArguments& arguments) {
                       .timeline = arguments.timeline,
                       .chart = arguments.chart,
                       .ports = arguments.ports,
-                      .saves_memory = true};
+                      .saves_memory = !arguments.verdict_only};
   read_option("--rounds", arguments.rounds, [&](std::string_view text) {
     const auto [first, last] = parse_range(text, UINT32_MAX);
     recording.chart_first_k = first;
@@ -125,7 +126,8 @@ ExitCode run_scenario(const RunArguments& arguments) {
   std::optional<OutputFile> json;
   if (!arguments.json.empty()) json.emplace(arguments.json);
   Snapshots snapshots;
-  Result result = run(scenario, recording, snapshots);
+  Result result =
+      arguments.verdict_only ? run(scenario, recording) : run(scenario, recording, snapshots);
   say(to_summary(scenario, result, stdout_has_colour()));
   if (!result.skipped && scenario.cluster.window.from > result.cycles) {
     say(fmt::format("warning: the run ended in cycle {}, before --from\n", result.cycles), stderr);
@@ -136,6 +138,7 @@ ExitCode run_scenario(const RunArguments& arguments) {
   }
   if (result.skipped) return kSkipped;
   if (result.passed()) return kPassed;
+  if (arguments.verdict_only) return kCheckFailed;
 
   say(investigate(scenario, result, snapshots));
   // The result was saved before the bundle, in case the bundle failed. Rewrite it with the bundle's
@@ -174,7 +177,8 @@ Command run_scenario_command() {
           no_skip_option(it->no_skip),
           {"--why-awake", &it->why_awake, "",
            "Say which registers keep idle cycles from being skipped"},
-          {"--print-model", &it->print_model},  // tells ./dev which core to build
+          {"--print-model", &it->print_model},    // tells ./dev which core to build
+          {"--verdict-only", &it->verdict_only},  // for mutants: no bundle and no [[save]]
       },
       [it] { return run_scenario(*it); }};
 }

@@ -22,6 +22,8 @@ class Design:
     options: list[str]
     sources: list[Path]
     takes_proposals: bool
+    size_parameter: str
+    timers: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,19 @@ class Core:
             simulator, description, verilator, tool, request, settings, read_settings(settings)
         )
 
-    def design(self, folder: Path) -> Design:
-        """The design as the build sees it. Stand-ins for missing sources go in `folder`."""
+    def ask(self, command: str, folder: Path, *options: str) -> bytes:
+        """What a command of sim/build/main.cpp prints."""
         done = subprocess.run(
-            [self.tool, "describe", self.request, folder], capture_output=True, check=False
+            [self.tool, command, self.request, folder, *options], capture_output=True, check=False
         )
         if done.returncode != 0:
             raise Failed(os.fsdecode(done.stderr).strip().removeprefix("error: "))
+        return done.stdout
+
+    def design(self, folder: Path) -> Design:
+        """The design as the build sees it. Stand-ins for missing sources go in `folder`."""
         values = defaultdict(list)
-        for line in os.fsdecode(done.stdout).splitlines():
+        for line in os.fsdecode(self.ask("describe", folder)).splitlines():
             key, _, value = line.partition(" ")
             values[key].append(value)
         return Design(
@@ -61,6 +67,8 @@ class Core:
             options=values["option"],
             sources=list(map(Path, values["source"])),
             takes_proposals="input" in values["stream"],
+            size_parameter=values["size_parameter"][0],
+            timers=values["timer"],
         )
 
     def path(self, name: str) -> Path:
@@ -71,6 +79,11 @@ class Core:
 
     def profile(self, name: str) -> str:
         return str(self.path(name)) if name.lower().endswith(".toml") else name
+
+    def search(self, seeds: int) -> list[str]:
+        profile = self.settings.fuzz.profile
+        options = [f"--profile={self.profile(profile)}"] if profile else []
+        return [str(self.simulator), "fuzz", f"--seeds=1..{seeds}", *options]
 
     def sweep(self) -> list[str]:
         curves = self.settings.curves
@@ -131,10 +144,8 @@ def fuzz(core: Core, job: Job) -> str:
     seeds = core.settings.fuzz.seeds
     if seeds == 0:
         raise Failed("it needs `seeds` under [fuzz] in the settings")
-    options = [f"--seeds=1..{seeds}", f"--out={job.folder}", f"--html={job.folder}/report.html"]
-    if profile := core.settings.fuzz.profile:
-        options.append(f"--profile={core.profile(profile)}")
-    passed, tally = simulate(job, core.simulator, "fuzz", *options, verdict=" passed, ")
+    options = [f"--out={job.folder}", f"--html={job.folder}/report.html"]
+    passed, tally = simulate(job, *core.search(seeds), *options, verdict=" passed, ")
     if passed:
         return tally
     raise Failed(tally)

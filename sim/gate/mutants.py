@@ -1,11 +1,11 @@
 """Plants each bug of tests/mutants in a copy of the RTL, and says what catches it."""
 
 import argparse
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from checkout.generated_mutants import FAILED_TEST, add_generate_arguments, given_settings, score
 from checkout.tree import BUILD, build, fuzz_three, regress_three
 from runner import add_arguments, exit_with, run_stages
 from stage import Failed, Job, Stage
@@ -39,7 +39,7 @@ def catcher(job: Job, name: str, has_block: bool, needs_a_fault: bool) -> str | 
         return None
     make(job, block_tests)
     code, output = job.attempt(BUILD / "mutants" / block_tests, "--gtest_brief=1")
-    failed = re.search(r"\[  FAILED  \] (\w+\.\w+)", output)
+    failed = FAILED_TEST.search(output)
     if code != 0 and not failed:
         raise Failed("ERROR: the block's tests crashed")
     return failed[1] if failed else None
@@ -71,7 +71,12 @@ def control(job: Job) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser("./dev mutants", description=__doc__)
     add_arguments(parser, BUILD / "gate/mutants", "MUTANT")
+    add_generate_arguments(parser)
     arguments = parser.parse_intermixed_args()
+    if given_settings(arguments):
+        if arguments.count is None or arguments.stages or arguments.junit:
+            parser.error("options for generated mutants need --generate, and no name or --junit")
+        return score(arguments)
     stages: dict[str, Stage] = {"control": control}
     for file, needs_a_fault in (("list.txt", False), ("protocol_list.txt", True)):
         for line in (BUILD / "mutants" / file).read_text().splitlines():

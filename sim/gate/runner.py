@@ -117,8 +117,10 @@ def run_stages(
 def exit_with(main: Callable[[], int]) -> None:
     try:
         sys.exit(main())
-    except (BadSettings, OSError) as error:
+    except (BadSettings, Failed, OSError) as error:
         print(as_text(f"error: {error}"), file=sys.stderr)
-        sys.exit(2 if isinstance(error, BadSettings) else 3)
+        if isinstance(error, Missing | OSError):
+            sys.exit(3)
+        sys.exit(2 if isinstance(error, BadSettings) else 1)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,7 +4,9 @@ import dataclasses
 import math
 import re
 import typing
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,12 +55,24 @@ class Budget:
 
 
 @dataclass(frozen=True)
+class Mutants:
+    count: int = 100
+    seed: int = 1
+    fuzz_seeds: int = 100
+    corpus: list[str] = field(default_factory=list)
+    replicas: int = 0
+    together: int = 16
+    survivors: str = "survivors.toml"
+
+
+@dataclass(frozen=True)
 class Settings:
     lint: Lint = Lint()
     regress: Regress = Regress()
     fuzz: Fuzz = Fuzz()
     curves: Curves = Curves()
     synth: Budget = Budget()
+    mutants: Mutants = Mutants()
 
 
 def fits(value: object, kind: object) -> bool:
@@ -69,12 +83,16 @@ def fits(value: object, kind: object) -> bool:
     return type(value) in (int, kind) and 0 <= typing.cast(float, value) < math.inf
 
 
+def line_of(key: str, text: str) -> int:
+    place = re.search(rf"^[^#\n]*\b{re.escape(key)}\b", text, re.MULTILINE)
+    return text.count("\n", 0, place.start() if place else 0) + 1
+
+
 def build(kind: type[Table], table: dict[str, Any], text: str) -> Table:
     kinds = typing.get_type_hints(kind)
     values = {}
     for key, value in table.items():
-        place = re.search(rf"^[^#\n]*\b{re.escape(key)}\b", text, re.MULTILINE)
-        line = text.count("\n", 0, place.start() if place else 0) + 1
+        line = line_of(key, text)
         if key not in kinds:
             raise BadSettings(f"{line}: {unknown('key', key, list(kinds))}")
         if dataclasses.is_dataclass(kinds[key]) and isinstance(value, dict):
@@ -91,16 +109,21 @@ def build(kind: type[Table], table: dict[str, Any], text: str) -> Table:
     return kind(**values)
 
 
-def read_settings(file: Path) -> Settings:
-    """A missing file gives empty settings, and each stage then says what it lacks."""
+def read_toml(file: Path, convert: Callable[[dict[str, Any], str], Table]) -> Table:
+    """A missing file counts as empty. `convert` gets the table and the text."""
     if not file.exists():
-        return Settings()
+        return convert({}, "")
     if file.stat().st_size > LARGEST_FILE:
         raise BadSettings(f"{file}: larger than the limit of {LARGEST_FILE >> 10} KiB")
     try:
         text = file.read_text("utf-8-sig")
-        return build(Settings, tomllib.loads(text), text)
+        return convert(tomllib.loads(text), text)
     except BadSettings as error:
         raise BadSettings(f"{file}:{error}") from None
     except (ValueError, RecursionError) as error:
         raise BadSettings(f"{file}: it is not TOML in UTF-8: {error}") from None
+
+
+def read_settings(file: Path) -> Settings:
+    """Without the file, each stage says what it lacks."""
+    return read_toml(file, partial(build, Settings))

@@ -43,13 +43,17 @@ def find_yosys() -> Path:
     )
 
 
+def for_command_file(arguments: Iterable[str | Path]) -> str:
+    words = (str(it).replace("\\", "\\\\").replace('"', '\\"') for it in arguments)
+    return "".join(f'"{word}"\n' for word in words)
+
+
 def run_yosys(
     job: Job, slang_arguments: Iterable[str | Path], script: str, output: Path, cwd: Path
 ) -> None:
     """Paths go in a file of their own, since a Yosys script has no quoting to hold them."""
-    words = [str(it).replace("\\", "\\\\").replace('"', '\\"') for it in slang_arguments]
     with tempfile.NamedTemporaryFile("w", dir="/tmp", suffix=".f") as arguments:
-        print(*(f'"{word}"' for word in words), sep="\n", file=arguments, flush=True)
+        print(for_command_file(slang_arguments), file=arguments, flush=True)
         script = f"read_slang -D SYNTHESIS --ignore-timing -f {arguments.name}; {script}"
         code, printed = job.attempt(
             find_yosys(),

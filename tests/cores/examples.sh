@@ -92,6 +92,7 @@ plant() {
 gate_catches_faults() {
   plant "" ""
   expect 0 PASS gate
+  scores_mutants
   # Polling less often breaks no rule.
   plant "LOOK: read" "LOOK: if (word[7:0] != 8'hff) word[7:0] <= word[7:0] + 8'd1; else read"
   expect 0 PASS gate regress
@@ -109,6 +110,19 @@ gate_catches_faults() {
   plant "$old" "reg [7:0] sum; integer j; wire extra = sum[7]; $used
     always @* begin sum = k[7:0]; for (j = 0; j < 16; j = j + 1) sum = {sum[0], sum[7:1]} + value[j+:8]; end"
   expect 1 "of 8 LUT levels" synth_alone
+}
+
+scores_mutants() {
+  local output reports=out/own-core/sequencer-sim-reports
+  mkdir slang
+  ln -s "$source/.tools/bin/python3" slang
+  local score=(env "PATH=$work/slang:$PATH" cmake --build out/own-core --target sequencer-sim-mutants)
+  printf '[mutants]\ncount = 30\nfuzz_seeds = 0\n' >>own-core/gate.toml
+  output=$("${score[@]}" 2>&1) || true
+  expect 0 "NEW sequencer" echo "$output"
+  expect 0 '"check": "consensus.agreement"' cat $reports/mutants/mutants.json
+  sed -n 's/^NEW \(.*\)/\1 = "Only the search catches it."/p' <<<"$output" >own-core/survivors.toml
+  expect 0 "survived, 0 of them new" "${score[@]}"
 }
 
 # Without building the simulator again.

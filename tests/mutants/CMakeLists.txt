@@ -42,10 +42,7 @@ function(mutant name file)
   endif()
   _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core SPEED ${speed} SOURCES ${sources}
                  TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
-  _ubft_design(mutant_${name}_core ${UBFT_DESIGN} MODELS mutant_${name}
-               SIMULATOR $<TARGET_FILE:mutant-${name}>)
-  _ubft_program(mutant-${name} mutant_${name}_core)
-  set_target_properties(mutant-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  _ubft_mutant_program(mutant-${name} ${UBFT_DESIGN} MODELS mutant_${name})
 
   cmake_path(GET file STEM module)
   if(module STREQUAL ubft_map_pkg)
@@ -94,3 +91,5 @@ set(example ${PROJECT_SOURCE_DIR}/examples/accounts)
 mutate(accounts ${example}/accounts.v "peer == nodes ?" "peer >= nodes - 5'd1 ?" ${example}/accounts.v)
 ubft_add_simulator(mutant-accounts CORE ${example}/core.toml SOURCES ${sources} NO_SYSTEMC)
 set_target_properties(mutant-accounts PROPERTIES EXCLUDE_FROM_ALL ON)
+
+include(generated.cmake)

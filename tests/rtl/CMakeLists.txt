@@ -10,6 +10,7 @@ macro(ubft_block name)
   list(APPEND code ${folder}/fast.cpp ${folder}/slow.cpp)
   target_include_directories(rtl_blocks SYSTEM PUBLIC ${folder})
   set_property(GLOBAL PROPERTY UBFT_BLOCK_${name} PARAMETERS ${ARGN})  # for its mutants
+  set_property(GLOBAL APPEND PROPERTY UBFT_BLOCKS ${name})
 endmacro()
 
 ubft_block(fifo Width=8 Depth=4)

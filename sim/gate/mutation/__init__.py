@@ -1,0 +1,1 @@
+"""Generated mutants: see docs/mutants.md."""
