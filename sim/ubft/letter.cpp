@@ -21,11 +21,11 @@ Fields list_fields(Message message) {
                        {group(0), kHead, kBatchSize},
                        {kOrigin, kHead, 1, 3},
                        {kSize, kHead, 1, 3}};
-  const Fields bare{{batch::kSerial, kBatch, 1, 4},
-                    {batch::value(0), kBatch, kBatchSize, 4},
-                    {batch::group(0), kBatch, kBatchSize},
-                    {batch::kOrigin, kBatch, 1, 4},
-                    {batch::kSize, kBatch, 1, 4}};
+  Fields bare{{batch::kSerial, kBatch, 1, 4},
+              {batch::value(0), kBatch, kBatchSize, 4},
+              {batch::group(0), kBatch, kBatchSize},
+              {batch::kOrigin, kBatch, 1, 4},
+              {batch::kSize, kBatch, 1, 4}};
   const Fields any_claim{{line::kHash, Editable::kHash, 1, 2},
                          {kLength, kHead, 1, 3},
                          {kRankView, kHead, 1, 2},
