@@ -8,7 +8,7 @@ from pathlib import Path
 
 from runner_test import InFolder
 
-from mutation.hunt import Hunt
+from mutation.hunt import Hunt, Tier
 from mutation.journal import Journal
 from mutation.mutant import Change, Mutant, applied, planted, sample
 from mutation.process import execute
@@ -73,8 +73,8 @@ class Hunting(InFolder):
     def hunt(self, simulators, count, together=16):
         with ThreadPoolExecutor(1) as pool:
             journal = Journal(self.folder / "journal")
-            hunt = Hunt([mutant(it) for it in range(count)], simulators, journal, pool, together)
-            hunt.through("the scenarios", simulators.runs)
+            hunt = Hunt([mutant(it) for it in range(count)], simulators, journal, pool)
+            hunt.through(Tier("the scenarios", simulators.runs, together))
         return hunt
 
     def test_tries_the_cheap_run_first_and_only_what_may_differ(self):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from core import Core
-from mutation.hunt import Hunt
+from mutation.hunt import Hunt, Tier
 from mutation.journal import Journal
 from mutation.mutant import Mutant, digest, planted, sample
 from mutation.proof import COMPARE, READ, is_equivalent
@@ -66,11 +66,13 @@ class Campaign:
         timers = frozenset(it.partition(".")[0] for it in self._design.timers)
         simulators = Simulators(self._core.simulator, mutated.absolute(), timers)
         with ThreadPoolExecutor(JOBS) as pool:
-            hunt = Hunt(self._sample, simulators, self.journal, pool, self._settings.together)
-            for tier, runs in self._tiers(hunt):
-                for first in range(0, len(runs), RUNS_AT_A_TIME):
-                    hunt.through(tier, runs[first : first + RUNS_AT_A_TIME])
-                    say(f"{len(hunt.alive)} mutants are left after {len(hunt.results)} runs")
+            hunt = Hunt(self._sample, simulators, self.journal, pool)
+            for tier in self._tiers(hunt):
+                for first in range(0, len(tier.runs), RUNS_AT_A_TIME):
+                    if hunt.alive:
+                        hunt.through(tier._replace(runs=tier.runs[first : first + RUNS_AT_A_TIME]))
+                        say(f"{len(hunt.alive)} mutants are left after {len(hunt.results)} runs")
+            say(f"trying to prove that {len(hunt.alive)} mutants change nothing")
             proved = zip(hunt.alive, pool.map(self._is_equivalent, hunt.alive), strict=True)
             equivalent = [mutant for mutant, is_proved in proved if is_proved]
         return Report(
@@ -85,20 +87,22 @@ class Campaign:
             print(as_text(f"FAIL: catch each new survivor, or give its reason in {file}"))
         return 1 if new else 0
 
-    def _tiers(self, hunt: Hunt) -> Iterator[tuple[str, list[Run]]]:
+    def _tiers(self, hunt: Hunt) -> Iterator[Tier]:
+        together = self._settings.together
         runs = [Run(it) for it in self._scenarios]
-        yield "the scenarios", runs
-        passed = [it for it in runs if hunt.results.get(it) == "pass"]
+        # A scenario may be all that catches a mutant, so no other mutant may hide that one.
+        yield Tier("the scenarios", runs, together=1)
+        seeds = {
+            it.scenario: hunt.control(it)["seed"] for it in runs if hunt.results.get(it) == "pass"
+        }
         for later in range(1, self._core.settings.regress.seeds):
-            yield (
-                "the scenarios",
-                [Run(it.scenario, hunt.control(it)["seed"] + later) for it in passed],
-            )
-        yield "the corpus", [Run(it) for it in self._corpus]
-        if hunt.alive and (seeds := self._settings.fuzz_seeds):
+            runs = [Run(scenario, seed + later) for scenario, seed in seeds.items()]
+            yield Tier("the scenarios", runs, together)
+        yield Tier("the corpus", [Run(it) for it in self._corpus], together)
+        if hunt.alive and (count := self._settings.fuzz_seeds):
             job = Job(self._out / "fuzz")
-            files = generated_scenarios(self._core, job, seeds, self._settings.replicas)
-            yield "the search", [Run(it) for it in files]
+            files = generated_scenarios(self._core, job, count, self._settings.replicas)
+            yield Tier("the search", [Run(it) for it in files], together)
 
     def _is_equivalent(self, mutant: Mutant) -> bool:
         key = (READ, COMPARE, digest(self._source.text), mutant.name, mutant.homes)

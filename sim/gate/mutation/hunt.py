@@ -16,6 +16,12 @@ class Catch(NamedTuple):
     run: Run
 
 
+class Tier(NamedTuple):
+    name: str
+    runs: Sequence[Run]
+    together: int  # the most mutants that share a run
+
+
 class Hunt:
     def __init__(
         self,
@@ -23,7 +29,6 @@ class Hunt:
         simulators: Simulators,
         journal: Journal,
         pool: Executor,
-        together: int,
     ) -> None:
         self.alive = list(mutants)
         self.catches: dict[Mutant, Catch] = {}
@@ -32,7 +37,6 @@ class Hunt:
         self._simulators = simulators
         self._journal = journal
         self._pool = pool
-        self._together = together
         # A verdict outlives the sample. Which mutants differ in a run does not.
         self._core, self._sample = hash_of(simulators.plain), hash_of(simulators.mutated)
 
@@ -41,9 +45,8 @@ class Hunt:
             lambda: self._simulators.control(run), self._core, self._sample, run.identity
         )
 
-    def through(self, tier: str, runs: Sequence[Run]) -> None:
-        if not self.alive:
-            return
+    def through(self, tier: Tier) -> None:
+        runs = tier.runs
         controls = dict(zip(runs, self._pool.map(self.control, runs), strict=True))
         self.results |= {run: control["result"] for run, control in controls.items()}
         differing = {run: set(control["differing"]) for run, control in controls.items()}
@@ -63,8 +66,8 @@ class Hunt:
         """The chance that the next run catches it."""
         return 1 / (1 + self.survived[mutant])
 
-    def _try(self, tier: str, run: Run, control: Control, suspects: list[Mutant]) -> None:
-        key = (self._core, run.identity)
+    def _try(self, tier: Tier, run: Run, control: Control, suspects: list[Mutant]) -> None:
+        key = (self._core, run.identity, tier.together > 1)
 
         def judge(group: Sequence[Mutant]) -> None:
             check = self._simulators.failing_check(run, control, group)
@@ -82,17 +85,17 @@ class Hunt:
         # One mutant may hide another, so each run gets other groups.
         untried = [it for it in suspects if verdict(it) is None]
         untried.sort(key=lambda it: digest(key[1], it.name))
-        list(self._pool.map(judge, self._groups(untried)))
+        list(self._pool.map(judge, self._groups(untried, tier.together)))
         for mutant in suspects:
             if check := verdict(mutant):
-                self.catches[mutant] = Catch(check, tier, Run(run.scenario, control["seed"]))
+                self.catches[mutant] = Catch(check, tier.name, Run(run.scenario, control["seed"]))
                 self.alive.remove(mutant)
             else:
                 self.survived[mutant] += 1
 
-    def _groups(self, mutants: Sequence[Mutant]) -> Iterator[list[Mutant]]:
+    def _groups(self, mutants: Sequence[Mutant], together: int) -> Iterator[list[Mutant]]:
         """Groups that will probably pass. There are at least two, to part any pair now and then."""
-        largest = min(self._together, (len(mutants) + 1) // 2)
+        largest = min(together, (len(mutants) + 1) // 2)
         group: list[Mutant] = []
         for mutant in mutants:
             if group and (len(group) >= largest or sum(map(self._risk, [*group, mutant])) > 1):

@@ -9,7 +9,7 @@ from mutation.process import execute
 from mutation.source import Source
 from synth import LIKE_VIVADO, for_command_file
 
-CPU_SECONDS = 60  # for one module
+CPU_SECONDS = 20  # for one module. A proof is quick; it is failure that takes long
 
 # Only ports, registers, memories and clocks keep their names, and so must match.
 READ = """
