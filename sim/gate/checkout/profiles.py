@@ -8,7 +8,11 @@ import tomllib
 from checkout.tree import BUILD, ROOT, build, results_of
 from stage import Failed, Job
 
-OF_ONE_STACK = re.compile(r"^(profile|max_latency_p99|min_decisions_per_s) *=.*\n", re.MULTILINE)
+OF_ONE_STACK = re.compile(
+    r"^(profile|max_latency(_p99)?|min_decisions_per_s|max_views"
+    r"|max_slow_decisions(?! = 0)) *=.*\n",
+    re.MULTILINE,
+)
 
 
 def needs_retransmission(scenario: str) -> bool:
