@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import io
 import re
 import sys
 import time
@@ -115,6 +116,8 @@ def run_stages(
 
 
 def exit_with(main: Callable[[], int]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the locale may lack a letter of the user's
     try:
         sys.exit(main())
     except (BadSettings, Failed, OSError) as error:

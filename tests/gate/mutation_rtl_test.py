@@ -127,3 +127,9 @@ class Proofs(unittest.TestCase):
         tied = "inner u (.i(a), .on(1'b1), .o(p));"
         self.assertEqual(self.proved(tied, before), ["`on` is dropped from its `&&`"])
         self.assertEqual(self.proved(tied + "inner v (.i(a), .on(b), .o(q[0]));", before), [])
+
+    def test_initial_values_are_not_taken_for_unknown(self):
+        for values in ("= 4'd5;", "; initial step = 4'd5;"):
+            self.assertEqual(self.proved(f"logic [3:0] step {values} assign q = x + step;"), [])
+        rom = 'logic [3:0] rom[16]; initial $readmemh("rom.dat", rom);'
+        self.assertEqual(self.proved(rom + "always_ff @(posedge clk) q <= rom[x + y];"), [])

@@ -13,7 +13,7 @@ CPU_SECONDS = 20  # for one module. A proof is quick; it is failure that takes l
 
 # Only ports, registers, memories and clocks keep their names, and so must match.
 READ = """
-read_slang {options} --ignore-timing --ignore-assertions --ignore-initial -f {name}.f
+read_slang {options} --ignore-timing --ignore-assertions -f {name}.f
 proc; flatten; delete t:$print t:$check; opt_expr -keepdc; opt_clean
 async2sync; dffunmap; memory_collect; opt_clean
 rename -hide w:* t:$dff t:$ff %u %x:+[Q,CLK] %a %d
