@@ -2,7 +2,14 @@
 
 namespace ubft::roce {
 
+/// A packet that has begun to land is on its way to memory, whatever becomes of its queue pair.
+void Responder::finish_landing() {
+  if (!inbox_.empty() && inbox_.front().partly_landed)
+    end_.land(inbox_.front(), write_.raddr + landed_);
+}
+
 void Responder::reconnect() {
+  finish_landing();
   inbox_.clear();
   answers_.clear();
   urgent_acks_.clear();
@@ -12,6 +19,7 @@ void Responder::reconnect() {
 }
 
 Responder::Owed Responder::act() {
+  if (in_error_) finish_landing();
   if (in_error_ || receive(inbox_.front())) inbox_.pop();
   return newly_owed();
 }

@@ -62,6 +62,7 @@ class Responder {
   };
 
   bool receive(Packet& packet);
+  void finish_landing();
   [[nodiscard]] bool is_allowed(const Packet& packet) const;
   bool execute_write(Packet& packet);
   void execute_read(const Packet& packet, std::uint64_t psn);

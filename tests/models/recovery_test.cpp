@@ -205,6 +205,20 @@ TEST_F(Recovery, OnVitisOneLostPacketEndsTheConnection) {
   EXPECT_EQ(completions(0).at(landed.size()), 12);
 }
 
+TEST_F(Recovery, ATornWriteLandsWholeThoughItsQueuePairFailsMeanwhile) {
+  profile.torn_probability = 1;
+  profile.torn_delay = kMillisecond;
+  profile.timeout = 10 * kMicrosecond;
+  profile.retries = 1;
+  lose(0, 5 * kMicrosecond, 100 * kMicrosecond);
+  write(64);
+  run_for(4 * kMicrosecond);
+  ASSERT_FALSE(buffers_match(64));
+  settle();
+  EXPECT_GT(network().counters().queue_pair_errors, 0);
+  EXPECT_TRUE(buffers_match(64));
+}
+
 TEST_F(Recovery, ACorruptPacketNeverLands) {
   faults.push_back({.kind = Kind::kCorruption, .probability = 0.2});
   write(40 * kMtu);
