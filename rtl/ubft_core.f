@@ -8,15 +8,16 @@ common/ubft_fifo.sv
 common/ubft_round_robin.sv
 common/ubft_lease.sv
 common/ubft_timer.sv
+common/ubft_lap_timer.sv
 common/ubft_unanimity.sv
 common/ubft_echo_table.sv
-transport/ubft_checksum.sv
 transport/ubft_poller.sv
 transport/ubft_line_reader.sv
 transport/ubft_line_writer.sv
 transport/ubft_links.sv
 transport/ubft_shipper.sv
 transport/ubft_memory_port.sv
+requests/ubft_rejoiner.sv
 requests/ubft_batcher.sv
 requests/ubft_request_pool.sv
 ctb/ubft_ctb.sv

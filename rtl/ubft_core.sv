@@ -128,6 +128,7 @@ module ubft_core
   settled_t settled;
   peers_t peers;
   count_t [Replicas-1:0] batches_executed, batches_signed;
+  wraps_t [Replicas-1:0] batch_wraps;
   count_t own_stored;
   order_t order;
   logic arrived;
@@ -193,6 +194,7 @@ module ubft_core
       .order_i           (order),
       .arrived_o         (arrived),
       .batches_executed_o(batches_executed),
+      .batch_wraps_o     (batch_wraps),
       .batches_signed_i  (batches_signed),
       .own_stored_o      (own_stored),
       .own_read_i        (own_read),
@@ -222,6 +224,7 @@ module ubft_core
       .settled_o         (settled),
       .peers_i           (peers),
       .batches_executed_i(batches_executed),
+      .batch_wraps_i     (batch_wraps),
       .batches_signed_o  (batches_signed),
       .own_stored_i      (own_stored),
       .order_o           (order),
@@ -237,7 +240,7 @@ module ubft_core
       .clk_i          (clk),
       .rst_ni         (rst_n),
       .self_i         (setup_q.self),
-      .enable_i       (!status_left_behind),      // R27
+      .enable_i       (!status_left_behind && progress.life != Booting),  // R27, R46
       .wants_i        (wants),
       .stepping_o     (stepping),
       .step_o         (step),

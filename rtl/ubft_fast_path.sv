@@ -52,6 +52,7 @@ module ubft_fast_path
 
     // The request pool, by origin. Each count is the first serial that has not got so far.
     output count_t [Replicas-1:0] batches_executed_o,
+    output wraps_t [Replicas-1:0] batch_wraps_o,       // of `batches_executed_o`
     input  count_t [Replicas-1:0] batches_signed_i,
     output count_t                own_stored_o,
 
@@ -66,6 +67,8 @@ module ubft_fast_path
   localparam int PaceCycles = 32 * (Replicas - 1);
   localparam lane_t CtbLane = ctb_lane(Replicas), CellLane = cell_lane(Replicas);
 
+  life_e life;
+
   // Requests, by origin.
   count_t [Replicas-1:0] batch_room, batches_stored, batches_echoed;
   replica_set_t [Replicas-1:0] batch_witnesses, batch_receivers;
@@ -74,7 +77,7 @@ module ubft_fast_path
   count_t slot_room, locked, logged, delivered, validated, validated_and_logged_q;
   count_t debt, decided, executed;
   view_t debt_view;
-  logic decided_fast, draining, stuck, peer_stuck;
+  logic decided_fast, draining, stuck, peer_stuck, reneged;
 
   // Peers.
   replica_set_t ctb_receivers, ctb_witnesses, cell_receivers, behind;
@@ -88,6 +91,8 @@ module ubft_fast_path
   logic link_news, shipping_news;
 
   assign progress_o = '{
+          life: life,
+          reneged: reneged,
           slow: stuck || peer_stuck,  // R15
           stuck: stuck,
           debt_view: debt_view,
@@ -106,13 +111,19 @@ module ubft_fast_path
   // What each lane holds, and who is to get it: see ubft_map_pkg.
   count_t [Replicas+1:0] lane_floors, lane_stored;
   replica_set_t [Replicas+1:0] lane_receivers;
+  replica_set_t open_to_batches;
   count_t certified, slot_floor;
 
   assign certified = settled_i.certified;
   assign slot_floor = ahead(executed, certified) ? executed : certified;
   assign lane_floors = {count_t'(0), slot_floor, batches_executed_o};
   assign lane_stored = {cell_versions, locked, batches_stored};
-  assign lane_receivers = {cell_receivers, {ctb_receivers, batch_receivers} & {Replicas + 1{open}}};
+
+  // R47: a fence goes only signed. As a REQUEST it could overwrite a line of the same number.
+  assign open_to_batches = life == Rejoining ? '0 : open;
+  assign lane_receivers = {
+    cell_receivers, ctb_receivers & open, batch_receivers & {Replicas{open_to_batches}}
+  };
 
   lane_t polled_lane;
   logic polling_ctb, received, received_cell;
@@ -267,17 +278,38 @@ module ubft_fast_path
 
   // Requests
 
-  logic own_room, new_batch_valid, new_batch_ready;
+  logic own_room, new_batch_valid, new_batch_ready, own_fence;
+  restarts_t restarts, fence;
+  burst_t boot_read, log_read;
   batch_read_t send_read, propose_read, validate_read;
   batch_t new_batch, request_to_validate;
+  count_t own_executed;
 
   assign own_stored_o = batches_stored[int'(setup_i.self)];
+  assign own_executed = batches_executed_o[int'(setup_i.self)];
   assign send_read = '{
           valid: send && send_lane < CtbLane,
           is_signed: 1'b0,
           origin: replica_t'(send_lane),
           serial: send_number
       };
+
+  // The executor reads the log only after the engine has run, so the two can share an ID.
+  assign log_read_o = life == Booting ? boot_read : log_read;
+
+  ubft_rejoiner u_rejoiner (
+      .clk_i,
+      .rst_ni,
+      .burst_o      (boot_read),
+      .burst_ready_i(read_reply_i.ready[ExecutorId]),
+      .rvalid_i     (read_reply_i.valid[ExecutorId]),
+      .rdata_i      (restarts_t'(read_line_i)),
+      .rerror_i     (read_reply_i.error),
+      .own_fence_i  (own_fence),
+      .fence_i      (fence),
+      .life_o       (life),
+      .restarts_o   (restarts)
+  );
 
   ubft_batcher #(
       .GapCycles(PaceCycles)
@@ -286,6 +318,9 @@ module ubft_fast_path
       .rst_ni,
       .first_i,
       .self_i       (setup_i.self),
+      .life_i       (life),
+      .restarts_i   (restarts),
+      .executed_i   (own_executed),
       .proposal_valid_i,
       .proposal_ready_o,
       .proposal_i,
@@ -379,12 +414,13 @@ module ubft_fast_path
   // that it promises can wait.
   always_ff @(posedge clk_i) validated_and_logged_q <= lower(validated, logged);
 
+  // R46: a restarted leader no longer knows what it has proposed.
   ubft_proposer #(
       .Replicas(Replicas)
   ) u_proposer (
       .clk_i,
       .rst_ni,
-      .leading_i      (settled_i.locking && setup_i.self == settled_i.leader),
+      .leading_i      (settled_i.locking && setup_i.self == settled_i.leader && life == FirstLife),
       .view_i         (settled_i.view),
       .room_i         (ahead(slot_room, locked)),
       .executed_i     (batches_executed_o),
@@ -441,6 +477,7 @@ module ubft_fast_path
       .received_sender_i  (received_sender),
       .received_promises_i(peer_cell.promises),
       .behind_o           (behind),
+      .reneged_o          (reneged),
       .news_i             (link_news || shipping_news),
       .promises_o         (promises),
       .versions_o         (cell_versions)
@@ -450,14 +487,14 @@ module ubft_fast_path
       .clk_i,
       .rst_ni,
       .timeout_i     (timers_i.slow_path_timeout),
-      .active_i      (settled_i.active),
+      .at_once_i     (!settled_i.active || life == Rejoining || reneged),
       .locked_i      (locked),
       .decided_i     (decided),
       .executed_i    (executed),
       .decided_fast_i(decided_fast),
       .peer_behind_i (behind != '0),
       .own_stored_i  (own_stored_o),
-      .own_executed_i(batches_executed_o[int'(setup_i.self)]),
+      .own_executed_i(own_executed),
       .slow_o        (stuck)
   );
 
@@ -491,16 +528,20 @@ module ubft_fast_path
       .first_i,
       .self_i            (setup_i.self),
       .window_i          (setup_i.window),
+      .life_i            (life),
       .restart_i         (settled_i.restart),
       .base_i            (settled_i.certified),
       .decided_i         (decided),
       .decided_fast_i    (decided_fast),
       .executed_o        (executed),
       .executed_batches_o(batches_executed_o),
+      .wraps_o           (batch_wraps_o),
+      .own_fence_o       (own_fence),
+      .fence_o           (fence),
       .fetch_o           (execute),
       .batch_i           (prepare_to_execute.batch),
       .draining_o        (draining),
-      .burst_o           (log_read_o),
+      .burst_o           (log_read),
       .burst_ready_i     (read_reply_i.ready[ExecutorId]),
       .rvalid_i          (read_reply_i.valid[ExecutorId]),
       .rdata_i           (batch_t'(read_line_i)),

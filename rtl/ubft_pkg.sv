@@ -14,6 +14,7 @@ package ubft_pkg;
   // Every counter wraps, so only `==` and `ahead` may compare two.
   // Each starts at a module's `first_i`, which only tests make other than 0.
   typedef logic [31:0] count_t;
+  typedef logic [15:0] wraps_t;  // how often a count has wrapped
   typedef logic [15:0] view_t;
   typedef logic [2:0] replica_t;
   typedef logic [MaxReplicas:0] replica_set_t;
@@ -131,8 +132,17 @@ package ubft_pkg;
     count_t                    serial;     // each origin numbers its own batches
   } batch_t;
 
+  // R47: a batch of this size is a fence. Its first value is its origin's count of restarts.
+  localparam logic [3:0] FenceSize = 4'd8;
+
+  // R48: a fence uses up every serial that its origin can have sent before it. The step is odd so
+  // that, as after any batch, the serial's lowest bit changes.
+  localparam int FenceSerials = BatchWindow + 1;
+
+  typedef logic [15:0] restarts_t;
+
   function automatic logic size_is_legal(logic [3:0] size);
-    return size != '0 && size <= 4'(BatchSize);
+    return (size != '0 && size <= 4'(BatchSize)) || size == FenceSize;
   endfunction
 
   // What a broadcast in a ring is about.
@@ -197,21 +207,40 @@ package ubft_pkg;
 
   typedef struct packed {
     kind_e  kind;
-    body_t  body;
     count_t number;  // its position in its ring, or the cell's version
+    body_t  body;
   } message_t;
 
-  // The checksum goes first on the wire, where Wireshark would take a small number for an
-  // EtherType.
+  // A line says which message it is at both of its ends, so that a torn one contradicts itself.
   typedef struct packed {
     message_t    message;
-    logic [31:0] checksum;
+    logic [31:0] stamp;
   } line_t;
+
+  // Each message that overwrites another has a higher number, a higher view, or both. So their
+  // stamps differ whatever their batches hold. The top bit tells a stamp from empty memory. In a
+  // message that is no broadcast, the bits of a broadcast's view are 0.
+  function automatic logic [31:0] stamp_of(count_t number, view_t view);
+    return {1'b1, 31'(number + count_t'(view))};
+  endfunction
 
   // Bundles inside the core
 
+  typedef enum logic [1:0] {
+    Booting,    // we do not know yet whether we were restarted
+    FirstLife,
+    Rejoining,  // we were, and our fence has yet to be executed
+    Rejoined
+  } life_e;
+
+  function automatic logic takes_proposals(life_e life);
+    return life == FirstLife || life == Rejoined;
+  endfunction
+
   // What the fast path tells the slow path. Each count is the first slot that has not got so far.
   typedef struct packed {
+    life_e  life;
+    logic   reneged;    // a peer has taken back its promise of a slot that has no certificate
     logic   slow;       // we are on the slow path, because we or a peer is stuck
     logic   stuck;      // our own timers call for the slow path
     view_t  debt_view;  // the view in which we promised `debt`

@@ -29,6 +29,7 @@ module ubft_slow_path
 
     // The request pool, by origin. Each count is the first serial that has not got so far.
     input  count_t [Replicas-1:0] batches_executed_i,
+    input  wraps_t [Replicas-1:0] batch_wraps_i,       // of `batches_executed_i`
     output count_t [Replicas-1:0] batches_signed_o,
     input  count_t                own_stored_i,
 
@@ -42,6 +43,7 @@ module ubft_slow_path
     output logic         left_behind_o  // we can no longer catch up
 );
   replica_t self_q;  // a copy on the gated clock, so that the logic behind it sleeps too
+  logic restarted_q;  // likewise
   replica_t leader;
   rank_t certified, asked, opened, own_commit, peer_commits[Replicas], commits[Replicas];
   count_t anchored, committed;
@@ -79,10 +81,11 @@ module ubft_slow_path
   assign moved = batches_executed_i != batches_executed_q ||
       (progress_q.stuck ? progress_i != progress_q :
        progress_i.validated != progress_q.validated || progress_i.slow != progress_q.slow ||
-       progress_i.stuck);
+       progress_i.life != progress_q.life || progress_i.stuck);
 
   always_ff @(posedge unit_clk) begin
     self_q <= setup_i.self;
+    restarted_q <= progress_i.life != FirstLife;
     stirred_q <= stirred;  // an inbox takes one more cycle to offer its mail
     progress_q <= progress_i;
     batches_executed_q <= batches_executed_i;
@@ -123,22 +126,24 @@ module ubft_slow_path
   ubft_courier #(
       .Replicas(Replicas)
   ) u_courier (
-      .clk_i     (unit_clk),
+      .clk_i      (unit_clk),
       .rst_ni,
       .first_i,
-      .self_i    (self_q),
-      .wants_o   (wants_o[UnitCourier]),
-      .step_i    (step_i[UnitCourier]),
-      .op_o      (ops[UnitCourier]),
-      .claim_o   (courier_claim),
+      .self_i     (self_q),
+      .wants_o    (wants_o[UnitCourier]),
+      .step_i     (step_i[UnitCourier]),
+      .op_o       (ops[UnitCourier]),
+      .claim_o    (courier_claim),
       .result_i,
-      .mail_i    (peers_i.mail),
-      .leader_i  (leader),
-      .slow_i    (progress_i.slow),
+      .mail_i     (peers_i.mail),
+      .leader_i   (leader),
+      .slow_i     (progress_i.slow),
+      .restarted_i(restarted_q),
       .own_stored_i,
-      .executed_i(batches_executed_i),
-      .signed_o  (batches_signed_o),
-      .waiting_o (signed_waiting)
+      .executed_i (batches_executed_i),
+      .wraps_i    (batch_wraps_i),
+      .signed_o   (batches_signed_o),
+      .waiting_o  (signed_waiting)
   );
 
   ubft_asker u_asker (
@@ -215,6 +220,7 @@ module ubft_slow_path
       .rst_ni,
       .first_i,
       .self_i      (self_q),
+      .restarted_i (restarted_q),
       .wants_o     (wants_o[UnitAnnouncer]),
       .step_i      (step_i[UnitAnnouncer]),
       .op_o        (ops[UnitAnnouncer]),
@@ -267,13 +273,14 @@ module ubft_slow_path
   ) u_view_timer (
       .clk_i,
       .rst_ni,
-      .timeout_i      (timers_i.view_timeout),
-      .view_i         (view_o),
-      .active_i       (active),
-      .kvstore_waits_i(progress_i.executed != progress_i.decided),
-      .waiting_i      (signed_waiting),
-      .executed_i     (batches_executed_i),
-      .expired_o      (expired)
+      .timeout_i (timers_i.view_timeout),
+      .view_i    (view_o),
+      .active_i  (active),
+      .decided_i (progress_i.decided),
+      .executed_i(progress_i.executed),
+      .waiting_i (signed_waiting),
+      .serials_i (batches_executed_i),
+      .expired_o (expired)
   );
 
   ubft_suspicion #(
@@ -369,6 +376,7 @@ module ubft_slow_path
       .timer_clk_i(clk_i),
       .rst_ni,
       .self_i     (self_q),
+      .restarted_i(restarted_q),
       .cool_down_i(timers_i.cool_down),
       .step_i     (step_i[UnitRegisters]),
       .op_o       (ops[UnitRegisters]),

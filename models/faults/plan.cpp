@@ -81,4 +81,11 @@ FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> o
                         [](const Detour& it) { return !it.to; });
 }
 
+std::uint32_t FaultPlan::restarts_up_to(int node) const {
+  const auto own = std::ranges::find(restarts, node, &Restart::node);
+  if (own == restarts.end()) return 0;
+  return static_cast<std::uint32_t>(
+      std::ranges::count(restarts.begin(), own + 1, own->replica, &Restart::replica));
+}
+
 }  // namespace ubft

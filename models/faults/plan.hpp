@@ -52,6 +52,9 @@ struct FaultPlan {
 
   FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> other_faults,
             int replica_count, int node_count);
+
+  /// How often its replica has restarted, once the core at `node` runs. 0 for any other core.
+  [[nodiscard]] std::uint32_t restarts_up_to(int node) const;
 };
 
 namespace faults {

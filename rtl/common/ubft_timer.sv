@@ -1,5 +1,4 @@
-// Expires once it has run for `limit_i` cycles since it was cleared, and stays so until the next
-// clear.
+// Expires `limit_i` cycles after it was cleared, and stays so until the next clear.
 module ubft_timer
   import ubft_pkg::*;
 (
@@ -8,7 +7,6 @@ module ubft_timer
 
     input  cycles_t limit_i,
     input  logic    clear_i,
-    input  logic    run_i,     // this cycle counts
     output logic    expired_o
 );
   cycles_t elapsed_q;
@@ -16,7 +14,7 @@ module ubft_timer
   always_ff @(posedge clk_i) begin
     if (clear_i) {elapsed_q, expired_o} <= '0;
     else if (elapsed_q == limit_i) expired_o <= 1'b1;
-    else if (run_i) elapsed_q <= elapsed_q + 1;
+    else elapsed_q <= elapsed_q + 1;
 
     if (!rst_ni) {elapsed_q, expired_o} <= '0;
   end

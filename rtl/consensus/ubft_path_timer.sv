@@ -5,7 +5,7 @@ module ubft_path_timer
     input logic    clk_i,
     input logic    rst_ni,
     input cycles_t timeout_i,
-    input logic    active_i,   // we know of no view after our log view
+    input logic    at_once_i,  // the fast path cannot help, so there is no need to wait
 
     // Slots.
     input count_t locked_i,
@@ -22,25 +22,27 @@ module ubft_path_timer
 );
   count_t was_decided_q, was_executed_q;
   logic slots_wait_q, batches_wait_q;  // there are some, and none has just moved on
-  logic slots_late, batches_late;
+  logic slots_late, batches_late, lap_over;
+  logic [2:0] laps_q;  // that our batches have waited
+
+  assign batches_late = laps_q == 3'd4;
 
   ubft_timer u_slots (
       .clk_i,
       .rst_ni,
       .limit_i  (timeout_i),
       .clear_i  (!slots_wait_q),
-      .run_i    (1'b1),
       .expired_o(slots_late)
   );
 
-  // Time spent waiting for our own kvstore is no peer's fault.
-  ubft_timer u_batches (
+  ubft_lap_timer u_batches (
       .clk_i,
       .rst_ni,
-      .limit_i  (timeout_i),
-      .clear_i  (!batches_wait_q),
-      .run_i    (executed_i == decided_i),
-      .expired_o(batches_late)
+      .timeout_i,
+      .clear_i   (!batches_wait_q || batches_late),
+      .decided_i,
+      .executed_i,
+      .lap_over_o(lap_over)
   );
 
   always_ff @(posedge clk_i) begin
@@ -49,11 +51,14 @@ module ubft_path_timer
     slots_wait_q   <= locked_i != decided_i && decided_i == was_decided_q;
     batches_wait_q <= own_stored_i != own_executed_i && own_executed_i == was_executed_q;
 
+    if (!batches_wait_q) laps_q <= '0;
+    else if (lap_over) laps_q <= laps_q + 1'b1;
+
     // Once no peer is behind, go back if the fast path works or has nothing left to decide.
     if (!peer_behind_i && (decided_fast_i || locked_i == decided_i)) slow_o <= 1'b0;
-    if (slots_late || batches_late || !active_i) slow_o <= 1'b1;
+    if (slots_late || batches_late || at_once_i) slow_o <= 1'b1;
 
-    if (!rst_ni) {slots_wait_q, batches_wait_q, slow_o} <= '0;
+    if (!rst_ni) {slots_wait_q, batches_wait_q, laps_q, slow_o} <= '0;
   end
 
 `ifndef SYNTHESIS

@@ -34,7 +34,8 @@ module ubft_promises
     input  logic         received_i,
     input  replica_t     received_sender_i,
     input  promises_t    received_promises_i,
-    output replica_set_t behind_o,  // peers that have not promised all that we have decided
+    output replica_set_t behind_o,   // peers that have not promised all that we have decided
+    output logic         reneged_o,  // one of those has taken back a promise: see `progress_t`
 
     // Our cell.
     input  logic      news_i,      // something else in it has changed
@@ -58,10 +59,15 @@ module ubft_promises
   always_ff @(posedge clk_i) begin
     // Each peer's standing changes only with its promises, our view or our decisions.
     if (received_q || restart_i || decided_o != was_decided_q) begin
+      automatic logic is_uncertified = ahead(decided_o, certified_i);
+      reneged_o <= 1'b0;
       for (int peer = 0; peer < Replicas; peer++) begin
         elsewhere_q[peer] <= peers_q[peer] && view_q[peer] != view_i;
         behind_o[peer] <= peers_q[peer] &&
             (view_q[peer] < view_i || ahead(decided_o, will_commit_q[peer]));
+        if (peers_q[peer] && is_uncertified && ahead(decided_o, will_commit_q[peer])) begin
+          reneged_o <= 1'b1;
+        end
         if (is_far_behind(will_commit_q[peer][31:29], decided_o[31:29])) begin
           will_certify_q[peer][31:29] <= decided_o[31:29] - 1'b1;
           will_commit_q[peer][31:29]  <= decided_o[31:29] - 1'b1;
@@ -84,7 +90,7 @@ module ubft_promises
     end
 
     if (!rst_ni) begin
-      {elsewhere_q, behind_o, debt_view_o} <= '0;
+      {elsewhere_q, behind_o, reneged_o, debt_view_o} <= '0;
       peers_q <= peers_of(Replicas, self_i);
       received_q <= 1'b1;
       debt_o <= first_i;

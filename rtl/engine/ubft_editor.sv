@@ -44,10 +44,10 @@ module ubft_editor
   place_t offset_q;  // the line of a copy, or of the scratchpad while it is cleared
   claim_t claim_q;  // of the first line of a compare
   logic [255:0] hash_q;
-  logic writes, same_claim_q, given_q;
+  logic writes, same_claim_q, is_the_batch_q;
 
   assign cleared_o = state_q != Clear;
-  assign ok_o = op_i.code == OpCompare ? same_hash_o && same_claim_q : given_q;
+  assign ok_o = op_i.code == OpCompare ? same_hash_o && same_claim_q : is_the_batch_q;
   assign writes = op_i.code inside {OpStamp, OpCopy, OpTakeBatch};
   assign signed_valid_o = state_q == OfferBatch;
   assign own_read_o = '{
@@ -58,7 +58,7 @@ module ubft_editor
       };
   assign pad_read_o = '{
           valid: state_q == ReadFirst || state_q == ReadSource,
-          place: state_q == ReadFirst || op_i.code == OpGiveBatch ?
+          place: state_q == ReadFirst || op_i.code == OpCheckBatch ?
               op_i.place : op_i.operand.narrow.source + offset_q
       };
   assign pad_write_o = '{
@@ -106,7 +106,9 @@ module ubft_editor
       Idle:
       if (start_i) begin
         if (op_i.code == OpCompare) state_q <= ReadFirst;
-        else if (writes || op_i.code inside {OpPeek, OpGiveBatch}) state_q <= ReadSource;
+        else if (writes || op_i.code inside {OpPeek, OpCheckBatch, OpGiveBatch}) begin
+          state_q <= ReadSource;
+        end
       end
       ReadFirst: state_q <= HoldFirst;
       HoldFirst: begin
@@ -117,17 +119,14 @@ module ubft_editor
       UseSource: begin
         same_hash_o  <= read_line_i.hash == hash_q;
         same_claim_q <= read_line_i.claim == claim_q;
-        given_q      <= 1'b0;
+        if (op_i.code == OpCheckBatch) is_the_batch_q <= is_the_batch();
         if (op_i.code == OpCopy && 7'(offset_q) + 1'b1 != op_i.lines) begin
           offset_q <= offset_q + 1'b1;
           state_q  <= ReadSource;
-        end else if (op_i.code == OpGiveBatch && is_the_batch()) state_q <= OfferBatch;
+        end else if (op_i.code == OpGiveBatch) state_q <= OfferBatch;
         else finish();
       end
-      OfferBatch: begin
-        given_q <= 1'b1;
-        if (signed_ready_i) finish();
-      end
+      OfferBatch: if (signed_ready_i) finish();
     endcase
 
     if (!rst_ni) begin

@@ -52,6 +52,7 @@ package ubft_op_pkg;
     OpStamp,
     OpCopy,
     OpTakeBatch,
+    OpCheckBatch,
     OpGiveBatch,
     // For ubft_mover
     OpLoad,
@@ -147,9 +148,14 @@ package ubft_op_pkg;
     return '{code: OpTakeBatch, place: line, operand: serial, default: '0};
   endfunction
 
-  // Gives the pool a signed batch. `ok` if it is well formed, and has that origin and serial.
-  function automatic op_t give_batch(place_t line, replica_t origin, count_t serial);
-    return '{code: OpGiveBatch, place: line, operand: serial, node: node_t'(origin), default: '0};
+  // `ok` if the line is a well formed batch, and has that origin and serial.
+  function automatic op_t check_batch(place_t line, replica_t origin, count_t serial);
+    return '{code: OpCheckBatch, place: line, operand: serial, node: node_t'(origin), default: '0};
+  endfunction
+
+  // Gives the pool a signed batch.
+  function automatic op_t give_batch(place_t line);
+    return '{code: OpGiveBatch, operand: narrow(line), default: '0};
   endfunction
 
   // Local memory. A load ends by reading its first line into `result_i`.

@@ -16,6 +16,7 @@ module ubft_executor
     input count_t   first_i,
     input replica_t self_i,
     input window_t  window_i,
+    input life_e    life_i,
     input logic     restart_i,  // the slots on chip start again at `base_i`
     input count_t   base_i,
 
@@ -23,6 +24,11 @@ module ubft_executor
     input  logic                  decided_fast_i,     // the slot before `decided_i`, just now
     output count_t                executed_o,
     output count_t [Replicas-1:0] executed_batches_o, // each origin's next serial
+    output wraps_t [Replicas-1:0] wraps_o,            // of that serial
+
+    // For one cycle: it has executed a fence of ours, with this count of restarts.
+    output logic      own_fence_o,
+    output restarts_t fence_o,
 
     // Reads slot `executed_o`; the answer holds from the next cycle.
     output logic   fetch_o,
@@ -49,6 +55,7 @@ module ubft_executor
     ReadLog,
     CheckSerial,
     Offer,
+    PassFence,
     Release
   } state_e;
 
@@ -74,8 +81,16 @@ module ubft_executor
   assign fetch_o        = due && !draining_o;
   assign own_valid_o    = state_q == Offer && own_q;
   assign remote_valid_o = state_q == Offer && !own_q;
+  assign fence_o        = restarts_t'(decision_o.m);
+
+  task automatic use_up(int serials);
+    {wraps_o[int'(origin)], executed_batches_o[int'(origin)]} <=
+        {wraps_o[int'(origin)], serial} + 48'(serials);
+    state_q <= Release;
+  endtask
 
   always_ff @(posedge clk_i) begin
+    own_fence_o <= 1'b0;
     if (burst_ready_i) burst_o.valid <= 1'b0;
     if (decided_fast_i) fast_q[(decided_i-1)%SlotWindow] <= 1'b1;
 
@@ -96,18 +111,22 @@ module ubft_executor
         slowly_o     <= !fast_q[executed_o%SlotWindow];
         decision_o.m <= value(0);
         next_q       <= 3'd1;
-        own_q        <= origin == 4'(self_i);
-        state_q      <= serial == executed_batches_o[int'(origin)] ? Offer : Release;
+        // R48: our kvstore did not propose the batches of an earlier life.
+        own_q        <= origin == 4'(self_i) && takes_proposals(life_i);
+        if (serial != executed_batches_o[int'(origin)]) state_q <= Release;
+        else state_q <= size == FenceSize ? PassFence : Offer;
       end
       Offer:
       if (own_q ? own_ready_i : remote_ready_i) begin
         decision_o.k <= decision_o.k + 1;
         next_q       <= next_q + 1'b1;
         if (4'(next_q) != size) decision_o.m <= value(next_q);
-        else begin
-          executed_batches_o[int'(origin)] <= serial + 1;
-          state_q <= Release;
-        end
+        else use_up(1);
+      end
+      // R48
+      PassFence: begin
+        own_fence_o <= origin == 4'(self_i);
+        use_up(FenceSerials);
       end
       Release: begin
         fast_q[executed_o%SlotWindow] <= 1'b0;
@@ -123,7 +142,7 @@ module ubft_executor
     end
 
     if (!rst_ni) begin
-      {draining_o, burst_o.valid, fast_q} <= '0;
+      {draining_o, burst_o.valid, fast_q, wraps_o, own_fence_o} <= '0;
       state_q      <= Idle;
       executed_o   <= first_i;
       decision_o.k <= first_i;

@@ -2,6 +2,8 @@
 //
 // A full batch closes at once. A partial one closes when the input pauses, if the pool has room and
 // the batch before it left at least `GapCycles` ago. Unused proposals are zero.
+//
+// While we rejoin, it takes no proposals, and makes a fence for each serial that is next (R47).
 module ubft_batcher
   import ubft_words_pkg::*;
   import ubft_pkg::*;
@@ -12,6 +14,11 @@ module ubft_batcher
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
+
+    // From ubft_rejoiner.
+    input life_e     life_i,
+    input restarts_t restarts_i,
+    input count_t    executed_i,  // the serial of our next batch to execute
 
     input  logic      proposal_valid_i,
     output logic      proposal_ready_o,
@@ -27,7 +34,7 @@ module ubft_batcher
   proposal_t [BatchSize-1:0] proposals_q;
   count_t serial_q;
 
-  assign proposal_ready_o = !batch_valid_o;
+  assign proposal_ready_o = !batch_valid_o && takes_proposals(life_i);
   assign batch_o = '{size: size_q, origin: 4'(self_i), proposals: proposals_q, serial: serial_q};
 
   always_ff @(posedge clk_i) begin
@@ -40,6 +47,13 @@ module ubft_batcher
         proposals_q   <= '0;
         serial_q      <= serial_q + 1;
         gap_q         <= $bits(gap_q)'(GapCycles);
+      end
+    end else if (!takes_proposals(life_i)) begin
+      if (ahead(executed_i, serial_q)) serial_q <= executed_i;
+      else if (life_i == Rejoining && serial_q == executed_i) begin
+        proposals_q[0].value <= 32'(restarts_i);
+        size_q               <= FenceSize;
+        batch_valid_o        <= 1'b1;
       end
     end else if (proposal_valid_i) begin
       for (int i = 0; i < BatchSize; i++) begin
@@ -63,6 +77,8 @@ module ubft_batcher
     if (rst_ni && batch_valid_o) begin
       // R1
       batch_size_is_legal : assert (size_is_legal(size_q));
+      // R47
+      fences_only_to_rejoin : assert ((size_q == FenceSize) == (life_i == Rejoining));
     end
 
   closes_full :

@@ -11,6 +11,7 @@ module ubft_announcer
     input logic     rst_ni,
     input count_t   first_i,
     input replica_t self_i,
+    input logic     restarted_i,
 
     // The engine: see ubft_op_pkg.
     output logic    wants_o,
@@ -45,7 +46,8 @@ module ubft_announcer
   logic gathering_q;  // no quorum has signed it yet
   logic may_commit_q, may_seal_q, due;
 
-  assign due = !gathering_q && (may_commit_q || may_seal_q);
+  // R46: after a restart we no longer know what we have announced.
+  assign due = !gathering_q && (may_commit_q || may_seal_q) && !restarted_i;
   assign claim_o = '{
           purpose: PurposeModel,
           subject: 4'(self_i),

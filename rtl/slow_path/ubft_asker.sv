@@ -77,7 +77,10 @@ module ubft_asker
   function automatic logic owes_commit();
     if (!progress_i.stuck) return 1'b0;
     if (progress_i.debt_view != certified_i.view || !ahead(progress_i.debt, certified)) return 1'b0;
-    if (active_i) return !unanswered_q && ahead(progress_i.debt, progress_i.decided);
+    // R47: a peer that was restarted needs a certificate even for what we have decided.
+    if (active_i) begin
+      return !unanswered_q && (progress_i.reneged || ahead(progress_i.debt, progress_i.decided));
+    end
     return !unanswered_q ||
         (asked_q.view == certified_i.view && end_of(asked_q) != progress_i.debt);
   endfunction

@@ -24,10 +24,12 @@ module ubft_courier
     input replica_set_t mail_i,       // the peers that have just sent a record
     input replica_t     leader_i,
     input logic         slow_i,
+    input logic         restarted_i,
     input count_t       own_stored_i, // the pool holds our own batches below this serial
 
     // By origin. The pool holds the signed batches from `executed_i` up to `signed_o`.
     input  count_t [Replicas-1:0] executed_i,
+    input  wraps_t [Replicas-1:0] wraps_i,     // of `executed_i`
     output count_t [Replicas-1:0] signed_o,
     output logic   [Replicas-1:0] waiting_o    // there are some
 );
@@ -47,8 +49,9 @@ module ubft_courier
     VerifyOrigin,
     CheckSignature,
     // Keeping a good request, ours or another's, and passing it on
+    CheckBatch,
+    CheckForm,
     GiveBatch,
-    CheckGiven,
     KeepClaim,
     SendBatches,
     SendClaim
@@ -63,16 +66,18 @@ module ubft_courier
   logic [3:0] batches_q, index_q;
   count_t indexed_serial_q;  // of batch `index_q`
   count_t next_q;  // its origin's first batch that we have not executed
+  wraps_t wraps_q;  // of `serial_q`, in our own request
+  logic is_recent_q;  // it is not from before the serials wrapped
 
   for (genvar origin = 0; origin < Replicas; origin++) begin : gen_waiting
     assign waiting_o[origin] = ahead(signed_o[origin], executed_i[origin]);
   end
 
-  // The leader needs no signature to propose its own batches.
+  // The leader needs no signature to propose its own batches. R46: a restarted one proposes none.
   always_comb begin
     own_due = 1'b0;
     if (slow_i) begin
-      own_due = self_i != leader_i && !waiting_o[int'(self_i)] &&
+      own_due = (self_i != leader_i || restarted_i) && !waiting_o[int'(self_i)] &&
           ahead(own_stored_i, executed_i[int'(self_i)]);
     end
   end
@@ -81,7 +86,7 @@ module ubft_courier
           purpose: PurposeRequest,
           subject: 4'(self_i),
           id: length_t'(batches_q),
-          rank: rank_t'(serial_q),
+          rank: rank_t'({wraps_q, serial_q}),
           default: '0
       };
 
@@ -109,6 +114,12 @@ module ubft_courier
   function automatic logic is_request();
     return result_i.claim.purpose == PurposeRequest && result_i.claim.subject == 4'(origin_q) &&
         result_i.claim.id != '0 && result_i.claim.id <= length_t'(RecordLines);
+  endfunction
+
+  // R16: a request is signed with its whole serial, so that it cannot be replayed after a wrap.
+  function automatic logic is_recent();
+    return are_near(result_i.claim.rank.length,
+                    {wraps_i[int'(origin_q)], executed_i[int'(origin_q)]});
   endfunction
 
   // The origin and the leader send a request to all. R38: a follower forwards it to the leader.
@@ -139,6 +150,7 @@ module ubft_courier
           own_turn_q <= own_due;
           origin_q   <= own_due ? self_i : '0;
           serial_q   <= executed_i[int'(self_i)];
+          wraps_q    <= wraps_i[int'(self_i)];
           index_q    <= '0;
           if (own_due) perform(Next, TakeOwnBatch);
           else if (has_mail) perform(Next, LoadRequest);
@@ -156,7 +168,7 @@ module ubft_courier
         StampOwn: perform(stamp(Work, Digest, only(self_i)), SignOwn);
         SignOwn: begin
           index_q <= '0;
-          perform(sign(Work), GiveBatch);
+          perform(sign(Work), CheckBatch);
         end
 
         LoadRequest:
@@ -168,12 +180,14 @@ module ubft_courier
           end_q     <= end_of(result_i.claim.rank) + count_t'(4'(result_i.claim.id));
           batches_q <= 4'(result_i.claim.id);
           next_q    <= executed_i[int'(origin_q)];
+          is_recent_q <= is_recent();
           if (is_request()) perform(Next, CheckIfExecuted);
           else next_origin(Next);
         end
         CheckIfExecuted:
-        if (ahead(end_q, next_q)) perform(compare(Work, one_of(Requests, origin_q)), CheckIfWanted);
-        else next_origin(Next);
+        if (is_recent_q && ahead(end_q, next_q)) begin
+          perform(compare(Work, one_of(Requests, origin_q)), CheckIfWanted);
+        end else next_origin(Next);
         CheckIfWanted:
         if (result_i.ok) next_origin(Next);  // we hold this very one
         else if (ahead(serial_q, next_q) || (waiting_o[int'(origin_q)] && sender != leader_i)) begin
@@ -188,21 +202,28 @@ module ubft_courier
         else next_origin(Next);
         CheckSignature: begin
           index_q <= '0;
-          if (result_i.ok) perform(Next, GiveBatch);
+          if (result_i.ok) perform(Next, CheckBatch);
           else next_origin(Next);
         end
 
+        // R16: the pool gets all of the batches or none. It must hold what our record says, since
+        // the record is what we forward.
+        CheckBatch:
+        if (index_q == batches_q) begin
+          index_q <= '0;
+          perform(copy(one_of(Batches, origin_q), Segment), GiveBatch);
+        end else begin
+          index_q <= index_q + 1'b1;
+          perform(check_batch(Segment | place_t'(index_q), origin_q, indexed_serial_q), CheckForm);
+        end
+        CheckForm:
+        if (result_i.ok) perform(Next, CheckBatch);
+        else next_origin(Next);
         GiveBatch: begin
           index_q <= index_q + 1'b1;
-          if (index_q == batches_q) perform(copy(one_of(Batches, origin_q), Segment), KeepClaim);
-          else begin
-            perform(give_batch(Segment | place_t'(index_q), origin_q, indexed_serial_q),
-                    CheckGiven);
-          end
+          perform(give_batch(Segment | place_t'(index_q)),
+                  index_q + 1'b1 == batches_q ? KeepClaim : GiveBatch);
         end
-        CheckGiven:
-        if (result_i.ok) perform(Next, GiveBatch);
-        else next_origin(Next);
         KeepClaim: begin
           signed_o[int'(origin_q)] <= serial_q + count_t'(batches_q);
           perform(copy(one_of(Requests, origin_q), Work), SendBatches);

@@ -40,7 +40,6 @@ module ubft_fetcher
       .rst_ni,
       .limit_i  (timeout_i),
       .clear_i  (state_q != AwaitSegment),
-      .run_i    (1'b1),
       .expired_o(late)
   );
 

@@ -15,6 +15,7 @@ module ubft_registers
     input logic     timer_clk_i,  // `clk_i`, but never gated
     input logic     rst_ni,
     input replica_t self_i,
+    input logic     restarted_i,
     input cycles_t  cool_down_i,
 
     // The engine: see ubft_op_pkg.
@@ -105,7 +106,6 @@ module ubft_registers
       .rst_ni,
       .limit_i  (cool_down_i),
       .clear_i  (state_q == WriteOpening || state_q == LoadTheirs),
-      .run_i    (1'b1),
       .expired_o(cooled)
   );
 
@@ -189,7 +189,9 @@ module ubft_registers
           broadcaster_q <= replica_t'(call_i.node);
           {node_q, answered_q, owner_q, half_q} <= '0;
           turn_q <= turn_q + 1'b1;
-          perform(peek(Work), StampReceipt);
+          // R46: after a restart we no longer know what our registers hold.
+          if (restarted_i) perform(Stop, Start);
+          else perform(peek(Work), StampReceipt);
         end
         StampReceipt: begin
           ours_q       <= result_i.claim;

@@ -99,10 +99,10 @@ module ubft_line_reader
       .out_data_o (answered)
   );
 
-  // Three stages: copy the line, sum it unless it is stale, deliver it.
-  logic copied_q, fresh, checked_q, wanted_q;
-  line_t copied_line_q, checked_line_q;
-  logic [31:0] checksum;
+  // Three stages: copy the line, check it unless it is stale, deliver it.
+  logic copied_q, fresh, checked_q, whole_q, wanted_q;
+  line_t copied_line_q;
+  message_t checked_message_q;
   broadcast_t copied_broadcast;
   logic unused;
 
@@ -126,6 +126,10 @@ module ubft_line_reader
     return head;
   endfunction
 
+  function automatic logic is_whole();
+    return copied_line_q.stamp == stamp_of(copied_line_q.message.number, copied_broadcast.view);
+  endfunction
+
   // R13: a line must be below its lane's limit. R4: a LOCK or LOCKED must name our log view.
   function automatic logic is_wanted();
     return ahead(copied_poll_q.limit, copied_line_q.message.number) &&
@@ -136,22 +140,20 @@ module ubft_line_reader
   // while we may lock.
   function automatic logic is_next(int lane, count_t head);
     if (lane == int'(cell_lane(Replicas))) return 1'b1;
-    return wanted_q && head == checked_line_q.message.number &&
+    return wanted_q && head == checked_message_q.number &&
         (lane != int'(ctb_lane(Replicas)) || (locking_i && checked_poll_q.epoch == epoch_q));
   endfunction
 
-  // A line below its ring's head is stale: we have delivered it before.
+  // A line below its ring's head is stale: we have delivered it before. Of a cell, only the last
+  // version is, since a peer that is restarted counts its versions from the first again.
+  function automatic logic is_stale(count_t head, count_t number);
+    return copied_poll_q.kind == KindPromises ? is_level(head, number + 1) : ahead(head, number);
+  endfunction
+
   always_comb begin
     fresh = 1'b0;
-    if (copied_q) fresh = !ahead(head_of(copied_ring_q, heads_q), copied_line_q.message.number);
+    if (copied_q) fresh = !is_stale(head_of(copied_ring_q, heads_q), copied_line_q.message.number);
   end
-
-  ubft_checksum u_checksum (
-      .clk_i,
-      .valid_i   (fresh),
-      .message_i (copied_line_q.message),
-      .checksum_o(checksum)
-  );
 
   always_ff @(posedge clk_i) begin
     copied_q <= 1'b0;
@@ -170,10 +172,11 @@ module ubft_line_reader
   always_ff @(posedge clk_i) begin
     checked_q <= fresh;
     if (fresh) begin
-      checked_line_q <= copied_line_q;
-      checked_poll_q <= copied_poll_q;
-      checked_ring_q <= copied_ring_q;
-      wanted_q       <= is_wanted();
+      checked_message_q <= copied_line_q.message;
+      checked_poll_q    <= copied_poll_q;
+      checked_ring_q    <= copied_ring_q;
+      whole_q           <= is_whole();
+      wanted_q          <= is_wanted();
     end
 
     if (!rst_ni) checked_q <= 1'b0;
@@ -182,7 +185,7 @@ module ubft_line_reader
   // Each ring compares the line with its own head, which is shallower than choosing a head first.
   always_ff @(posedge clk_i) begin
     automatic rings_t taken = '0;  // the line's ring, if it takes the line
-    if (checked_q && checksum == checked_line_q.checksum) begin
+    if (checked_q && whole_q) begin
       for (int lane = 0; lane < Replicas + 2; lane++) begin
         for (int sender = 0; sender < Replicas; sender++) begin
           if (checked_ring_q[lane*Row+sender]) begin
@@ -197,13 +200,13 @@ module ubft_line_reader
     if (taken != '0) begin
       for (int lane = 0; lane < Replicas + 2; lane++) begin
         for (int sender = 0; sender < Replicas; sender++) begin
-          if (taken[lane*Row+sender]) heads_q[lane][sender] <= checked_line_q.message.number + 1;
+          if (taken[lane*Row+sender]) heads_q[lane][sender] <= checked_message_q.number + 1;
         end
       end
       valid_o          <= 1'b1;
       delivered_lane_q <= checked_poll_q.lane;
       sender_o         <= checked_poll_q.sender;
-      message_o        <= checked_line_q.message;
+      message_o        <= checked_message_q;
     end
     if (restart_i) begin
       epoch_q <= !epoch_q;
@@ -226,8 +229,7 @@ module ubft_line_reader
       answer_has_a_read : assert (answer_is_due);
     end
 
-  drops_a_torn_line :
-  cover property (@(posedge clk_i) rst_ni && checked_q && checksum != checked_line_q.checksum);
+  drops_a_torn_line : cover property (@(posedge clk_i) rst_ni && checked_q && !whole_q);
   drops_a_stale_line : cover property (@(posedge clk_i) rst_ni && copied_q && !fresh);
   drops_an_error : cover property (@(posedge clk_i) rst_ni && rvalid_i && rerror_i);
 `endif

@@ -52,7 +52,7 @@ module ubft_line_writer
     FindNextLine,
     Fetch,
     Assemble,
-    AddChecksum,
+    AddStamp,
     Send
   } state_e;
 
@@ -63,7 +63,7 @@ module ubft_line_writer
   count_t floor_q, stored_q;  // of the chosen lane
   logic [$clog2(Rings)-1:0] ring;
   message_t message_q;
-  logic [31:0] checksum;
+  logic [31:0] stamp_q;
 
   function automatic logic [Rings-1:0] rings_behind();
     logic [Rings-1:0] behind = '0;
@@ -89,18 +89,11 @@ module ubft_line_writer
       .grant_o   (ring)
   );
 
-  ubft_checksum u_checksum (
-      .clk_i,
-      .valid_i   (state_q == AddChecksum),
-      .message_i (message_q),
-      .checksum_o(checksum)
-  );
-
   assign fetch_o      = state_q == Fetch;
   assign fetch_lane_o = lane_t'(ring[$clog2(Rings)-1:PeerBits]);
-  assign wrote_o      = state_q == AddChecksum;
+  assign wrote_o      = state_q == AddStamp;
   assign receiver_o   = replica_t'(ring[PeerBits-1:0]);
-  assign data_o       = '{checksum: checksum, message: message_q};
+  assign data_o       = '{stamp: stamp_q, message: message_q};
 
   function automatic logic is_held();
     return fetch_lane_o == cell_lane(Replicas) ||
@@ -137,9 +130,10 @@ module ubft_line_writer
         if (fetch_lane_o == cell_lane(Replicas)) message_q.body <= body_t'(cell_i);
         else if (fetch_lane_o == ctb_lane(Replicas)) message_q.body <= broadcast_i;
         else message_q.body <= body_t'(batch_i);
-        state_q <= AddChecksum;
+        state_q <= AddStamp;
       end
-      AddChecksum: begin
+      AddStamp: begin
+        stamp_q <= stamp_of(message_q.number, message_q.body[$bits(batch_t)+:$bits(view_t)]);
         sent_q[int'(fetch_lane_o)][int'(receiver_o)] <= message_q.number + 1;
         meta_o <= '{
             op: RdmaWrite,
@@ -174,7 +168,7 @@ module ubft_line_writer
 
     // Drop a line that is still being made: it may be of the old view, or for its old receivers.
     if (restart_i) begin
-      if (state_q != AddChecksum && state_q != Send) state_q <= Idle;
+      if (state_q != AddStamp && state_q != Send) state_q <= Idle;
       behind_q <= '0;
       for (int peer = 0; peer < Replicas; peer++) sent_q[Replicas][peer] <= base_i;
     end

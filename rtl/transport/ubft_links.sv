@@ -71,7 +71,6 @@ module ubft_links
       .rst_ni,
       .limit_i  (retry_period_i),
       .clear_i  (period_over),
-      .run_i    (1'b1),
       .expired_o(period_over)
   );
 

@@ -17,6 +17,7 @@ package ubft_map_pkg;
   localparam address_t MarkersBase = 32'h110_0000;
   localparam address_t StageBase = 32'h200_0000;
 
+  localparam address_t RestartsLine = 32'h101_0000;  // written by the host, before reset
   localparam address_t RegionsBase = 32'h1000_0000;  // one for each peer to write
 
   // On the memory nodes.

@@ -66,7 +66,6 @@ module ubft_shipper
       .rst_ni,
       .limit_i  (retry_period_i >> 5),
       .clear_i  (state_q != Rest),
-      .run_i    (1'b1),
       .expired_o(rested)
   );
 

@@ -58,7 +58,8 @@ void StarvationChecker::follow(std::size_t origin, Cycle now) {
   if (wait.stage == Stage::kTimeout &&
       (now - wait.timed_from) / (wait.view + 1) >= bound_.timeout) {
     wait.stage = Stage::kBacklog;
-    wait.mark = furthest_position() + std::reduce(taken_.begin(), taken_.end()) + bound_.backlog;
+    wait.mark = furthest_position() + std::reduce(taken_.begin(), taken_.end()) +
+                (wait.view + 1) * bound_.backlog;
   }
   if (wait.stage != Stage::kBacklog || position_of(origin) <= wait.mark) return;
   wait.stage = Stage::kStarved;

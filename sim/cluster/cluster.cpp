@@ -170,6 +170,10 @@ void Cluster::add_replica(int node) {
       Node::Shared{context_, session_, progress_, *digest_, *ledger_, kResetCycles}, options_,
       *design_, setup, network_.stack(node)));
   running_.push_back(&added);
+  if (const std::optional<std::uint64_t> address = design_->traits().restarts_address) {
+    if (const std::uint32_t restarts = plan_->restarts_up_to(node); restarts > 0)
+      added.memory().write(*address, std::bit_cast<std::array<std::uint8_t, 4>>(restarts));
+  }
   if (triggers_) triggers_->add_core(node, setup.replica);
   if (copy >= 0) context_.excuse(node);
   if (added.adversary_) {

@@ -104,7 +104,9 @@ bool CrashWatch::keeps_the_run_going() const {
     const Node& core = core_at(it.node);
     if (has_bit(restarted_, it.node)) return has_bit(serving_, it.node) && core.has_proposals();
     const Node& latest = latest_core_of(it.replica);
-    return has_bit(rejoining_, it.replica) && has_bit(halted_, latest.id_) && is_to_come(it.at) &&
+    // A crash that waits for an event may never come.
+    const bool is_certain = !it.at.is_open() || has_bit(halted_, latest.id_);
+    return has_bit(rejoining_, it.replica) && is_certain && is_to_come(it.at) &&
            (latest.has_proposals() || core.has_proposals());
   };
   return checkers_.progress.owed_after_a_crash() ||

@@ -137,7 +137,7 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
       "top", "replicas_parameter", "defines", "verilator_options", "data_files", "empty_modules",
       "replicas", "memory_nodes", "features", "first_k", "has_k", "qpn", "queue_pairs_per_peer",
       "waive", "scenario", "ports", "clocks", "resets", "region", "arguments", "pins", "start",
-      "timers"});
+      "timers", "restarts_address"});
   // clang-format on
   file.require("top");
   assign(top, file.text("top"));
@@ -163,6 +163,8 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   // Release 0.1 described our own core without this key.
   traits.channels = top == "ubft_core" && !file.has("qpn") ? 2 : 1;
   assign(traits.channels, file.integer("queue_pairs_per_peer", 1, kMostChannels));
+  assign(traits.restarts_address,
+         file.integer("restarts_address", 0, Memory::kAddressSpace - sizeof(std::uint32_t)));
   if (const auto table = file.table("qpn")) {
     traits.queue_pairs = read_queue_pairs(
         *table, nodes + static_cast<std::uint32_t>(traits.memory_nodes), traits.channels);

@@ -118,6 +118,8 @@ struct CoreTraits {
   std::filesystem::path scenario;
   /// The number of queue pairs to each peer, if `queue_pairs` does not list them.
   int channels = 1;
+  /// Where in its memory the host tells a restarted core how often it has been restarted.
+  std::optional<std::uint64_t> restarts_address;
 
   [[nodiscard]] QueuePairTable queue_pairs_among(int replicas) const {
     return queue_pairs.empty() ? usual_queue_pairs(replicas + memory_nodes, channels) : queue_pairs;

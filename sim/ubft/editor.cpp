@@ -47,12 +47,12 @@ bool Editor::apply(std::span<const Edit> edits, Letter& letter, int peer, const 
   if (!letter.is_line() && letter.message != Message::kBatches) notary_->sign(letter);
   cut_layer(Editable::kSignature);
   if (letter.is_line()) Notary::seal(letter.data);
-  cut_layer(Editable::kChecksum);
+  cut_layer(Editable::kStamp);
   return letter.data != before.data;
 }
 
 Editor::Cut Editor::locate(const Edit& edit, const Letter& letter) {
-  // A lie about any field is meant to be believed, so it spares signatures and checksums.
+  // A lie about any field is meant to be believed, so it spares signatures and stamps.
   std::vector<const Editable*> tickets;
   for (const Editable& it : editable_in(letter.message)) {
     if (it.field.name == edit.field) tickets.push_back(&it);

@@ -5,7 +5,7 @@
 namespace ubft {
 
 /// Internal. Carries out a lie's edits. After each layer of a message it works out the next anew,
-/// so the message holds together unless an edit spoils a hash, a signature or a checksum.
+/// so the message holds together unless an edit spoils a hash, a signature or a stamp.
 class Editor {
  public:
   using Edit = NodeFault::Edit;

@@ -22,7 +22,13 @@ Letter blank_line(Message message, std::uint64_t address) {
   return letter;
 }
 
-std::uint64_t legal_size(Random& dice) { return dice.between(1, line::kBatchSize); }
+/// Gives the batch a legal size, which may be a fence's, and values that nobody proposed.
+void fill_batch(MutableBytes data, const Field& size, Field (*value)(unsigned), Random& dice) {
+  const std::uint64_t proposals = dice.between(1, line::kBatchSize);
+  size.set(data, dice.chance(0.1) ? line::kFenceSize : proposals);
+  for (unsigned proposal = 0; proposal < proposals; ++proposal)
+    value(proposal).set(data, dice.next());
+}
 
 }  // namespace
 
@@ -42,7 +48,8 @@ void Forger::learn(const Letter& letter) {
   if (origin >= next_serials_.size()) return;
   // A line has only the low bits of a serial.
   std::uint64_t& next = next_serials_[origin];
-  const auto gain = static_cast<std::int32_t>(line::kSerial.get(letter.data) + 1 - next);
+  const unsigned used = line::kSize.get(letter.data) == line::kFenceSize ? line::kFenceSerials : 1;
+  const auto gain = static_cast<std::int32_t>(line::kSerial.get(letter.data) + used - next);
   next += static_cast<std::uint64_t>(std::max(gain, 0));
 }
 
@@ -110,9 +117,7 @@ void Forger::invent_batches(Letter& signed_request, std::uint64_t index, Random&
     std::ranges::fill(made, 0);
     batch::kSerial.set(made, request::kFirstSerial.get(signed_request.data) + index);
     batch::kOrigin.set(made, request::kOrigin.get(signed_request.data));
-    batch::kSize.set(made, legal_size(dice));
-    for (unsigned proposal = 0; proposal < batch::kSize.get(made); ++proposal)
-      batch::value(proposal).set(made, dice.next());
+    fill_batch(made, batch::kSize, batch::value, dice);
   }
 }
 
@@ -145,9 +150,7 @@ Letter Forger::next_line(Message message, int peer, Random& dice) const {
       line::kTopic.set(data, line::kPrepare);
     }
   }
-  line::kSize.set(data, legal_size(dice));
-  for (unsigned proposal = 0; proposal < line::kSize.get(data); ++proposal)
-    line::value(proposal).set(data, dice.next());
+  fill_batch(data, line::kSize, line::value, dice);
   Notary::seal(data);
 
   const auto replicas = static_cast<std::uint64_t>(replicas_);

@@ -15,7 +15,7 @@ Fields operator+(Fields first, const Fields& second) {
 /// A field weighs more the more a receiver does with it, and nothing if it has a second name.
 Fields list_fields(Message message) {
   using namespace line;
-  const Fields any_line{{kNumber}, {kKind}, {line::kChecksum, Editable::kChecksum}};
+  const Fields any_line{{kNumber}, {kKind}, {line::kStamp, Editable::kStamp}};
   const Fields carried{{kSerial, kHead, 1, 3},
                        {value(0), kHead, kBatchSize, 8},
                        {group(0), kHead, kBatchSize},

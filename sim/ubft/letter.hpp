@@ -63,7 +63,7 @@ inline constexpr Field kBatches{"batches", line::kId.offset, line::kId.width};
 
 struct Editable {
   /// In the order in which a message is put together. Each depends on those before it.
-  enum Layer { kHead, kBatch, kHash, kSignature, kChecksum };
+  enum Layer { kHead, kBatch, kHash, kSignature, kStamp };
 
   Field field;  // within its line, and for the first proposal
   Layer layer = kHead;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <vector>
@@ -15,7 +14,9 @@ namespace {
 
 void append_batch(std::string& text, Bytes line) {
   const std::uint64_t size = std::min<std::uint64_t>(kSize.get(line), kBatchSize);
-  append(text, "origin=", kOrigin.get(line), " serial=", kSerial.get(line), " values=[");
+  append(text, "origin=", kOrigin.get(line), " serial=", kSerial.get(line));
+  if (kSize.get(line) == kFenceSize) return append(text, " FENCE restarts=", value(0).get(line));
+  append(text, " values=[");
   for (unsigned i = 0; i < size; ++i) append(text, i > 0 ? "," : "", value(i).get(line));
   append(text, "] groups=[");
   for (unsigned i = 0; i < size; ++i) append(text, i > 0 ? "," : "", group(i).get(line));
@@ -93,17 +94,12 @@ std::optional<Message> find_message(std::string_view name) {
       choose("message", name, {kMessageNames.begin(), kMessageNames.end()}));
 }
 
-std::uint32_t checksum_of(Bytes line) {
-  const Bytes message = line.subspan(kChecksum.bytes());
-  return static_cast<std::uint32_t>(crc32_z(0, message.data(), message.size()));
-}
-
 std::string describe(Bytes line) {
   const auto named = [&](std::string_view kind, void (*append_body)(std::string&, Bytes)) {
     std::string text;
     append(text, kind, " ", kNumber.get(line), " ");
     append_body(text, line);
-    if (kChecksum.get(line) != checksum_of(line)) append(text, " BAD_CHECKSUM");
+    if (kStamp.get(line) != stamp_of(line)) append(text, " BAD_STAMP");
     return text;
   };
   switch (static_cast<Kind>(kKind.get(line))) {

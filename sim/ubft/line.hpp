@@ -15,31 +15,33 @@ enum class Purpose : std::uint8_t { kCertify = 1, kModel, kRequest, kSuspect };
 
 inline constexpr std::uint64_t kBytes = 64;
 inline constexpr unsigned kBatchSize = 6;
+inline constexpr unsigned kFenceSize = 8;      // marks a batch as a restarted replica's fence
+inline constexpr unsigned kFenceSerials = 65;  // that a fence uses up
 inline constexpr std::uint64_t kPrepare = 1;
 
-inline constexpr Field kChecksum{"checksum", 0, 32};
-inline constexpr Field kNumber{"number", 32, 32};
+inline constexpr Field kStamp{"stamp", 0, 32};
+inline constexpr Field kNumber{"number", 476, 32};
 inline constexpr Field kKind{"kind", 508, 4};
 
-inline constexpr Field kSerial{"serial", 64, 32};
-inline constexpr Field kOrigin{"origin", 480, 4};
-inline constexpr Field kSize{"size", 484, 4};
-inline constexpr Field kView{"view", 488, 16};
-inline constexpr Field kTopic{"topic", 504, 4};
-constexpr Field value(unsigned index) { return {"value", 96 + 64 * index, 32}; }
-constexpr Field group(unsigned index) { return {"group", 128 + 64 * index, 32}; }
+inline constexpr Field kSerial{"serial", 32, 32};
+inline constexpr Field kOrigin{"origin", 448, 4};
+inline constexpr Field kSize{"size", 452, 4};
+inline constexpr Field kView{"view", 456, 16};
+inline constexpr Field kTopic{"topic", 472, 4};
+constexpr Field value(unsigned index) { return {"value", 64 + 64 * index, 32}; }
+constexpr Field group(unsigned index) { return {"group", 96 + 64 * index, 32}; }
 
-inline constexpr Field kWillCertify{"will_certify", 64, 32};
-inline constexpr Field kWillCommit{"will_commit", 96, 32};
-inline constexpr Field kPromisesView{"view", 128, 16};
-inline constexpr Field kMail{"mail", 144, 16};
-inline constexpr Field kPosted{"posted", 160, 16};
-inline constexpr Field kHeard{"heard", 176, 16};
-inline constexpr Field kSlow{"slow", 192, 1};
-inline constexpr Field kProbe{"probe", 193, 1};
-inline constexpr Field kShipped{"shipped", 194, 8};
-inline constexpr Field kOrdered{"ordered", 202, 8};
-inline constexpr Field kSegment{"segment", 210, 9};
+inline constexpr Field kWillCertify{"will_certify", 32, 32};
+inline constexpr Field kWillCommit{"will_commit", 64, 32};
+inline constexpr Field kPromisesView{"view", 96, 16};
+inline constexpr Field kMail{"mail", 112, 16};
+inline constexpr Field kPosted{"posted", 128, 16};
+inline constexpr Field kHeard{"heard", 144, 16};
+inline constexpr Field kSlow{"slow", 160, 1};
+inline constexpr Field kProbe{"probe", 161, 1};
+inline constexpr Field kShipped{"shipped", 162, 8};
+inline constexpr Field kOrdered{"ordered", 170, 8};
+inline constexpr Field kSegment{"segment", 178, 9};
 
 // A record's first line. Replica r's signature is in line r + 1.
 inline constexpr Field kHash{"hash", 0, 64, true};  // its first quarter
@@ -115,8 +117,10 @@ std::uint64_t mailbox(int sender, Message message, int index = 0);
 /// An empty name means "any" and gives nothing. Throws InputError for an unknown name.
 std::optional<Message> find_message(std::string_view name);
 
-/// What kChecksum should hold.
-std::uint32_t checksum_of(Bytes line);
+/// What kStamp should hold.
+inline std::uint32_t stamp_of(Bytes line) {
+  return static_cast<std::uint32_t>(kNumber.get(line) + kView.get(line)) | 1U << 31;
+}
 
 /// Such as "LOCK 0 PREPARE view=0 origin=0 serial=0 values=[7] groups=[0]". Empty if the line is
 /// not a message.

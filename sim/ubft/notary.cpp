@@ -11,7 +11,7 @@ std::uint32_t Notary::liars() const {
   return liars;
 }
 
-void Notary::seal(MutableBytes line) { line::kChecksum.set(line, line::checksum_of(line)); }
+void Notary::seal(MutableBytes line) { line::kStamp.set(line, line::stamp_of(line)); }
 
 void Notary::hash(Bytes lines, MutableBytes claim) const {
   Letter::Data beats(line::kBytes + lines.size());

@@ -31,13 +31,9 @@ constexpr std::array<StepInfo, 6> kStepInfo{
 
 line::Kind kind_of(const Payload& beat) { return static_cast<line::Kind>(get(line::kKind, beat)); }
 
-bool goes_where_lines_go(const TrackedRequest& request) {
-  return request.to >= 0 && request.meta.raddr >= line::kRegions;
-}
-
 bool is_line(const TrackedRequest& request) {
-  return goes_where_lines_go(request) &&
-         get(line::kChecksum, request.first_beat) == line::checksum_of(request.first_beat.bytes);
+  return request.to >= 0 && request.meta.raddr >= line::kRegions &&
+         get(line::kStamp, request.first_beat) == line::stamp_of(request.first_beat.bytes);
 }
 
 bool ahead(std::uint32_t a, std::uint32_t b) { return static_cast<std::int32_t>(a - b) > 0; }
@@ -58,7 +54,7 @@ std::string_view driver_of(std::string_view port) {
 void UbftDiagnostician::on_sent(const TrackedRequest& request) {
   const Payload& beat = request.first_beat;
   slow_path_.on_sent(request);
-  if (sends_a_line(request)) {
+  if (is_line(request)) {
     count(request, sent_);
     if (kind_of(beat) == line::Kind::kLock) prepare(beat);
   } else if (request.meta.op == Meta::kWrite &&
@@ -68,25 +64,7 @@ void UbftDiagnostician::on_sent(const TrackedRequest& request) {
 }
 
 void UbftDiagnostician::on_landed(const TrackedRequest& request) {
-  if (!goes_where_lines_go(request)) return;
-  std::uint64_t& doubtful = senders_[static_cast<std::size_t>(request.from)].others_not_landed;
-  if (doubtful == 0 || is_line(request)) {
-    count(request, landed_);
-  } else {
-    --doubtful;
-  }
-}
-
-bool UbftDiagnostician::sends_a_line(const TrackedRequest& request) {
-  if (!goes_where_lines_go(request)) return false;
-  Sender& sender = senders_[static_cast<std::size_t>(request.from)];
-  if (sender.last_line == request.first_beat.bytes) return true;
-  if (!is_line(request)) {
-    if (request.meta.op == Meta::kWrite) ++sender.others_not_landed;
-    return false;
-  }
-  sender.last_line = request.first_beat.bytes;
-  return true;
+  if (is_line(request)) count(request, landed_);
 }
 
 void UbftDiagnostician::prepare(const Payload& lock) {
@@ -96,7 +74,7 @@ void UbftDiagnostician::prepare(const Payload& lock) {
     view_ = get(line::kView, lock);
     for (; !recent_slots_.empty() && ahead(first_ + slots_prepared_, number); --slots_prepared_) {
       const Slot& last = recent_slots_.back();
-      if (last.decisions > 0) --prepared_[get(line::kOrigin, last.lock) % kMostReplicas];
+      prepared_[get(line::kOrigin, last.lock) % kMostReplicas] -= last.serials;
       next_k_ = last.first_k;
       recent_slots_.pop_back();
     }
@@ -104,10 +82,14 @@ void UbftDiagnostician::prepare(const Payload& lock) {
   if (get(line::kView, lock) != view_ || number != first_ + slots_prepared_) return;
   ++slots_prepared_;
   std::uint32_t& batches = prepared_[get(line::kOrigin, lock) % kMostReplicas];
-  const bool counts = get(line::kSerial, lock) == first_ + batches;
-  batches += counts ? 1 : 0;
-  recent_slots_.push_back({next_k_, counts ? get(line::kSize, lock) : 0, lock});
-  next_k_ += recent_slots_.back().decisions;
+  Slot& slot = recent_slots_.emplace_back(Slot{.first_k = next_k_, .lock = lock});
+  if (get(line::kSerial, lock) == first_ + batches) {
+    const bool is_fence = get(line::kSize, lock) == line::kFenceSize;
+    slot.decisions = is_fence ? 0 : get(line::kSize, lock);
+    slot.serials = is_fence ? line::kFenceSerials : 1;
+  }
+  batches += slot.serials;
+  next_k_ += slot.decisions;
   if (recent_slots_.size() > kSlotsKept) recent_slots_.pop_front();
 }
 
@@ -177,8 +159,8 @@ Diagnostician::Finding UbftDiagnostician::find_missing(Step step, unsigned origi
     finding.modules = sent_any ? "ubft_line_writer" : kStepInfo[step].modules;
     if (unreadable_[from] > 0) {
       finding.lines.push_back(fmt::format(
-          "It has sent {} writes that are no lines, or fail their checksums.", unreadable_[from]));
-      finding.modules = "ubft_line_writer, then ubft_checksum";
+          "It has sent {} writes that are no lines, or have wrong stamps.", unreadable_[from]));
+      finding.modules = "ubft_line_writer";
     }
   }
   return finding;
@@ -262,7 +244,7 @@ Diagnostician::Finding UbftDiagnostician::explain_value(const Failure& failure) 
                           UINT32_MAX);
   };
   const auto k = static_cast<std::uint32_t>(field("k"));
-  for (const auto& [first_k, decisions, lock] : recent_slots_) {
+  for (const auto& [first_k, decisions, serials, lock] : recent_slots_) {
     if (k - first_k >= std::min(decisions, line::kBatchSize)) continue;
     const bool is_faithful = get(line::value(k - first_k), lock) == field("m");
     const bool all_agree = failure.check != "consensus.agreement";

@@ -42,17 +42,11 @@ class UbftDiagnostician : public Diagnostician {
 
   struct Slot {
     std::uint32_t first_k;
-    std::uint32_t decisions;  // none, if its batch is not its origin's next
+    std::uint32_t decisions;  // none for a fence
+    std::uint32_t serials;    // that it uses up; none if its batch is not its origin's next
     Payload lock;
   };
 
-  /// Spares most checksums, which would be half the cost of following a run.
-  struct Sender {
-    std::optional<decltype(Payload::bytes)> last_line;  // it goes to each peer in turn
-    std::uint64_t others_not_landed = 0;                // writes that are no lines
-  };
-
-  bool sends_a_line(const TrackedRequest& request);
   void count(const TrackedRequest& request, Links& links) const;
   void prepare(const Payload& lock);
   [[nodiscard]] unsigned leader() const { return view_ % replicas_; }
@@ -64,7 +58,6 @@ class UbftDiagnostician : public Diagnostician {
 
   unsigned replicas_;
   std::uint32_t first_;
-  std::array<Sender, kMostReplicas> senders_{};
   Links sent_{};
   Links landed_{};
   std::array<std::uint64_t, kMostReplicas> unreadable_{};  // lines, by sender

@@ -117,10 +117,10 @@ class UbftTimers final : public Timers {
            steps * (4 * signature_of(options) + *core.cool_down) + kHopsPerRound * hop_of(options);
   }
 
-  /// A tail of full slots may drain before each of the two timers runs, before the view is left,
+  /// A tail of full slots may drain in each of the two timers' nine laps, before the view is left,
   /// and before the proposal's own slot.
   [[nodiscard]] std::uint64_t longest_backlog(const ClusterOptions& options) const override {
-    return 4 * *options.core.tail * kProposalsPerSlot;
+    return 11 * *options.core.tail * kProposalsPerSlot;
   }
 };
 

@@ -1,7 +1,7 @@
 // Proves that ubft_line_writer pairs each request with one beat of data, under any ready pattern.
 //
 // The two are offered together, match then, and hold until taken; neither stream gets more than one
-// ahead. So the nth request taken describes the nth beat. The checksum's value is not checked.
+// ahead. So the nth request taken describes the nth beat.
 //
 // Assumes a reset in the first cycle, and a tail that stays the same. Restarts come at any time.
 module line_writer_proof
@@ -93,6 +93,9 @@ module line_writer_proof
     if (!rst_ni) lead_q <= 0;
   end
 
+  broadcast_t body;
+
+  assign body = data.message.body;
   assign offered = meta_valid && data_valid;
 
   always_comb
@@ -107,6 +110,7 @@ module line_writer_proof
       data_holds : assert (!data_stalled_q || (data_valid && data == data_q));
       writes_from_the_stream : assert (!offered || (meta.op == RdmaWrite && meta.laddr == '0));
       length_is_one_beat : assert (!offered || meta.len == 64);
+      line_is_stamped : assert (!offered || data.stamp == stamp_of(data.message.number, body.view));
       address_matches_number : assert (!offered || meta.raddr[15:0] == offset_of(data.message));
 
       // Induction must look inside: the ports cannot tell a stalled offer from a stale one.

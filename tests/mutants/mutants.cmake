@@ -14,13 +14,12 @@ mutant(one_vote_is_enough common/ubft_unanimity.sv "missing == '0" "missing != v
 mutant(echo_not_compared common/ubft_echo_table.sv "echo_q == original_q" "1'b1")
 
 mutant(rings_overlap transport/ubft_map_pkg.sv "10'({tail, 3'd0} - 1'b1)" "10'(BatchWindow - 1)")
-mutant(checksum_skips_a_word transport/ubft_checksum.sv
-  "mask[position] = effect[crc_bit];" "mask[position] = effect[crc_bit] && position / 32 != 2;")
+mutant(stamp_ignores_the_view transport/ubft_line_reader.sv "copied_broadcast.view);" "'0);")
 mutant(dropped_valid transport/ubft_poller.sv
   "else if (burst_ready_i) burst_o.valid" "else burst_o.valid")
 mutant(burst_crosses_a_page transport/ubft_poller.sv "~head_q % BurstLines" "BurstLines - 1")
 mutant(torn_line_accepted transport/ubft_line_reader.sv
-  "checked_q && checksum == checked_line_q.checksum" "checked_q")
+  "if (checked_q && whole_q)" "if (checked_q)")
 mutant(reads_past_the_limit transport/ubft_line_reader.sv
   "ahead(copied_poll_q.limit, copied_line_q.message.number)" "1'b1")
 mutant(wrong_len transport/ubft_line_writer.sv "len: $bits(line_t) / 8" "len: $bits(line_t)")
@@ -30,7 +29,7 @@ mutant(data_follows_the_wrong_ready transport/ubft_line_writer.sv
 mutant(swapped_field requests/ubft_batcher.sv
   "<= proposal_i;" "<= '{value: proposal_i.group, group: proposal_i.value};")
 mutant(input_ready_while_full requests/ubft_batcher.sv
-  "proposal_ready_o = !batch_valid_o" "proposal_ready_o = !batch_valid_o || batch_ready_i")
+  "proposal_ready_o = !batch_valid_o" "proposal_ready_o = (!batch_valid_o || batch_ready_i)")
 mutant(own_batch_collides requests/ubft_request_pool.sv "own_room_o && !request;" "own_room_o;")
 mutant(forged_origin_accepted requests/ubft_request_pool.sv
   "received_batch.origin == 4'(received_origin_i) && " "")
@@ -52,7 +51,8 @@ mutant(wrong_k execution/ubft_executor.sv
   "decision_o.k <= decision_o.k + 1;" "if (4'(next_q) != size) decision_o.k <= decision_o.k + 1;")
 mutant(waits_on_the_wrong_port execution/ubft_executor.sv
   "own_q ? own_ready_i : remote_ready_i" "own_ready_i")
-mutant(duplicate_executed execution/ubft_executor.sv "? Offer : Release" "? Offer : Offer")
+mutant(duplicate_executed execution/ubft_executor.sv
+  "serial != executed_batches_o[int'(origin)]" "1'b0")
 
 # The slow path of release 0.1: each read follows its write at once, on the same queue pair. It is
 # sound on a conforming stack.

@@ -395,7 +395,6 @@ class RtlTimer : public Bench<Vtimer> {
   void SetUp() override {
     dut.limit_i = kLimit;
     dut.clear_i = 0;
-    dut.run_i = 1;
     reset();
   }
 
@@ -409,17 +408,8 @@ class RtlTimer : public Bench<Vtimer> {
 
 TEST_F(RtlTimer, ExpiresAtItsLimitAndStaysSo) {
   expect_to_expire_after(kLimit);
-  dut.run_i = 0;
   tick(3 * kLimit);
   EXPECT_TRUE(dut.expired_o);
-}
-
-TEST_F(RtlTimer, CountsOnlyWhileItRuns) {
-  tick(4);
-  dut.run_i = 0;
-  tick(3 * kLimit);
-  dut.run_i = 1;
-  expect_to_expire_after(kLimit - 4);
 }
 
 TEST_F(RtlTimer, StartsAgainWhenCleared) {

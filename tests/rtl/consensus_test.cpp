@@ -295,7 +295,10 @@ class RtlPromises : public Bench<Vpromises> {
     decided_fast = 0;
   }
 
-  void sample() override { decided_fast += dut.decided_fast_o; }
+  void sample() override {
+    decided_fast += dut.decided_fast_o;
+    ever_reneged |= dut.reneged_o != 0;
+  }
 
   [[nodiscard]] Count versions() const { return dut.versions_o - first_version_; }
 
@@ -317,6 +320,7 @@ class RtlPromises : public Bench<Vpromises> {
   }
 
   Count decided_fast = 0;
+  bool ever_reneged = false;
 
  private:
   Count first_version_ = 0;
@@ -507,14 +511,28 @@ TEST_F(RtlPromises, APeerIsBehindInAnEarlierViewOrShortOfWhatWeDecided) {
   EXPECT_EQ(dut.behind_o, 0b100);
 }
 
+TEST_F(RtlPromises, APeerHasRenegedIfItFallsBehindWhatOnlyTheFastPathDecided) {
+  validate(5);
+  hear(0, 5, 5);
+  hear(2, 5, 5);
+  ASSERT_EQ(progress(), (Progress{5, 5, 5}));
+  EXPECT_FALSE(ever_reneged);
+  hear(2, 0, 0);
+  tick(2);
+  EXPECT_TRUE(dut.reneged_o);
+  dut.certified_i = kFirst + 5;
+  hear(2, 0, 0);
+  tick(2);
+  EXPECT_FALSE(dut.reneged_o);
+}
+
 class RtlPathTimer : public Bench<Vpath_timer> {
  protected:
   static constexpr int kTimeout = 50;
 
   void SetUp() override {
     dut.timeout_i = kTimeout;
-    dut.active_i = 1;
-    dut.decided_fast_i = dut.peer_behind_i = 0;
+    dut.at_once_i = dut.decided_fast_i = dut.peer_behind_i = 0;
     dut.locked_i = dut.decided_i = dut.executed_i = kFirst;
     dut.own_stored_i = dut.own_executed_i = kFirst;
     reset();
@@ -542,11 +560,21 @@ TEST_F(RtlPathTimer, GivesEachSlotTheWholeTimeout) {
   expect_slow_after_the_timeout();
 }
 
-TEST_F(RtlPathTimer, TimesAnOwnBatchOnlyWhileTheKvstoreKeepsUp) {
+TEST_F(RtlPathTimer, GivesAnOwnBatchTheTimeoutAndTheKvstoreItsTime) {
   dut.own_stored_i = dut.locked_i = dut.decided_i = kFirst + 1;
   EXPECT_FALSE(slow_after(3 * kTimeout));
   dut.executed_i = dut.decided_i;
-  expect_slow_after_the_timeout();
+  EXPECT_FALSE(slow_after(kTimeout * 3 / 4));
+  EXPECT_TRUE(slow_after(12));
+}
+
+TEST_F(RtlPathTimer, AKvstoreThatIsAlwaysBusyDoesNotStopIt) {
+  dut.own_stored_i = kFirst + 1;
+  for (int cycle = 0; cycle < 2 * kTimeout; ++cycle) {
+    dut.locked_i = dut.decided_i = ++dut.executed_i + 3;
+    pulse(dut.decided_fast_i);
+  }
+  EXPECT_TRUE(dut.slow_o);
 }
 
 TEST_F(RtlPathTimer, ReturnsOnAFastDecisionOnceNoPeerIsBehind) {
@@ -562,10 +590,10 @@ TEST_F(RtlPathTimer, ReturnsOnAFastDecisionOnceNoPeerIsBehind) {
   EXPECT_FALSE(slow_after(5));
 }
 
-TEST_F(RtlPathTimer, IsSlowBetweenViewsAndReturnsIfNothingIsLeft) {
-  dut.active_i = 0;
+TEST_F(RtlPathTimer, IsSlowAtOnceIfToldAndReturnsIfNothingIsLeft) {
+  dut.at_once_i = 1;
   EXPECT_TRUE(slow_after(2));
-  dut.active_i = 1;
+  dut.at_once_i = 0;
   EXPECT_FALSE(slow_after(2));
 }
 
@@ -577,8 +605,9 @@ class RtlViewTimer : public Bench<Vview_timer> {
     dut.timeout_i = kTimeout;
     dut.view_i = 0;
     dut.active_i = 1;
-    dut.waiting_i = dut.kvstore_waits_i = 0;
-    for (Id origin = 0; origin < kReplicas; ++origin) dut.executed_i[origin] = kFirst;
+    dut.waiting_i = 0;
+    dut.decided_i = dut.executed_i = kFirst;
+    for (Id origin = 0; origin < kReplicas; ++origin) dut.serials_i[origin] = kFirst;
     reset();
   }
 
@@ -590,7 +619,7 @@ class RtlViewTimer : public Bench<Vview_timer> {
   /// It may take a quarter more, and a few cycles for each quarter.
   void expect_to_expire_after(int timeouts) {
     EXPECT_FALSE(expired_after(timeouts * kTimeout));
-    EXPECT_TRUE(expired_after(timeouts * (kTimeout / 4 + 20)));
+    EXPECT_TRUE(expired_after(timeouts * (kTimeout / 4 + 25)));
   }
 };
 
@@ -602,7 +631,7 @@ TEST_F(RtlViewTimer, RunsOnlyFromWhenASignedRequestWaits) {
 
 TEST_F(RtlViewTimer, GivesEachViewOneTimeoutMoreToOpen) {
   dut.active_i = 0;
-  dut.kvstore_waits_i = 1;
+  ++dut.decided_i;  // which the kvstore never takes
   for (std::uint16_t view = 1; view <= 3; ++view) {
     dut.view_i = view;
     expect_to_expire_after(view + 1);
@@ -621,7 +650,7 @@ TEST_F(RtlViewTimer, ServingOneOriginExcusesTheLeaderOnlyForThatOne) {
   const auto serve_the_first = [&] {
     for (int turn = 0; turn < 4; ++turn) {
       tick(kTimeout / 2);
-      ++dut.executed_i[0];
+      ++dut.serials_i[0];
     }
   };
   dut.waiting_i = 0b001;
@@ -632,11 +661,45 @@ TEST_F(RtlViewTimer, ServingOneOriginExcusesTheLeaderOnlyForThatOne) {
   EXPECT_TRUE(dut.expired_o);
 }
 
-TEST_F(RtlViewTimer, PausesWhileOurKvstoreIsTheOneThatWaits) {
-  dut.waiting_i = dut.kvstore_waits_i = 1;
+TEST_F(RtlViewTimer, WaitsForAKvstoreThatTakesNothing) {
+  dut.waiting_i = 1;
+  ++dut.decided_i;
   EXPECT_FALSE(expired_after(3 * kTimeout));
-  dut.kvstore_waits_i = 0;
+  ++dut.executed_i;
   expect_to_expire_after(1);
+}
+
+TEST_F(RtlViewTimer, AKvstoreThatIsAlwaysBusyDoesNotStopIt) {
+  dut.waiting_i = 1;
+  for (int cycle = 0; cycle < 2 * kTimeout; ++cycle) {
+    dut.decided_i = ++dut.executed_i + 3;
+    tick();
+  }
+  EXPECT_TRUE(dut.expired_o);
+}
+
+TEST_F(RtlViewTimer, TheTimeoutShrinksByOneAfterFourCalmOnes) {
+  dut.view_i = 1;
+  tick();
+  dut.view_i = 2;
+  tick(4 * 3 * kTimeout * 21 / 20);
+  dut.waiting_i = 1;
+  expect_to_expire_after(2);
+}
+
+TEST_F(RtlViewTimer, TheTimeoutDoesNotShrinkWhileRequestsNeedIt) {
+  dut.view_i = dut.waiting_i = 1;
+  for (int request = 0; request < 12; ++request) {
+    ASSERT_FALSE(expired_after(kTimeout * 3 / 2));
+    ++dut.serials_i[0];
+  }
+}
+
+TEST_F(RtlViewTimer, TheTimeoutKeepsAStepForEach64Views) {
+  dut.view_i = 64;
+  tick(12 * kTimeout);
+  dut.waiting_i = 1;
+  expect_to_expire_after(2);
 }
 
 /// The helpers count slots from kFirst.

@@ -34,6 +34,7 @@ class RtlExecutor : public Bench<Vexecutor> {
   void SetUp() override {
     dut.self_i = kSelf;
     dut.window_i = kWindow;
+    dut.life_i = kFirstLife;
     dut.decided_i = kFirst;
     dut.restart_i = dut.decided_fast_i = 0;
     reset();
@@ -42,6 +43,7 @@ class RtlExecutor : public Bench<Vexecutor> {
   void sample() override {
     if (dut.fetch_o) answer_ = slots_.at(dut.executed_o - kFirst);
     const Decision decision = Decision::unpack(get(dut.decision_o, {0, 64}).bytes);
+    if (dut.own_fence_o) own_fences.push_back(dut.fence_o);
     if (dut.own_valid_o && dut.own_ready_i) own.push_back(decision);
     if (dut.remote_valid_o && dut.remote_ready_i) {
       remote.push_back(decision);
@@ -88,6 +90,7 @@ class RtlExecutor : public Bench<Vexecutor> {
 
   bool failing = false;     // the log's memory
   std::vector<int> slowly;  // of each remote decision
+  std::vector<int> own_fences;
   double own_chance = 1;
   double remote_chance = 1;
   Decisions own, remote;
@@ -131,6 +134,27 @@ TEST_F(RtlExecutor, SkipsABatchThatJumpsItsOriginsQueue) {
   decide({batch(kPeer, kFirst + 1), batch(kPeer, kFirst)});
   EXPECT_EQ(remote, numbered(kFirst, {batch(kPeer, kFirst)}));
   EXPECT_EQ(dut.executed_batches_o[kPeer], kFirst + 1);
+}
+
+TEST_F(RtlExecutor, AFenceGivesNoDecisionAndUsesUpTheSerialsOfAnEarlierLife) {
+  const Line first_after = batch(kPeer, kFirst + line::kFenceSerials);
+  decide({fence(kPeer, kFirst, 1), batch(kPeer, kFirst + 1), first_after});
+  EXPECT_EQ(remote, numbered(kFirst, {first_after}));
+  EXPECT_EQ(own_fences, std::vector<int>{});
+}
+
+TEST_F(RtlExecutor, WhileRejoiningItGivesOurOldBatchesAsRemoteAndReportsOurFences) {
+  dut.life_i = kRejoining;
+  decide({batch(kSelf, kFirst), fence(kSelf, kFirst, 6), fence(kSelf, kFirst + 1, 7)});
+  EXPECT_EQ(remote, numbered(kFirst, {batch(kSelf, kFirst)}));
+  EXPECT_EQ(own_fences, std::vector{7});
+}
+
+TEST_F(RtlExecutor, CountsEachOriginsWrapsEvenIfAFenceLeapsOverOne) {
+  decide({batch(0, kFirst), batch(0, kFirst + 1), fence(kPeer, kFirst, 1)});
+  EXPECT_EQ(dut.wraps_o, 1ULL << 16 * kPeer);
+  decide({batch(0, kFirst + 2)});
+  EXPECT_EQ(dut.wraps_o, 1ULL << 16 * kPeer | 1);
 }
 
 TEST_F(RtlExecutor, AStalledPortHoldsItsSlotAndAllLaterOnes) {

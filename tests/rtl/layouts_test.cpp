@@ -51,7 +51,7 @@ TEST_F(RtlLayouts, AnRdmaRequestAgrees) {
 }
 
 TEST_F(RtlLayouts, ALineAgrees) {
-  expect_layout(dut.line_o, Fields{line::kNumber, line::kKind, line::kChecksum});
+  expect_layout(dut.line_o, Fields{line::kNumber, line::kKind, line::kStamp});
   EXPECT_EQ(dut.line_bits_o, Payload::kWidth);
 }
 
@@ -124,6 +124,10 @@ TEST_F(RtlLayouts, EachSendersRegionStartsWhereTheDesignSaysItDoes) {
 TEST_F(RtlLayouts, TheLogStartsWhereTheDesignSaysItDoes) {
   EXPECT_EQ(dut.log_base_o, line::kLog);
   EXPECT_EQ(dut.log_base_o, our_core().regions.at(1).base);
+}
+
+TEST_F(RtlLayouts, TheCountOfRestartsIsWhereTheDesignSaysItIs) {
+  EXPECT_EQ(dut.restarts_line_o, our_core().traits.restarts_address);
 }
 
 TEST_F(RtlLayouts, TheSizesOfARecordAndARegisterAgree) {

@@ -68,8 +68,8 @@ constexpr Part part_between(Field first, Field last) {
   return {first.offset, last.offset + last.width - first.offset};
 }
 
-inline constexpr Part kWholeLine = part_between(line::kChecksum, line::kKind);
-inline constexpr Part kMessage = part_between(line::kNumber, line::kKind);
+inline constexpr Part kWholeLine = part_between(line::kStamp, line::kKind);
+inline constexpr Part kMessage = part_between(line::kSerial, line::kKind);
 inline constexpr Part kBody = part_between(line::kSerial, line::kTopic);
 inline constexpr Part kBatch = part_between(line::kSerial, line::kSize);
 inline constexpr Part kPromises = part_between(line::kWillCertify, line::kPromisesView);
@@ -116,6 +116,14 @@ inline Line batch(Id origin, Count serial, unsigned size = line::kBatchSize) {
   return with(word, line::kSize, size);
 }
 
+/// What a `life_e` port holds.
+enum Life : std::uint8_t { kBooting, kFirstLife, kRejoining, kRejoined };
+
+inline Line fence(Id origin, Count serial, unsigned restarts) {
+  return with(with(batch(origin, serial, 0), line::kSize, line::kFenceSize), line::value(0),
+              restarts);
+}
+
 /// The same batch but for one bit of a proposal.
 inline Line altered(const Line& body) {
   return flipped(body, line::group(line::kBatchSize - 1).offset);
@@ -137,7 +145,7 @@ inline Line message(Kind kind, Count number, const Line& body) {
 }
 
 inline Line sealed(const Line& word) {
-  return with(word, line::kChecksum, line::checksum_of(word.bytes));
+  return with(word, line::kStamp, line::stamp_of(word.bytes));
 }
 
 }  // namespace ubft

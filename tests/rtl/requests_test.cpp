@@ -1,4 +1,5 @@
 #include <Vbatcher.h>
+#include <Vrejoiner.h>
 #include <Vrequest_pool.h>
 
 #include <algorithm>
@@ -17,6 +18,8 @@ class RtlBatcher : public Bench<Vbatcher> {
 
   void SetUp() override {
     dut.self_i = kSelf;
+    dut.life_i = kFirstLife;
+    dut.executed_i = kFirst;
     dut.proposal_valid_i = 0;
     dut.room_i = dut.batch_ready_i = 1;
     reset();
@@ -97,6 +100,68 @@ TEST_F(RtlBatcher, AClosedBatchTakesNoProposalWhileItWaits) {
   EXPECT_FALSE(dut.proposal_ready_o);
   pulse(dut.batch_ready_i);
   EXPECT_EQ(batches, Batches{nth(0, 2)});
+}
+
+TEST_F(RtlBatcher, TakesNothingWhileBooting) {
+  dut.life_i = kBooting;
+  dut.proposal_valid_i = 1;
+  tick(3 * kGapCycles);
+  EXPECT_FALSE(dut.proposal_ready_o);
+  EXPECT_EQ(batches, Batches{});
+}
+
+TEST_F(RtlBatcher, MakesOneFenceForEachNextSerialAndThenNumbersItsBatchesPastTheLast) {
+  dut.life_i = kRejoining;
+  dut.restarts_i = 3;
+  tick(10);
+  dut.executed_i = kFirst + 5;
+  tick(10);
+  EXPECT_FALSE(dut.proposal_ready_o);
+  dut.executed_i += line::kFenceSerials;
+  tick();
+  dut.life_i = kRejoined;
+  const Line first_after = nth(5 + line::kFenceSerials, line::kBatchSize);
+  propose(first_after);
+  tick();
+  EXPECT_EQ(batches, (Batches{fence(kSelf, kFirst, 3), fence(kSelf, kFirst + 5, 3), first_after}));
+}
+
+class RtlRejoiner : public Bench<Vrejoiner> {
+ protected:
+  void SetUp() override {
+    dut.burst_ready_i = dut.rvalid_i = dut.own_fence_i = 0;
+    reset();
+  }
+
+  void answer(std::uint16_t restarts, bool is_error = false) {
+    tick(3);
+    ASSERT_TRUE(Burst(dut.burst_o).valid);
+    pulse(dut.burst_ready_i);
+    tick(3);
+    ASSERT_FALSE(Burst(dut.burst_o).valid);
+    dut.rdata_i = restarts;
+    dut.rerror_i = is_error;
+    pulse(dut.rvalid_i);
+  }
+
+  int life_after_fence(std::uint16_t restarts) {
+    dut.fence_i = restarts;
+    pulse(dut.own_fence_i);
+    return dut.life_o;
+  }
+};
+
+TEST_F(RtlRejoiner, ReadsAgainAfterAnErrorAndTakesZeroForAFirstLife) {
+  answer(5, true);
+  EXPECT_EQ(dut.life_o, kBooting);
+  answer(0);
+  EXPECT_EQ(life_after_fence(0), kFirstLife);
+}
+
+TEST_F(RtlRejoiner, RejoinsOnlyOnTheFenceOfThisLife) {
+  answer(2);
+  EXPECT_EQ(life_after_fence(1), kRejoining);
+  EXPECT_EQ(life_after_fence(2), kRejoined);
 }
 
 class RtlRequestPool : public Bench<Vrequest_pool> {

@@ -1,4 +1,3 @@
-#include <Vchecksum.h>
 #include <Vline_reader.h>
 #include <Vline_writer.h>
 #include <Vlinks.h>
@@ -73,38 +72,6 @@ constexpr Ring kRequestEchoes{0, 2};
 constexpr Ring kLocks{kCtbLane, 0};
 constexpr Ring kLockEchoes{kCtbLane, 2};
 constexpr Ring kCell{kCellLane, 2};
-
-class RtlChecksum : public Bench<Vchecksum> {
- protected:
-  std::uint32_t checksum(const Line& word) {
-    put(dut.message_i, kMessage, word);
-    pulse(dut.valid_i);
-    return dut.checksum_o;
-  }
-};
-
-TEST_F(RtlChecksum, AgreesWithZlibOnZerosAndOnEverySingleBit) {
-  EXPECT_EQ(checksum({}), line::checksum_of(Line{}.bytes));
-  for (unsigned bit = 0; bit < kMessage.width; ++bit) {
-    const Line word = flipped({}, kMessage.offset + bit);
-    ASSERT_EQ(checksum(word), line::checksum_of(word.bytes)) << "bit " << bit;
-  }
-}
-
-TEST_F(RtlChecksum, AgreesWithZlibOnRandomMessages) {
-  for (int i = 0; i < 200; ++i) {
-    Line word;
-    random.fill(word.bytes);
-    ASSERT_EQ(checksum(word), line::checksum_of(word.bytes)) << to_hex(word.bytes);
-  }
-}
-
-TEST_F(RtlChecksum, HoldsUntilTheNextValidMessage) {
-  const std::uint32_t before = checksum(batch(0, 1));
-  put(dut.message_i, kMessage, batch(0, 2));
-  tick(2);
-  EXPECT_EQ(dut.checksum_o, before);
-}
 
 class RtlPoller : public Bench<Vpoller> {
  protected:
@@ -210,6 +177,12 @@ TEST_F(RtlPoller, SendsAHeadToTheFloorOnlyFromBelowItOrFromPastTheLimit) {
     EXPECT_EQ(skips, head == 3 || head == 10 ? std::set{kFirst + 4} : std::set<Count>{})
         << "head " << head;
   }
+}
+
+/// The first `cut` bytes of one line, and the rest of another.
+Line torn(const Line& head, Line tail, std::size_t cut) {
+  std::copy_n(head.bytes.begin(), cut, tail.bytes.begin());
+  return tail;
 }
 
 /// The reader and its poller, before a memory that stalls at random.
@@ -338,10 +311,30 @@ TEST_F(RtlLineReader, DropsALineOfTheLapAfter) {
   expect_dropped_until_whole(kRequests.whole(kBad + kBatchWindow));
 }
 
-TEST_F(RtlLineReader, DropsATornLine) {
-  Line torn = kRequests.whole(kBad - kBatchWindow);
-  std::copy_n(kRequests.whole(kBad).bytes.begin(), kLineBytes / 2, torn.bytes.begin());
-  expect_dropped_until_whole(torn);
+// A batch's bytes never enter the stamp, so these tears stand for those of any two batches.
+TEST_F(RtlLineReader, NoTearOfAnyTwoLinesPassesForAThird) {
+  constexpr Count kLast = 0xffff'ffff;  // its stamp must not look like empty memory
+  for (const Ring& ring : {kRequests, kLocks, kLockEchoes}) {
+    const Line late = ring.whole(kLast);
+    Lines earlier{Line{}, ring.whole(kLast - ring.size()), ring.whole(kLast - (1U << 30))};
+    for (const unsigned views : {3U, 256U}) {
+      if (ring.lane == kCtbLane)
+        earlier.push_back(sealed(with(altered(late), line::kView, kCurrentView - views)));
+    }
+    floors[ring.lane] = kLast;
+    for (const Line& early : earlier) {
+      for (std::size_t cut = 1; cut < kLineBytes; ++cut) {
+        for (const Line& mix : {torn(early, late, cut), torn(late, early, cut)}) {
+          if (mix != late) memory[ring.address(kLast)] = mix;
+          tick(45);
+        }
+      }
+    }
+    EXPECT_EQ(delivered(ring), Lines{});
+    write(ring, kLast);
+    tick(100);
+    EXPECT_EQ(delivered(ring), Lines{late});
+  }
 }
 
 TEST_F(RtlLineReader, DropsALineOfAnotherKind) {
@@ -422,17 +415,17 @@ TEST_F(RtlLineReader, AReadFromBeforeARestartBringsNoBroadcast) {
   expect_only_first(kLocks, 0);
 }
 
-TEST_F(RtlLineReader, TakesOnlyNewerVersionsOfACell) {
-  for (const Count version : {kFirst - 1, kFirst, kFirst + 9, kFirst + 8, kFirst, kFirst + 10}) {
+TEST_F(RtlLineReader, TakesEachVersionOfACellOnceEvenIfTheyStartAgain) {
+  for (const Count version : {kFirst, kFirst + 9, kFirst + 9, kFirst}) {
     write(kCell, version);
     tick(200);
   }
   EXPECT_EQ(delivered(kCell),
-            (Lines{kCell.whole(kFirst), kCell.whole(kFirst + 9), kCell.whole(kFirst + 10)}));
+            (Lines{kCell.whole(kFirst), kCell.whole(kFirst + 9), kCell.whole(kFirst)}));
 }
 
 TEST_F(RtlLineReader, ATornCellDoesNotUseUpItsVersion) {
-  memory[kCell.address(0)] = flipped(kCell.whole(kFirst), line::kWillCommit.offset);
+  memory[kCell.address(0)] = torn(kCell.whole(kFirst - 1), kCell.whole(kFirst), kLineBytes / 2);
   expect_only_first(kCell, 0);
   write(kCell, kFirst);
   expect_only_first(kCell, 1);

@@ -32,6 +32,7 @@ module ubft_layouts
     output logic [63:0] regions_base_o,
     output logic [63:0] cells_o     [MaxReplicas],
     output logic [63:0] log_base_o,
+    output logic [63:0] restarts_line_o,
     output logic [63:0] record_bytes_o,
     output logic [63:0] register_bytes_o,
 
@@ -67,7 +68,7 @@ module ubft_layouts
   assign decision_o = '{64'(decision.m), 64'(decision.k)};
   assign meta_o = '{64'(meta.op), 64'(meta.qpn), 64'(meta.laddr), 64'(meta.raddr), 64'(meta.len)};
 
-  assign line_o = '{64'(line.message.number), 64'(line.message.kind), 64'(line.checksum)};
+  assign line_o = '{64'(line.message.number), 64'(line.message.kind), 64'(line.stamp)};
   assign batch_o = '{64'(batch.serial), 64'(batch.origin), 64'(batch.size)};
   assign broadcast_o = '{
           64'(broadcast.batch.serial),
@@ -128,6 +129,7 @@ module ubft_layouts
   assign ops_o = '{64'(RdmaRead), 64'(RdmaWrite)};
   assign regions_base_o = 64'(RegionsBase);
   assign log_base_o = 64'(LogBase);
+  assign restarts_line_o = 64'(RestartsLine);
   assign record_bytes_o = 64'(RecordLines * $bits(line_t) / 8);
   assign leaders_o = '{
           64'(leader_of(3, view_i)),

@@ -1,6 +1,5 @@
 // Rounds on the real RTL.
 #include <gmock/gmock.h>
-#include <zlib.h>
 
 #include <map>
 
@@ -24,7 +23,7 @@ TEST(FastPath, AFollowersProposalIsDecidedEverywhere) {
   EXPECT_THAT(cluster.replica(2).remote_updates(), ElementsAre(Decision{.k = 0, .m = 42}));
 }
 
-/// A line as 32-bit words from the lowest: checksum, number, body and kind.
+/// A line as 32-bit words from the lowest: stamp, body, number and kind.
 using Line = std::array<std::uint32_t, 16>;
 
 struct Write {
@@ -56,17 +55,17 @@ class Writes : public Observer {
 
 // Replica 1 proposes 42 in group 9. These were worked out from docs/rtl.md.
 // clang-format off
-constexpr Line kRequest{0x85a68e31, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x10000011};
-constexpr Line kRequestEcho{0xa37fbe9d, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x20000011};
-constexpr Line kLock{0xc9cf9e6f, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x31000011};
-constexpr Line kLocked{0x99caef53, 0, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x41000011};
+constexpr Line kRequest{0x8000'0000, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x11, 0x1000'0000};
+constexpr Line kRequestEcho{0x8000'0000, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x11, 0x2000'0000};
+constexpr Line kLock{0x8000'0000, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x0100'0011, 0x3000'0000};
+constexpr Line kLocked{0x8000'0000, 0, 42, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x0100'0011, 0x4000'0000};
 // clang-format on
 
 /// The first cell promises to certify the slot, and the second to commit it too.
 Line cell(std::uint32_t number, std::uint32_t posted, std::uint32_t heard) {
-  Line line{0, number, 1, number, 0, heard << 16 | posted};
+  Line line{0x8000'0000 | number, 1, number, 0, heard << 16 | posted};
+  line[14] = number << 28;
   line[15] = 0x5000'0000;
-  line[0] = static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&line[1]), 60));
   return line;
 }
 

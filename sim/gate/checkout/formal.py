@@ -8,9 +8,9 @@ from checkout.tree import ROOT, build, our_core
 from stage import JOBS, Failed, Job, from_apt, last_line
 from synth import find_yosys, run_yosys
 
-# The checksum's parity trees are left free, and memories become registers, or z3 is far slower.
+# Memories become registers, or z3 is far slower.
 SCRIPT = (
-    "prep -flatten; cutpoint t:$reduce_xor; memory_map; setundef -undriven -anyseq; "
+    "prep -flatten; memory_map; setundef -undriven -anyseq; "
     "opt -full -keepdc; async2sync; dffunmap"
 )
 SOLVER = ["-s", "z3", "--unroll", "--noincr", "--logic", "QF_BV", "--noprogress"]

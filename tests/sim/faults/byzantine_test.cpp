@@ -208,7 +208,7 @@ TEST_F(Byzantine, AForgedLockIsTheSameForEachPeerUnlessAnEditTellsThemApart) {
   const auto [spared, edited] = locks("{field = 'serial', to = 5, towards = [2]}");
   EXPECT_EQ(spared, first);
   EXPECT_THAT(edited, testing::MatchesRegex("LOCK 1 PREPARE view=0 origin=0 serial=5 .*]"));
-  EXPECT_THAT(locks("{field = 'checksum'}").first, testing::HasSubstr("BAD_"));
+  EXPECT_THAT(locks("{field = 'stamp'}").first, testing::HasSubstr("BAD_"));
 }
 
 TEST_F(Byzantine, LiarsShareTheirKeysButACrashedReplicaKeepsItsOwn) {

@@ -81,11 +81,11 @@ TEST(Shrinker, DropsPeersAndProbabilities) {
 TEST(Shrinker, KeepsTheOneEditThatMatters) {
   const NodeFault fault = shrunk_hang(R"(kind = 'alter', replica = 2, message = 'LOCKED', edit = [
       {field = 'value', change = 'random', probability = 0},
-      {field = 'checksum', to = 1, probability = 0.9},
+      {field = 'stamp', to = 1, probability = 0.9},
       {field = 'group', proposal = 4, probability = 0}])")
                               .cluster.node_faults.at(0);
   ASSERT_EQ(fault.edits.size(), 1);
-  EXPECT_EQ(fault.edits[0].field, "checksum");
+  EXPECT_EQ(fault.edits[0].field, "stamp");
   EXPECT_EQ(fault.edits[0].probability, 1);
 }
 
