@@ -29,6 +29,6 @@ def check(folder: Path, model: Path, bug: str) -> None:
     # -E, because a state in which nobody has anything left to do is no error.
     _, output = job.attempt("./pan", "-E", "-m100000", cwd=job.folder)
     if bug and "assertion violated" not in output:
-        raise Failed(f"{name} should break agreement, but does not")
+        raise Failed(f"{name} should fail an assertion, but does not")
     if not bug and ("errors: 0" not in output or re.search("too small|not completed", output)):
-        raise Failed(f"{name} breaks agreement, or was not searched to the end")
+        raise Failed(f"{name} fails an assertion, or was not searched to the end")
