@@ -24,6 +24,12 @@ class Timers {
     return {};
   }
 
+  /// The settings in `options`, with any timer lengthened that is too short for so many proposals.
+  [[nodiscard]] virtual HostSettings allowing_for(const ClusterOptions& options,
+                                                  std::uint64_t /*proposals*/) const {
+    return options.core;
+  }
+
   /// How many proposals a replica may miss and still be sure to catch up.
   [[nodiscard]] virtual std::uint64_t longest_lag(const ClusterOptions& /*options*/) const {
     return kNever;

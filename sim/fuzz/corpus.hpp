@@ -22,13 +22,16 @@ class Corpus {
     std::vector<Id> dropped;
   };
 
-  /// Counts the features of a run that passed, and keeps its scenario if it takes hold of any.
+  /// What a scenario must take hold of to be kept.
+  enum class Bar { kEnoughFeatures, kAnyFeature };
+
+  /// Counts the features of a run that passed, and may keep its scenario.
   Change offer(Id id, const Scenario& scenario, std::span<const Feature> features,
-               std::uint64_t cost);
+               std::uint64_t cost, Bar bar = Bar::kEnoughFeatures);
   /// Notes what a mutant of this entry cost, and whether it failed.
   void charge(Id parent, std::uint64_t cost, bool has_failed);
 
-  /// Prefers entries whose features are rare, whose mutants are cheap and pass, and that have had
+  /// Prefers entries that hold a rare feature, whose mutants are cheap and pass, and that have had
   /// few turns. The corpus must not be empty.
   [[nodiscard]] Id choose(Random& random) const;
   [[nodiscard]] const Scenario& at(Id id) const { return entries_.at(id).scenario; }
@@ -40,22 +43,24 @@ class Corpus {
 
  private:
   struct Entry {
+    Id id = 0;
     Scenario scenario;
     std::uint64_t cost = 0;
-    std::size_t held = 0;
-    /// For each kind, the sum over its features of one over the runs that have reached each.
-    std::array<double, kFeatureKinds> rarity{};
+    std::vector<Feature> taken;
+    std::size_t held = 0;  // how many of those no other entry has taken since
     std::uint64_t mutants = 0;
     std::uint64_t failed_mutants = 0;
     std::uint64_t cost_of_mutants = 0;
-
-    [[nodiscard]] double appeal(std::size_t kind) const;
   };
 
   struct Tally {
     std::uint64_t runs = 0;
     Entry* holder = nullptr;
+
+    [[nodiscard]] bool yields_to(std::uint64_t cost) const;
   };
+
+  [[nodiscard]] double appeal_of(const Entry& entry, std::size_t kind) const;
 
   std::map<Id, Entry> entries_;
   std::vector<Tally> tallies_ = std::vector<Tally>(kMostFeatures);

@@ -93,9 +93,11 @@ void add_delay(Draft& draft);
 
 // draw_traffic.cpp
 void add_load(Draft& draft, int replica);
+/// A few proposals after every fault has begun, to show any damage that lasts.
+void add_last_load(Draft& draft, int replica);
 /// A load that is long enough to wrap the core's rings, and often its log.
 void add_long_load(Draft& draft, int replica);
-/// A faulty replica's load, which keeps the others busy.
+/// A faulty replica's load. With a slow kvstore it lasts longer than any proposal may wait.
 void add_flood(Draft& draft, int replica);
 /// Loads for a replica before its crash, and after its restart.
 void add_loads_around(Draft& draft, const NodeFault& restart);

@@ -52,8 +52,11 @@ void add_to(std::vector<Fault>& faults, Draft& draft, Fault fault, int actor) {
 
 void add_misdeed(Draft& draft, int replica) {
   const bool lies = draft.core.has_adversary() && draft.swarm.lies && draft.random.chance(0.85);
+  // A kind that takes edits stands for countless lies.
+  const bool edits = lies && draft.swarm.lone_misdeed;
   const faults::NodeRow& row = any_kind(draft, [&](const faults::NodeRow& it) {
-    return (it.of_class == faults::Class::kLie) == lies ? it.weight.faulty : 0;
+    const bool suits = edits ? it.keys.takes("edit") : (it.of_class == faults::Class::kLie) == lies;
+    return suits ? it.weight.faulty : 0;
   });
   const NodeFault fault = lies ? bare_lie(draft, row, replica) : plain_fault(draft, row, replica);
   if (fault.restarts()) add_loads_around(draft, fault);
@@ -70,7 +73,7 @@ void vary(Draft& draft, NodeFault& fault) {
   const faults::NodeRow& row = faults::row_of(fault.kind);
   if (fault.needs_adversary()) {
     mutate_lie(fault, draft.core, draft.cluster.replicas, draft.random);
-  } else if (takes_peers(row)) {
+  } else if (takes_peers(row) && !fault.on_memory_node) {
     fault.peers = draft.some_peers_of(fault.node);
   }
 }
@@ -101,12 +104,20 @@ void add_passing_fault(Draft& draft) {
 void add_memory_node_fault(Draft& draft) {
   if (draft.core.memory_nodes == 0) return;
   Random& random = draft.random;
-  NodeFault fault = random.one_of<NodeFault>(
-      {{.kind = Kind::kCrash, .at = draft.start()},
-       {.kind = Kind::kLate, .delay = draft.nanoseconds(100, 1000)},
-       {.kind = Kind::kTorn, .probability = 0.5, .delay = draft.nanoseconds(20, 200)}});
-  fault.node = static_cast<int>(random.below(static_cast<std::uint64_t>(draft.core.memory_nodes)));
-  fault.on_memory_node = true;
+  const faults::NodeRow& row = any_kind(
+      draft, [](const faults::NodeRow& it) { return it.keys.takes("memory_node") ? 1U : 0U; });
+  const auto node = random.below(static_cast<std::uint64_t>(draft.core.memory_nodes));
+  NodeFault fault{.kind = row.kind,
+                  .node = static_cast<int>(node),
+                  .on_memory_node = true,
+                  .at = draft.start()};
+  if (row.keys.takes("probability")) fault.probability = random.one_of({0.1, 0.5, 1.0});
+  if (row.of_class == faults::Class::kHindrance) {
+    fault.delay = draft.nanoseconds(20, 1000);
+  } else if (row.keys.takes("delay") && random.chance(0.5)) {
+    fault.delay = draft.length();
+  }
+  if (random.chance(0.4)) fault.until = fault.at + draft.length();
   add_to(draft.cluster.node_faults, draft, fault, draft.any_replica());
 }
 

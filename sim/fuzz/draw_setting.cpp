@@ -43,6 +43,10 @@ void draw_timing(Draft& draft) {
   const bool is_small = cluster.replicas <= 3 || random.chance(0.1);
   cluster.profile = any_profile(draft);
   if (!swarm.real_network || !is_small) quicken(draft, cluster.profile);
+  if (draft.core.has("torn_writes") && swarm.torn_writes) {
+    cluster.profile.torn_probability = random.one_of({0.05, 0.3, 1.0, 1.0});
+    cluster.profile.torn_delay = draft.nanoseconds(40, 200);
+  }
   if (draft.core.has("no_status") && random.chance(0.5))
     cluster.profile.status = StatusBeats::kNone;
   if (!draft.core.has("fault_tolerance")) return;
@@ -65,8 +69,6 @@ void draw_memory(Draft& draft) {
   for (const AxiHabit& habit : kAxiHabits)
     draft.cluster.axi.*habit.member = draft.swarm.awkward_memory && random.chance(0.7);
   Profile& profile = draft.cluster.profile;
-  if (draft.core.has("torn_writes"))
-    profile.torn_probability = draft.swarm.torn_writes ? random.one_of({0.05, 0.3, 1.0}) : 0;
   if (draft.core.has("memory_errors"))
     profile.memory_error_probability = random.chance(0.1) ? 0.02 : 0;
 }

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "sim/cluster/defaults.hpp"
+#include "sim/cluster/timers.hpp"
 #include "sim/fuzz/draft.hpp"
 
 namespace ubft::fuzz {
@@ -13,6 +15,7 @@ void add(Draft& draft, int replica, std::uint64_t count, std::uint64_t in_flight
                                               : draft.start();
   draft.scenario.loads.push_back(
       {.replica = replica, .count = count, .in_flight = in_flight, .at = draft.cycles_in(at)});
+  draft.scenario.loads.back().pattern = draft.swarm.pattern;
 }
 
 /// Streams without a role are left out, since a stall without a port already covers them.
@@ -24,11 +27,32 @@ std::optional<Port> any_port(Draft& draft) {
   return ports.empty() ? std::nullopt : std::optional(draft.any_in(ports));
 }
 
+/// Known only if a slow kvstore sets the pace.
+std::optional<std::uint64_t> proposals_to_outlast_the_bounds(const Draft& draft) {
+  constexpr std::uint64_t kInTheCores = 1000;
+  double pace = 1;  // decisions in a cycle
+  for (const Stall& stall : draft.cluster.stalls) {
+    if (stall.port == Port::kRemoteUpdate && stall.rule.until == kNever)
+      pace = std::min(pace, 1 - stall.rule.probability);
+  }
+  const ClusterOptions options = with_defaults(draft.cluster, draft.core);
+  if (pace == 1 || timers_of(draft.core).longest_wait(options) == 0) return {};
+  return static_cast<std::uint64_t>(1.5 * pace * static_cast<double>(*options.starvation_timeout)) +
+         timers_of(draft.core).longest_backlog(options) + kInTheCores;
+}
+
 }  // namespace
 
 void add_load(Draft& draft, int replica) {
   const std::uint64_t count = draft.random.between(5, 25);
   add(draft, replica, count, draft.random.one_of({3U, 6U, 12U, 40U}));
+}
+
+void add_last_load(Draft& draft, int replica) {
+  Picoseconds latest = 0;
+  for_each_fault(draft.cluster, [&](const auto& fault) { latest = std::max(latest, fault.at); });
+  add(draft, replica, draft.random.between(1, 6), 6);
+  draft.scenario.loads.back().at = draft.cycles_in(latest + draft.nanoseconds(2000, 30'000));
 }
 
 void add_long_load(Draft& draft, int replica) {
@@ -40,8 +64,10 @@ void add_long_load(Draft& draft, int replica) {
 }
 
 void add_flood(Draft& draft, int replica) {
-  const std::uint64_t count = draft.random.one_of({300U, 2000U, 6000U});
+  const std::uint64_t count =
+      proposals_to_outlast_the_bounds(draft).value_or(draft.random.one_of({300U, 2000U, 6000U}));
   add(draft, replica, count, draft.random.one_of({256U, 4096U}));
+  if (draft.random.chance(0.6)) draft.scenario.loads.back().at = 0;
 }
 
 void add_loads_around(Draft& draft, const NodeFault& restart) {
@@ -73,7 +99,7 @@ void add_lasting_stall(Draft& draft) {
 }
 
 void add_slow_kvstore(Draft& draft) {
-  Stall stall{.rule = {.probability = draft.random.one_of({0.7, 0.9, 0.95, 0.98})}};
+  Stall stall{.rule = {.probability = draft.random.one_of({0.8, 0.9, 0.95, 0.95, 0.98})}};
   if (draft.random.chance(0.3)) stall.replica = draft.any_replica();
   for (const Port port : {Port::kOutput, Port::kRemoteUpdate}) {
     stall.port = port;

@@ -22,7 +22,9 @@ void limit_faults(Draft& draft) {
     if (fault.triggers.heal_on && fault.until == kNever)
       fault.until = fault.at + fault.triggers.after + draft.length();
   });
-  for (const NodeFault& fault : std::exchange(cluster.node_faults, {})) {
+  for (NodeFault& fault : std::exchange(cluster.node_faults, {})) {
+    const bool may_delay = faults::row_of(fault.kind).keys.takes("delay");
+    if (fault.triggers.heal_on && may_delay && fault.delay == 0) fault.delay = draft.length();
     cluster.node_faults.push_back(fault);
     if (too_many_faults(cluster)) cluster.node_faults.pop_back();
   }
@@ -80,14 +82,18 @@ bool may_leave_a_replica_out(const ClusterOptions& cluster) {
   return hinders && std::popcount(never_there) < Faulty::tolerated_by(cluster.replicas);
 }
 
+std::uint64_t proposals_in(const Scenario& scenario) {
+  std::uint64_t proposals = scenario.proposals.size();
+  for (const Load& load : scenario.loads) proposals += load.size();
+  return proposals;
+}
+
 /// Lengthens the log, and if that is not enough, shortens the loads.
 void keep_within_the_log(Draft& draft) {
   ClusterOptions& cluster = draft.cluster;
   if (!may_leave_a_replica_out(cluster)) return;
   const auto is_too_much = [&] {
-    std::uint64_t proposals = draft.scenario.proposals.size();
-    for (const Load& load : draft.scenario.loads) proposals += load.size();
-    return proposals > timers_of(draft.core).longest_lag(cluster);
+    return proposals_in(draft.scenario) > timers_of(draft.core).longest_lag(cluster);
   };
   const HostSetting& limits =
       *std::ranges::find(kHostSettings, &HostSettings::window, &HostSetting::value);
@@ -102,12 +108,13 @@ void keep_within_the_log(Draft& draft) {
 
 void allow_a_hang(Draft& draft) {
   constexpr Picoseconds kPatience = 180 * kMicrosecond;
-  const Waiver waiver{"progress.timeout", "the core does not claim to tolerate faults"};
+  const std::string reason = "the core does not claim to tolerate faults";
   ClusterOptions& cluster = draft.cluster;
-  std::erase_if(cluster.waivers, [&](const Waiver& it) { return it.reason == waiver.reason; });
+  std::erase_if(cluster.waivers, [&](const Waiver& it) { return it.reason == reason; });
   if (cluster.faults.empty() && cluster.node_faults.empty()) return;
   cluster.progress_timeout = draft.cycles_in(kPatience);
-  cluster.waivers.push_back(waiver);
+  for (const char* check : {"progress.timeout", "progress.starvation"})
+    cluster.waivers.push_back({check, reason});
 }
 
 }  // namespace
@@ -118,11 +125,15 @@ void make_fair(Draft& draft) {
   draft.scenario.max_time = kNever;
   draft.scenario.run_for.reset();
   draft.cluster.progress_timeout.reset();
+  draft.cluster.starvation_timeout.reset();
 
   limit_faults(draft);
   limit_stalls(draft);
   limit_loads(draft);
-  draft.core.has("fault_tolerance") ? keep_within_the_log(draft) : allow_a_hang(draft);
+  if (!draft.core.has("fault_tolerance")) return allow_a_hang(draft);
+  keep_within_the_log(draft);
+  draft.cluster.core =
+      timers_of(draft.core).allowing_for(draft.cluster, proposals_in(draft.scenario));
 }
 
 void make_fair_without_proposals(Draft& draft) {

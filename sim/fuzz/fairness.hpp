@@ -9,6 +9,7 @@ namespace ubft::fuzz {
 /// - At most f replicas and one memory node are faulty, and every other fault heals or only delays.
 /// - No stall shuts a port for good.
 /// - No correct replica can miss more than its peers retain.
+/// - The core's timers allow for the load.
 /// - A core that does not claim `fault_tolerance` may hang under faults.
 ///
 /// It also sees to it that correct replicas have something to decide.

@@ -10,16 +10,17 @@ namespace ubft::fuzz {
 /// There are far more pairs than transitions, so the search weighs each kind apart.
 enum class FeatureKind : std::uint8_t {
   kCoverage,   // a transition of a state machine, or a flag that changed
-  kSituation,  // a transition under one status of the core, or two events that the pins show
+  kSituation,  // a transition under one status of the core, or one value of a flag beside it
+  kOutcome,    // two things that the result shows, such as a kind of fault and a long wait
   kLasting,    // two conditions that held together for a while
   kOverlap,    // the states of two machines in one cycle
 };
-inline constexpr std::size_t kFeatureKinds = 4;
+inline constexpr std::size_t kFeatureKinds = 5;
 
 /// A kind and a hash. The range is fixed, so a search of any length needs bounded memory. Two
 /// features with one number count as one, which costs only some guidance.
 using Feature = std::uint32_t;
-inline constexpr unsigned kFeatureHashBits = 19;
+inline constexpr unsigned kFeatureHashBits = 18;
 inline constexpr std::size_t kMostFeatures = kFeatureKinds << kFeatureHashBits;
 
 constexpr std::size_t kind_of(Feature feature) { return feature >> kFeatureHashBits; }

@@ -42,7 +42,8 @@ void inherit(Draft& draft, const Scenario& base) {
 
 void add_faulty_replica(Draft& draft) {
   const int replica = draft.any_replica();
-  repeat(draft, 1, draft.swarm.lies && draft.core.has_adversary() ? 3 : 1,
+  repeat(draft, 1,
+         draft.swarm.lies && draft.core.has_adversary() && !draft.swarm.lone_misdeed ? 3 : 1,
          [&](Draft& it) { add_misdeed(it, replica); });
 }
 
@@ -65,8 +66,9 @@ void add_traffic(Draft& draft) {
   for (int replica = 0; replica < draft.cluster.replicas; ++replica) {
     if (!has_bit(proposers & ~correct, replica)) continue;
     if (draft.swarm.floods) add_flood(draft, replica);
-    repeat(draft, 0, 2, [&](Draft& it) { add_load(it, replica); });
+    if (draft.swarm.faulty_loads) repeat(draft, 1, 2, [&](Draft& it) { add_load(it, replica); });
   }
+  if (correct != 0 && draft.random.chance(0.8)) add_last_load(draft, draft.any_of(correct));
 }
 
 Scenario generate(std::uint64_t seed, const SearchSpace& space) {

@@ -16,6 +16,7 @@ class Liar {
       : lie_(&lie), core_(&core), replicas_(replicas), random_(&random) {}
 
   void draw() {
+    if (takes("every") && random_->chance(0.5)) return draw_a_volley();
     draw_peers();
     draw_pace();
     draw_message();
@@ -57,6 +58,15 @@ class Liar {
       if (const std::uint64_t some = random_->next() & peers; some != 0)
         return static_cast<std::uint32_t>(some);
     }
+  }
+
+  /// Many quick forgeries of any kind, with some of their copies edited anywhere. One such run
+  /// tries as much as dozens of runs with a single lie.
+  void draw_a_volley() {
+    lie_->every = random_->one_of<Cycle>({128, 256});
+    lie_->times = random_->one_of<std::uint64_t>({32, 64, 128});
+    using enum NodeFault::Change;
+    lie_->edits = {{.change = random_->one_of({kOneOff, kExtreme, kRandom}), .probability = 0.5}};
   }
 
   void draw_peers() {
@@ -134,7 +144,7 @@ class Liar {
 std::vector<NodeFault> draw_lie(NodeFault bare, const CoreTraits& core, int replicas,
                                 Random& random) {
   Liar(bare, core, replicas, random).draw();
-  if (bare.kind != Kind::kForge || random.chance(0.4)) return {bare};
+  if (bare.kind != Kind::kForge || random.chance(0.3)) return {bare};
   // An honest core would soon overwrite the forgeries, or repair what they did.
   NodeFault silence{.kind = Kind::kDrop, .node = bare.node, .at = bare.at};
   silence.triggers.on = bare.triggers.on;

@@ -118,6 +118,14 @@ void add_any_misdeed(Draft& draft) {
     add_misdeed(draft, draft.any_of(room > 0 ? draft.everyone() : faulty));
 }
 
+/// What a lie has done often shows only once the liar's own core no longer repairs it.
+void silence_a_faulty_replica(Draft& draft) {
+  if (draft.faulty() == 0) return;
+  const int replica = draft.any_of(draft.faulty());
+  draft.cluster.node_faults.push_back(
+      {.kind = NodeFault::Kind::kCrash, .node = replica, .at = draft.aftermath()});
+}
+
 void add_any_fault(Draft& draft) {
   if (draft.cluster.replicas == 1) return;
   if (!proposes(draft.scenario)) return add_delay(draft);
@@ -125,23 +133,47 @@ void add_any_fault(Draft& draft) {
                        add_passing_fault, add_memory_node_fault})(draft);
 }
 
+/// The replicas that may get another load. A run that is long already gains little from one.
+std::uint32_t with_room_for_a_load(const Draft& draft) {
+  constexpr std::uint64_t kLongLoad = 1500;
+  const auto is_long = [](const Load& it) { return it.size() > kLongLoad; };
+  const bool has_room =
+      proposes(draft.scenario) && std::ranges::none_of(draft.scenario.loads, is_long);
+  return has_room ? draft.space.proposers() & draft.everyone() : 0;
+}
+
 void add_any_load(Draft& draft) {
-  const std::uint32_t proposers = draft.space.proposers() & draft.everyone();
-  if (proposers == 0 || !proposes(draft.scenario)) return;
+  const std::uint32_t proposers = with_room_for_a_load(draft);
+  if (proposers == 0) return;
   const int replica = draft.any_of(proposers);
   const auto add_much = has_bit(draft.faulty(), replica) ? add_flood : add_long_load;
-  (draft.random.chance(0.5) ? add_load : add_much)(draft, replica);
+  (draft.random.chance(0.7) ? add_load : add_much)(draft, replica);
 }
 
 void add_any_stall(Draft& draft) {
-  draft.random.one_of({add_brief_stall, add_lasting_stall, add_slow_kvstore})(draft);
+  draft.random.one_of({add_brief_stall, add_brief_stall, add_lasting_stall})(draft);
+}
+
+void congest(Draft& draft) {
+  const std::uint32_t proposers = with_room_for_a_load(draft);
+  if (proposers == 0) return;
+  add_slow_kvstore(draft);
+  const std::uint32_t faulty = proposers & draft.faulty();
+  faulty != 0 ? add_flood(draft, draft.any_of(faulty))
+              : add_long_load(draft, draft.any_of(proposers));
+}
+
+void redraw_values(Draft& draft) {
+  for (Load& load : draft.scenario.loads) {
+    if (!load.values.empty()) continue;
+    load.pattern = draft.swarm.pattern;
+    load.group = 0;
+  }
 }
 
 void redraw_timing(Draft& draft) {
-  const Profile before = draft.cluster.profile;
   draw_timing(draft);
-  draft.cluster.profile.torn_probability = before.torn_probability;
-  draft.cluster.profile.memory_error_probability = before.memory_error_probability;
+  if (draft.random.chance(0.5)) draw_memory(draft);
 }
 
 void reseed(Draft& draft) {
@@ -166,15 +198,18 @@ struct Mutation {
   unsigned weight;
 };
 
-constexpr auto kMutations = std::to_array<Mutation>({{change_a_part, 7},
-                                                     {remove_a_part, 4},
-                                                     {repeat_a_fault, 2},
+constexpr auto kMutations = std::to_array<Mutation>({{change_a_part, 9},
+                                                     {remove_a_part, 6},
+                                                     {repeat_a_fault, 3},
                                                      {add_any_fault, 5},
+                                                     {silence_a_faulty_replica, 2},
                                                      {add_any_load, 3},
                                                      {add_any_stall, 2},
-                                                     {redraw_timing, 1},
+                                                     {congest, 1},
+                                                     {redraw_values, 1},
+                                                     {redraw_timing, 2},
                                                      {draw_memory, 1},
-                                                     {reseed, 2}});
+                                                     {reseed, 4}});
 
 Scenario mutate_once(const Scenario& parent, const Scenario& donor, const SearchSpace& space,
                      Random& random) {
@@ -182,7 +217,7 @@ Scenario mutate_once(const Scenario& parent, const Scenario& donor, const Search
   draft.scenario.saves.clear();
   const bool fits =
       donor.cluster.replicas == parent.cluster.replicas && proposes(donor) == proposes(parent);
-  if (fits && random.chance(0.2)) splice(draft, donor);
+  if (fits && random.chance(0.12)) splice(draft, donor);
   for (unsigned left = random.one_of({1U, 1U, 2U, 2U, 3U, 5U}); left > 0; --left)
     draft.weighted<Mutation>(kMutations, [](const Mutation& it) { return it.weight; })
         ->apply(draft);

@@ -5,7 +5,7 @@
 namespace ubft::fuzz {
 
 /// Internal. A scenario like `parent`, with a few of its parts changed, added, removed or taken
-/// from `donor`. A correct core passes it, if the parent's timers suit its network.
+/// from `donor`. A correct core passes it.
 Scenario mutate(const Scenario& parent, const Scenario& donor, const SearchSpace& space,
                 Random& random);
 

@@ -6,6 +6,7 @@
 #include "models/base/error.hpp"
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
+#include "models/io/escape.hpp"
 #include "models/io/progress_line.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/fuzz/corpus_folder.hpp"
@@ -17,8 +18,9 @@ namespace ubft {
 namespace fuzz {
 namespace {
 
-constexpr double kShareGeneratedAfresh = 0.3;
+constexpr double kShareGeneratedAfresh = 0.5;
 constexpr std::uint64_t kMostListedPerCheck = 100;
+constexpr std::uint64_t kMostAnnouncedPerCheck = 3;
 
 /// How many of the runs before run `index` it is drawn from. The rest may still be under way, so
 /// leaving them out makes the search the same with any number of jobs. The gap grows, so that a
@@ -140,7 +142,15 @@ class Search {
     summary_.count(record, it.is_stored, so_far);
     if (it.result == "skip" && it.is_stored)
       CorpusFolder::pass_over(it.scenario.name + ": " + record.message);
-    if (it.result != "fail" || summary_.finds.at(record.check).runs > kMostListedPerCheck) return;
+    if (it.result != "fail") return;
+
+    const std::uint64_t alike = summary_.finds.at(record.check).runs;
+    if (alike <= kMostAnnouncedPerCheck) {
+      say(fmt::format("found {} after {:.1f} s: {}\n", printable(record.check), so_far,
+                      printable(file.string())),
+          stderr);
+    }
+    if (alike > kMostListedPerCheck) return;
     listed_.push_back(record.as_found(file, so_far));
     listed_.back().place_in_plan = failed_files_.size();
     failed_files_.push_back(file);
@@ -153,7 +163,8 @@ class Search {
       if (it.parent) corpus_.charge(*it.parent, it.trial.cost, it.result == "fail");
       if (it.result != "pass") continue;
       const auto [is_kept, dropped] =
-          corpus_.offer(index, it.scenario, it.trial.features, it.trial.cost);
+          corpus_.offer(index, it.scenario, it.trial.features, it.trial.cost,
+                        it.is_stored ? Corpus::Bar::kAnyFeature : Corpus::Bar::kEnoughFeatures);
       if (it.is_stored) folder_.adopt(index, it.scenario.name);
       if (is_kept && !it.is_stored) folder_.add(index, it.scenario);
       if (!is_kept) folder_.remove(index);
@@ -165,7 +176,8 @@ class Search {
     summary_.processor_s = processor_s();
     summary_.corpus = corpus_.size();
     summary_.coverage = corpus_.reached(FeatureKind::kCoverage);
-    for (const auto kind : {FeatureKind::kSituation, FeatureKind::kLasting, FeatureKind::kOverlap})
+    using enum FeatureKind;
+    for (const auto kind : {kSituation, kOutcome, kLasting, kOverlap})
       summary_.combinations += corpus_.reached(kind);
     summary_.is_complete = !interrupted() && (summary_.runs() > 0 || runs_left_ == 0);
     Regression regression{

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <map>
 #include <utility>
 
 #include "models/base/text.hpp"
@@ -13,6 +14,8 @@ namespace {
 /// A condition lasts if it holds through a whole stretch of this many samples.
 constexpr std::uint64_t kStretch = 256;
 constexpr std::uint64_t kMostEncodedStates = 64;
+
+std::string module_of(const std::string& path) { return path.substr(0, path.rfind('.') + 1); }
 
 bool names_a_machine(std::string_view path) {
   const std::string name = lower_case(path.substr(path.rfind('.') + 1));
@@ -44,12 +47,18 @@ std::uint64_t word_at(const std::uint8_t* address) {
 StateProbe::StateProbe(const CoreState& state, const CorePins& pins, bool is_copy,
                        FeatureSet& features)
     : status_(pins.status), resets_(pins.resets), is_copy_(is_copy), features_(&features) {
-  for (const auto& [name, bytes] : state.variables()) {
-    if (names_a_machine(name)) {
-      machines_.push_back({label_of(name), bytes});
-    } else if (bytes.size() == 1) {
-      add_flag(label_of(name), bytes.data());
-    }
+  std::multimap<std::string, std::size_t> machines_in;  // by module
+  const std::vector<CoreState::Variable> variables = state.variables();
+  for (const auto& [name, bytes] : variables) {
+    if (!names_a_machine(name)) continue;
+    machines_in.emplace(module_of(name), machines_.size());
+    machines_.push_back({label_of(name), bytes});
+  }
+  for (const auto& [name, bytes] : variables) {
+    if (bytes.size() != 1 || names_a_machine(name)) continue;
+    add_flag(label_of(name), bytes.data());
+    for (auto [it, end] = machines_in.equal_range(module_of(name)); it != end; ++it)
+      machines_[it->second].flags.emplace_back(label_of(name), bytes.data());
   }
 }
 
@@ -85,6 +94,10 @@ void StateProbe::move(Machine& machine, std::uint64_t value) {
   const Label transition = label_of(machine.state, state);
   features_->add(FeatureKind::kCoverage, transition);
   features_->add(FeatureKind::kSituation, label_of(transition, situation()));
+  for (const auto& [flag, address] : machine.flags) {
+    features_->add(FeatureKind::kSituation,
+                   label_of(transition, flag + std::min<std::uint8_t>(*address, 2)));
+  }
   machine.value = value;
   machine.state = state;
   machine.moved = true;

@@ -10,7 +10,7 @@ namespace ubft::fuzz {
 ///
 /// A variable whose name holds "state" or "fsm" is a state machine, and its values count. Any other
 /// variable of up to eight bits is a flag: all that counts is whether it has changed, and whether
-/// it is zero. So the values of data and of counters are never new.
+/// it is 0, 1 or more. So the values of data and of counters are never new.
 class StateProbe {
  public:
   /// `is_copy` says that the core is a twin, or a replica that has restarted.
@@ -40,6 +40,7 @@ class StateProbe {
   struct Machine {
     Label label = 0;
     Bytes bytes;
+    std::vector<std::pair<Label, const std::uint8_t*>> flags;  // those of its own module
     std::uint64_t value = 0;
     Label state = 0;     // 0 until it first moves, since it may hold garbage from power-up
     bool moved = false;  // in this stretch

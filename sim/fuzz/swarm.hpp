@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/base/random.hpp"
+#include "models/host/proposal_pattern.hpp"
 
 namespace ubft::fuzz {
 
@@ -12,29 +13,40 @@ struct Swarm {
 
   Random random;
 
+  /// One misdeed, and nothing else. There are far more lies than faults of any other sort, and such
+  /// a run is the quickest way to try one.
+  bool lone_misdeed = random.chance(0.3);
+
   // These three make a run much longer, so they are rare.
-  bool real_network = random.chance(0.07);
-  bool real_signer = random.chance(real_network ? 0.4 : 0.02);
-  bool default_timers = real_network || real_signer || random.chance(0.02);
+  bool real_network = besides(0.06);
+  bool real_signer = besides(real_network ? 0.4 : 0.005);
+  bool default_timers = real_network || real_signer || besides(0.015);
 
-  bool awkward_memory = random.chance(0.4);
-  bool torn_writes = random.chance(0.3);
+  bool awkward_memory = besides(0.4);
+  bool torn_writes = besides(0.45);
 
-  bool faulty_replicas = random.chance(0.75);
-  bool lies = random.chance(0.65);
-  bool passing_faults = random.chance(0.5);
-  bool memory_node_faults = random.chance(0.3);
-  bool events = random.chance(0.35);  // faults may start and heal on events
+  bool faulty_replicas = lone_misdeed || random.chance(0.65);
+  bool lies = lone_misdeed || random.chance(0.6);
+  bool passing_faults = besides(0.4);
+  bool memory_node_faults = besides(0.25);
+  bool events = besides(0.4);  // faults may start and heal on events
   /// A bit for each kind of node fault that the run prefers.
   std::uint64_t kinds = random.next() & random.next();
 
-  bool brief_stalls = random.chance(0.3);
-  bool lasting_stalls = random.chance(0.12);
-  bool slow_kvstores = random.chance(0.15);
+  bool brief_stalls = besides(0.3);
+  bool lasting_stalls = besides(0.1);
+  bool slow_kvstores = besides(0.14);
 
-  bool long_loads = random.chance(faulty_replicas || passing_faults ? 0.12 : 0.8);
+  /// Of every load. Values can be hostile only to others of their own pattern.
+  ProposalPattern pattern = static_cast<ProposalPattern>(
+      random.chance(0.3) ? 0 : random.below(kProposalPatternNames.size()));
+  bool long_loads = besides(faulty_replicas || passing_faults ? 0.15 : 0.9);
+  bool faulty_loads = random.chance(lone_misdeed ? 0.3 : 0.7);
   /// A faulty replica proposes as much as it can. A slow kvstore matters only under such a load.
-  bool floods = random.chance(slow_kvstores ? 0.7 : 0.12);
+  bool floods = besides(slow_kvstores ? 0.7 : 0.08);
+
+ private:
+  bool besides(double probability) { return !lone_misdeed && random.chance(probability); }
 };
 
 }  // namespace ubft::fuzz

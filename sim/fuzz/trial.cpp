@@ -48,12 +48,22 @@ class Probes {
   std::uint64_t evaluations_ = 0;
 };
 
-/// Pairs what the pins showed, such as a kind of fault that took effect and a change of view.
-void add_events(const Result& result, FeatureSet& features) {
-  std::vector<Label> events{label_of(label_of("views"), std::bit_width(result.views))};
-  for (const auto& [name, times] : result.reached) events.push_back(label_of(name));
-  for (const Label one : events) {
-    for (const Label other : events) features.add_pair(FeatureKind::kSituation, one, other);
+/// Pairs what the pins showed, such as a kind of fault that took effect and a change of view. A
+/// figure counts by its order of magnitude. The longest wait is measured against its bound, so that
+/// the search is drawn to runs that come close to failing.
+void add_outcomes(const Result& result, const ClusterOptions& options, FeatureSet& features) {
+  const auto figure = [](std::string_view name, std::uint64_t value) {
+    return label_of(label_of(name), std::bit_width(value));
+  };
+  const double wait = result.latency_us ? result.latency_us->max : 0;
+  const double bound = options.profile.clock.microseconds(*options.starvation_timeout);
+  const Label views = figure("views", result.views);
+  std::vector<Label> outcomes{
+      views, figure("decisions", result.decisions / 64),
+      label_of(views, figure("wait", static_cast<std::uint64_t>(8 * wait / bound)))};
+  for (const auto& [name, times] : result.reached) outcomes.push_back(label_of(name));
+  for (const Label one : outcomes) {
+    for (const Label other : outcomes) features.add_pair(FeatureKind::kOutcome, one, other);
   }
 }
 
@@ -77,7 +87,7 @@ Trial Trial::of(const Scenario& scenario, const CoreDesign& design) {
   Result result = running.finish();
   result.warnings.clear();  // `reached` says which faults took effect
   probes.finish();
-  add_events(result, features);
+  add_outcomes(result, running.cluster().options(), features);
   return {to_json(scenario, result), features.listed(),
           kCostOfStarting + probes.evaluations() + result.cycles / kCyclesPerEvaluation};
 }

@@ -8,8 +8,12 @@ namespace {
 constexpr Cycle kHopsPerRound = 8;  // a follower's proposal takes six
 constexpr std::size_t kRequestsPerTurn = 24;
 constexpr std::size_t kRegisterBytes = 1024;
-constexpr std::size_t kWritesPerRetry = 400;  // for each replica
+constexpr std::size_t kWritesPerRetry = 400;    // for each replica
+constexpr std::uint64_t kBatchesInFlight = 64;  // of each origin
 constexpr std::uint64_t kProposalsPerSlot = 6;
+// In a search, for each replica.
+constexpr Cycle kLeastRetry = 600;
+constexpr Cycle kLeastView = 1500;
 constexpr Picoseconds kLeastPause = 100 * kMicrosecond;
 
 /// The one-way latency, with every delay that a fault may add.
@@ -50,6 +54,19 @@ Cycle pause_between_retries(const ClusterOptions& options) {
       std::max(kLeastPause, writes * time_per_write(options.profile)));
 }
 
+/// What is resent in each period must not fill a stack that is slow per request, or whose torn
+/// writes hold up those behind them. Besides `lines`, each peer gets several records about each
+/// replica, and the longest take two writes.
+Cycle resending_to_a_peer(const ClusterOptions& options, std::uint64_t lines) {
+  const auto size = static_cast<std::uint64_t>(options.replicas);
+  const Profile& profile = options.profile;
+  const auto landing =
+      static_cast<Picoseconds>(profile.torn_probability * static_cast<double>(profile.torn_delay));
+  return (std::max<std::uint64_t>(40, 3 * size * size) + lines) *
+         profile.clock.cycles_in(profile.request_interval + 2 * profile.pipeline.header_interval +
+                                 time_for(256, profile.inline_ns_per_byte) + landing);
+}
+
 class UbftTimers final : public Timers {
  public:
   [[nodiscard]] HostSettings with_defaults(const ClusterOptions& options) const override {
@@ -78,18 +95,27 @@ class UbftTimers final : public Timers {
   [[nodiscard]] HostSettings for_a_search(const ClusterOptions& options,
                                           Random& random) const override {
     const auto size = static_cast<std::uint64_t>(options.replicas);
-    // The records that are resent in each period must not fill a stack that is slow per request.
-    // Each peer gets several records about each replica, and the longest take two writes.
-    const Profile& profile = options.profile;
-    const Cycle resending =
-        std::max<std::uint64_t>(40, 3 * size * size) *
-        profile.clock.cycles_in(profile.request_interval + 2 * profile.pipeline.header_interval +
-                                time_for(256, profile.inline_ns_per_byte));
+    const Cycle resending = resending_to_a_peer(options, 0);
     return {.slow_path_timeout = random.chance(0.2) ? 0 : random.between(300, 3000),
-            .retry_period = (random.between(600, 1500) + resending) * size,
-            .view_timeout = (random.between(1500, 6000) + 3 * resending) * size,
+            .retry_period = (random.between(kLeastRetry, 1500) + resending) * size,
+            .view_timeout = (random.between(kLeastView, 6000) + 3 * resending) * size,
             .tail = random.one_of({4U, 8U, 16U, 128U}),
             .window = 64};
+  }
+
+  [[nodiscard]] HostSettings allowing_for(const ClusterOptions& options,
+                                          std::uint64_t proposals) const override {
+    const auto size = static_cast<std::uint64_t>(options.replicas);
+    const std::uint64_t rings = *with_defaults(options).tail + kBatchesInFlight;
+    const Cycle resending =
+        resending_to_a_peer(options, std::min(proposals / kProposalsPerSlot, rings));
+    HostSettings core = options.core;
+    const auto raise = [](std::optional<std::uint64_t>& setting, std::uint64_t least) {
+      if (setting) setting = std::max(*setting, least);
+    };
+    raise(core.retry_period, (kLeastRetry + resending) * size);
+    raise(core.view_timeout, (kLeastView + 3 * resending) * size);
+    return core;
   }
 
   /// The log retains four windows of slots. Each proposal may take a slot, and a twin or a faulty

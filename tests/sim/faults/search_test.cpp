@@ -31,6 +31,13 @@ TEST(Corpus, KeepsAScenarioWhileItHoldsAFeature) {
   EXPECT_EQ(corpus.reached(FeatureKind::kCoverage), 3);
 }
 
+TEST(Corpus, AFewNewPairsEarnAPlaceOnlyForAStoredScenario) {
+  const Features pair{static_cast<Feature>(FeatureKind::kOverlap) << kFeatureHashBits};
+  Corpus corpus;
+  EXPECT_FALSE(corpus.offer(1, {}, pair, 100).is_kept);
+  EXPECT_TRUE(corpus.offer(2, {}, pair, 100, Corpus::Bar::kAnyFeature).is_kept);
+}
+
 /// How often, in a thousand choices, entry 1 is chosen.
 int turns_of_the_first(const Corpus& corpus) {
   Random random(1, "test");
@@ -73,6 +80,39 @@ TEST(Trial, LeavesTheRunAsItIsAndSeesMoreInAChangeOfView) {
   corpus.offer(2, crash, eventful.features, eventful.cost);
   EXPECT_GT(before, 50);
   EXPECT_GT(corpus.reached(FeatureKind::kCoverage), before + 50);
+}
+
+TEST(Generator, UsesEachIngredientInSomeScenariosAndNotInMost) {
+  constexpr std::uint64_t kSeeds = 300;
+  std::map<std::string, std::uint64_t> uses;
+  std::set<ProposalPattern> patterns;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    const Scenario scenario = generate_scenario(seed, linked_design().traits());
+    const ClusterOptions& cluster = scenario.cluster;
+    const auto note = [&](const std::string& name, const auto& parts, auto is_one) {
+      uses[name] += std::ranges::any_of(parts, is_one) ? 1 : 0;
+    };
+    uses["default timers"] += cluster.core.view_timeout ? 0 : 1;
+    uses["torn writes"] += cluster.profile.torn_probability > 0 ? 1 : 0;
+    note("events", cluster.node_faults, [](const NodeFault& it) { return it.triggers.any(); });
+    note("edits", cluster.node_faults, [](const NodeFault& it) { return !it.edits.empty(); });
+    note("slow kvstore", cluster.stalls,
+         [](const Stall& it) { return it.port == Port::kRemoteUpdate && it.rule.until == kNever; });
+    note("wraps the log", scenario.loads,
+         [&](const Load& it) { return it.count > 6 * 4 * cluster.core.window.value_or(8192); });
+    note("proposes after a restart", cluster.node_faults, [&](const NodeFault& fault) {
+      return fault.restarts() && std::ranges::any_of(scenario.loads, [&](const Load& it) {
+               return it.replica == fault.node &&
+                      cluster.profile.clock.time_of(it.at) > fault.until;
+             });
+    });
+    for (const Load& load : scenario.loads) patterns.insert(load.pattern);
+  }
+  for (const auto& [name, count] : uses) {
+    EXPECT_GT(count, 0) << name;
+    EXPECT_LT(count, kSeeds / 2) << name;
+  }
+  EXPECT_EQ(patterns.size(), kProposalPatternNames.size());
 }
 
 TEST(Mutator, EveryGenerationIsNewFairAndComesBackFromItsFile) {
