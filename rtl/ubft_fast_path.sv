@@ -255,6 +255,7 @@ module ubft_fast_path
       .rst_ni,
       .self_i           (setup_i.self),
       .retry_period_i   (timers_i.retry_period),
+      .resending_i      (settled_i.resending),
       .slow_i           (stuck),
       .waiting_i        (settled_i.signed_waiting),
       .restart_i        (settled_i.restart),

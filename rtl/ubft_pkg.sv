@@ -260,6 +260,7 @@ package ubft_pkg;
     logic     locking;         // promising, and we have dropped no locks of this view
     logic     restart;         // for one cycle: the locks start again at `certified`
     logic     signed_waiting;  // some signed request has yet to be executed
+    logic     resending;       // the engine is sending our records again
     replica_t leader;          // of `view`
     view_t    view;            // the log view
     count_t   committed;       // the slow path has decided the slots below this

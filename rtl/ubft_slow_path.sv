@@ -48,7 +48,7 @@ module ubft_slow_path
   rank_t certified, asked, opened, own_commit, peer_commits[Replicas], commits[Replicas];
   count_t anchored, committed;
   logic [Replicas-1:0] signed_waiting;
-  logic active, frozen, conflict, locking, restart;
+  logic active, frozen, conflict, locking, restart, resending;
   logic gathered, deliver, enter, summarised, opening, expired;
 
   // R14: we lock and promise only while we know of no view after our certificate's. R45: so the
@@ -62,6 +62,7 @@ module ubft_slow_path
           locking: locking,
           restart: restart,
           signed_waiting: signed_waiting != '0,
+          resending: resending,
           leader: leader,
           view: certified.view,
           committed: committed,
@@ -341,7 +342,8 @@ module ubft_slow_path
       .step_i  (step_i[UnitResender]),
       .op_o    (ops[UnitResender]),
       .result_i,
-      .resend_i(peers_i.resend)
+      .resend_i(peers_i.resend),
+      .busy_o  (resending)
   );
 
   ubft_hasher u_hasher (

@@ -15,7 +15,8 @@ module ubft_resender
     output op_t     op_o,
     input  result_t result_i,
 
-    input replica_set_t resend_i  // for one cycle: these peers are due everything again
+    input  replica_set_t resend_i,  // for one cycle: these peers are due everything again
+    output logic         busy_o
 );
   typedef enum logic [1:0] {
     Start,
@@ -33,6 +34,7 @@ module ubft_resender
   place_t record;
 
   assign wants_o = due_q != '0;
+  assign busy_o = state_q != Start;
   assign record = {kind_q, replica_q, 3'd0};
 
   function automatic logic is(place_t records);

@@ -12,6 +12,7 @@ module ubft_links
     input logic     rst_ni,
     input replica_t self_i,
     input cycles_t  retry_period_i,
+    input logic     resending_i,     // our records are still being sent again
 
     // The reasons to send everything again.
     input logic         slow_i,     // we are stuck
@@ -66,11 +67,12 @@ module ubft_links
           mail: own_mail_q
       };
 
+  // R36: a period starts when the repeats end, or on a slow stack they could take all our time.
   ubft_timer u_period (
       .clk_i,
       .rst_ni,
       .limit_i  (retry_period_i),
-      .clear_i  (period_over),
+      .clear_i  (period_over || resending_i),
       .expired_o(period_over)
   );
 

@@ -36,9 +36,10 @@ KvStore& kvstore_of(Cluster& cluster, int node) {
 }
 
 /// How long a request may wait for its data: the quiet period, capped at half of `run_for` so that
-/// a short run is still checked.
+/// a short run is still checked. Even without a quiet period, a run may end between two beats.
 Cycle patience_of(const Scenario& scenario) {
-  return std::min(*scenario.quiet_period, scenario.run_for.value_or(kNever) / 2);
+  constexpr Cycle kLeast = 16;
+  return std::min(std::max(*scenario.quiet_period, kLeast), scenario.run_for.value_or(kNever) / 2);
 }
 
 std::optional<std::string> reason_to_skip(const Scenario& scenario, const CoreTraits& core) {

@@ -641,6 +641,7 @@ class RtlLinks : public Bench<Vlinks> {
     dut.retry_period_i = kPeriod;
     dut.receiver_i = dut.received_sender_i = kPeer;
     dut.slow_i = dut.waiting_i = dut.restart_i = dut.behind_i = dut.received_i = 0;
+    dut.resending_i = 0;
     dut.wrote_line_i = dut.wrote_cell_i = dut.wrote_record_i = dut.mailed_i = 0;
     reset();
   }
@@ -768,6 +769,14 @@ TEST_F(RtlLinks, ResendToAllWhileWeAreSlowOrWaiting) {
   dut.slow_i = 0;
   dut.waiting_i = 1;
   EXPECT_EQ(resends_in(kPeriod), Sets{kBoth});
+}
+
+TEST_F(RtlLinks, PauseForAWholePeriodAfterALongResend) {
+  dut.slow_i = dut.resending_i = 1;
+  EXPECT_EQ(resends_in(3 * kPeriod), Sets{});
+  dut.resending_i = 0;
+  EXPECT_EQ(resends_in(kPeriod), Sets{});
+  EXPECT_EQ(resends_in(10), Sets{kBoth});
 }
 
 TEST_F(RtlLinks, ResendToAllAtOnceOnARestart) {

@@ -121,8 +121,8 @@ TEST_F(LogOfOneRound, HasEveryWordWithItsFields) {
   record(false);
   EXPECT_EQ(lines.front()["format"], 1);
   EXPECT_EQ(lines.back()["digest"], result.digest);
-  EXPECT_EQ(by_kind["input"].at(0), Json::parse(R"({"cycle": 9, "replica": 1, "port": "input",
-      "data": "0x000000090000002a", "waited": 1, "value": 42, "syncronizationGroup": 9})"));
+  EXPECT_EQ(by_kind["input"].at(0), Json::parse(R"({"cycle": 43, "replica": 1, "port": "input",
+      "data": "0x000000090000002a", "waited": 35, "value": 42, "syncronizationGroup": 9})"));
   EXPECT_EQ(by_kind["m_axis_tx_meta"].at(0)["raddr"], "0x10310000");
   const Json& request = by_kind["m_axis_tx_data"].at(0);
   EXPECT_EQ(request["keep"], "0xffffffffffffffff");

@@ -103,6 +103,7 @@ TEST_F(Starvation, TheTimeoutWaitsForTheNetworkToHeal) {
 TEST_F(Starvation, EachNewLeaderGetsLongerButNotForEver) {
   propose(1);
   for (; view < 6; ++view) keep_busy(100 * static_cast<int>(view + 1));
+  keep_busy(5 * kBacklog);
   EXPECT_FALSE(starves());
   keep_busy(50);
   EXPECT_TRUE(starves());
