@@ -7,6 +7,7 @@
 #include "models/base/format.hpp"
 #include "models/base/interrupt.hpp"
 #include "models/io/escape.hpp"
+#include "models/io/files.hpp"
 #include "models/io/progress_line.hpp"
 #include "sim/debug/bundle.hpp"
 #include "sim/fuzz/corpus_folder.hpp"
