@@ -129,14 +129,15 @@ class Programs(InFolder):
         with self.assertRaisesRegex(Failed, "with no mutant switched on"):
             simulators.control(Run(Path("a.toml")))
 
-    def test_a_crash_is_a_verdict_and_an_interruption_is_not(self):
-        def check(signal):
-            mutated = self.simulator("mutated", "1", f"kill -{signal} $$")
+    def test_a_crash_is_a_verdict_and_an_interruption_or_bad_input_is_not(self):
+        def check(ending):
+            mutated = self.simulator("mutated", "1", ending)
             run, control = Run(Path("a.toml")), {"cpu_seconds": 0}
             return Simulators(mutated, mutated).failing_check(run, control, [mutant(1)])
 
-        self.assertEqual(check("SEGV"), CRASHES)
-        self.assertRaises(Missing, check, "TERM")
+        self.assertEqual(check("kill -SEGV $$"), CRASHES)
+        self.assertRaises(Missing, check, "kill -TERM $$")
+        self.assertRaises(BadSettings, check, "exit 2")
 
     def test_a_hang_is_ended(self):
         ending = execute(sys.executable, "-c", "while 1: pass", cwd=self.folder, cpu_seconds=1)

@@ -57,6 +57,8 @@ def simulate(
         ending, differing = execute_with(
             mutants, simulator, *command, cwd=folder, cpu_seconds=cpu_seconds
         )
+        if ending.code == 2:
+            raise BadSettings(last_line(ending.output, "error: ").removeprefix("error: "))
         if ending.code == 3:
             raise Missing(last_line(ending.output).removeprefix("error: "))
         result = json.loads(file.read_bytes()) if ending.code in (0, 1, 77) else {}
@@ -71,10 +73,9 @@ class Simulators:
 
     def control(self, run: Run) -> Control:
         """Also checks that the switches change nothing while they are off."""
-        ending, plain, _ = simulate(self.plain, run, [], LONGEST_CONTROL)
+        _, plain, _ = simulate(self.plain, run, [], LONGEST_CONTROL)
         if not plain:
-            cause = last_line(ending.output, "error: ").removeprefix("error: ")
-            raise BadSettings(cause or f"{run.scenario}: the run gave no result")
+            raise BadSettings(f"{run.scenario}: the run gave no result")
         if plain["result"] != "pass":
             return Control(result=plain["result"], seed=0, work=0, cpu_seconds=0, differing=[])
         ending, result, differing = simulate(self.mutated, run, [], LONGEST_CONTROL)

@@ -116,18 +116,21 @@ TEST(LieCount, EveryScenarioWithALiarDemandsIt) {
 
 TEST(DrawnLies, ReachEveryMessageAndComeBackFromTheirFilesHoweverTheyAreMutated) {
   const CoreTraits& core = linked_design().traits();
+  constexpr int kRoundsThroughFiles = 100;  // those are slow
   Random random(1, "lies");
   std::set<std::string> messages;
   std::set<std::string> fields;
-  for (int round = 0; round < 150; ++round) {
+  for (int round = 0; round < 1000; ++round) {
     for (const faults::NodeRow& row : faults::kNodeRows) {
       if (row.of_class != faults::Class::kLie) continue;
       Scenario scenario;
       std::vector<NodeFault>& lies = scenario.cluster.node_faults;
       lies = fuzz::draw_lie({.kind = row.kind, .node = round % 3}, core, 3, random);
       for (int left = round % 5; left > 0; --left) fuzz::mutate_lie(lies[0], core, 3, random);
-      const std::string text = scenario.to_toml();
-      ASSERT_EQ(Scenario::parse(text).to_toml(), text);
+      if (round < kRoundsThroughFiles) {
+        const std::string text = scenario.to_toml();
+        ASSERT_EQ(Scenario::parse(text).to_toml(), text);
+      }
       messages.insert(lies[0].message);
       for (const NodeFault::Edit& edit : lies[0].edits) fields.insert(edit.field);
     }

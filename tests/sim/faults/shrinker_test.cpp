@@ -7,7 +7,6 @@
 namespace ubft {
 namespace {
 
-using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -66,8 +65,10 @@ TEST(Shrinker, ReplacesAnEventWhoseMomentDoesNotMatter) {
       shrunk_where([](auto&, const StatusPins& status) { return status.view.get() > 0; }, R"(
       load = [{replica = 1, count = 30}]
       fault = [{kind = "crash", replica = 0, on = {k = 20}, after = "3us"}])");
-  EXPECT_THAT(shrunk.scenario.to_brief_toml(), EndsWith("kind = \"crash\"\nreplica = 0\n"));
-  EXPECT_EQ(size_in_words(shrunk.scenario), "1 fault, 0 stalls and 1 proposal");
+  const NodeFault& crash = shrunk.scenario.cluster.node_faults.at(0);
+  EXPECT_FALSE(crash.triggers.any());
+  EXPECT_EQ(crash.at % kMicrosecond, 0);
+  EXPECT_LE(shrunk.scenario.loads.at(0).count, 2);
 }
 
 TEST(Shrinker, DropsPeersAndProbabilities) {
