@@ -10,8 +10,7 @@ from synth import find_yosys, run_yosys
 
 # Memories become registers, or z3 is far slower.
 SCRIPT = (
-    "prep -flatten; memory_map; setundef -undriven -anyseq; "
-    "opt -full -keepdc; async2sync; dffunmap"
+    "prep -flatten; memory_map; setundef -undriven -anyseq; opt -full -keepdc; async2sync; dffunmap"
 )
 SOLVER = ["-s", "z3", "--unroll", "--noincr", "--logic", "QF_BV", "--noprogress"]
 # Each induction closes within 2 steps, and the line writer's covers take 8.
