@@ -38,7 +38,7 @@ ubft_export(ubft_ports)
 ubft_library(ubft_cluster
   HOT checkers/consensus_checker.cpp checkers/decision_merger.cpp checkers/durability_checker.cpp
       checkers/progress_checker.cpp checkers/request_checker.cpp checkers/starvation_checker.cpp
-      cluster/crash_watch.cpp cluster/healing.cpp
+      cluster/cluster_checks.cpp cluster/crash_watch.cpp cluster/healing.cpp
       kernel/adversary.cpp kernel/core_state.cpp kernel/described_design.cpp
       kernel/lie_ledger.cpp kernel/request_tracker.cpp
       record/channels.cpp record/digest.cpp record/statistics.cpp record/waves.cpp

@@ -25,6 +25,23 @@ LinkFault on_arrivals(LinkFault::Kind kind, const NodeFault& fault, int node) {
           .triggers = {.span = fault.span()}};
 }
 
+/// While the fault lasts, a new node takes the place of `node` for the fault's peers. Returns the
+/// new node's number.
+int add_copy(const NodeFault& fault, int node, FaultPlan& plan) {
+  auto& [copies, detours] = plan.rewiring;
+  const int copy = plan.nodes + static_cast<int>(copies.size());
+  const std::uint32_t replicas = (1U << plan.replicas) - 1;
+  const std::uint32_t reached = fault.peers & replicas;
+  const Span span = fault.span();
+  copies.push_back(node);
+  stand_still(plan, copy, {0, span.start});
+  stand_still(plan, copy, {span.end});
+  detours.push_back({1U << copy, replicas & ~reached});
+  detours.push_back({1U << node, reached, span, {}, fault.effect});
+  detours.push_back({reached, 1U << node, span, copy, fault.effect});
+  return copy;
+}
+
 }  // namespace
 
 void lose(const LinkFault& /*fault*/, Random& /*random*/, Fate& fate) { fate.lost = true; }
@@ -52,9 +69,8 @@ void keep_back(const LinkFault& fault, Random& /*random*/, Fate& fate) {
 void crash(const NodeFault& fault, int node, FaultPlan& plan) {
   if (!fault.restarts()) return halt(fault, node, plan);
   stand_still(plan, node, {fault.span().start}, fault.effect);
-  plan.restarts.push_back(
-      {node, plan.nodes + static_cast<int>(plan.rewiring.copies.size()), fault.span().end});
-  twin({.triggers = {.span = Span{fault.span().end}}}, node, plan);
+  const int copy = add_copy({.triggers = {.span = Span{fault.span().end}}}, node, plan);
+  plan.restarts.push_back({node, copy, fault.span().end});
 }
 
 void crash_again(const NodeFault& crash, int node, FaultPlan& plan) {
@@ -72,19 +88,8 @@ void mute(const NodeFault& fault, int node, FaultPlan& plan) {
   plan.rewiring.detours.push_back({1U << node, fault.peers, fault.span(), {}, fault.effect});
 }
 
-/// While the fault lasts, a new node takes the place of `node` for the fault's peers.
 void twin(const NodeFault& fault, int node, FaultPlan& plan) {
-  auto& [copies, detours] = plan.rewiring;
-  const int copy = plan.nodes + static_cast<int>(copies.size());
-  const std::uint32_t replicas = (1U << plan.replicas) - 1;
-  const std::uint32_t reached = fault.peers & replicas;
-  const Span span = fault.span();
-  copies.push_back(node);
-  stand_still(plan, copy, {0, span.start});
-  stand_still(plan, copy, {span.end});
-  detours.push_back({1U << copy, replicas & ~reached});
-  detours.push_back({1U << node, reached, span, {}, fault.effect});
-  detours.push_back({reached, 1U << node, span, copy, fault.effect});
+  plan.twins.push_back({node, add_copy(fault, node, plan), &fault});
 }
 
 void tear_arrivals(const NodeFault& fault, int node, FaultPlan& plan) {

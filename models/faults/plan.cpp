@@ -71,11 +71,11 @@ FaultPlan::FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> o
   // A detour that sends a node's requests to a twin also applies to that node's copies. Detours
   // that make requests vanish are then moved to the front, so that they take priority.
   for (Detour& detour : rewiring.detours) {
-    int copy = nodes;
-    for (const int original : rewiring.copies) {
-      if (detour.to && has_bit(detour.senders, original)) detour.senders |= 1U << copy;
-      ++copy;
-    }
+    const auto include = [&](const auto& copy) {
+      if (detour.to && has_bit(detour.senders, copy.replica)) detour.senders |= 1U << copy.node;
+    };
+    std::ranges::for_each(restarts, include);
+    std::ranges::for_each(twins, include);
   }
   std::stable_partition(rewiring.detours.begin(), rewiring.detours.end(),
                         [](const Detour& it) { return !it.to; });

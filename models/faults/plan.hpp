@@ -43,16 +43,28 @@ struct FaultPlan {
     Moment at = 0;
   };
 
+  /// The core at `node` runs beside the original of its replica.
+  struct Twin {
+    int replica = 0;
+    int node = 0;
+    const NodeFault* fault = nullptr;
+  };
+
   int replicas;
   int nodes;  // the replicas, and then the memory nodes
   std::vector<LinkFault> links;
   Rewiring rewiring;
   std::vector<Halt> halts;
   std::vector<Restart> restarts;  // by time; those that wait for an event come last
+  std::vector<Twin> twins;
 
   FaultPlan(std::span<const NodeFault> faults, std::vector<LinkFault> other_faults,
             int replica_count, int node_count);
 
+  /// The replica that the core at `node` is, or is a copy of.
+  [[nodiscard]] int identity_of(int node) const {
+    return node < nodes ? node : rewiring.copies[static_cast<std::size_t>(node - nodes)];
+  }
   /// How often its replica has restarted, once the core at `node` runs. 0 for any other core.
   [[nodiscard]] std::uint32_t restarts_up_to(int node) const;
 };

@@ -15,10 +15,8 @@
 #include "sim/cluster/clocks.hpp"
 #include "sim/cluster/crash_watch.hpp"
 #include "sim/cluster/defaults.hpp"
-#include "sim/cluster/healing.hpp"
 #include "sim/cluster/node.hpp"
 #include "sim/cluster/skipped_checks.hpp"
-#include "sim/cluster/timers.hpp"
 #include "sim/cluster/trigger_watch.hpp"
 #include "sim/kernel/lie_ledger.hpp"
 #include "sim/record/digest.hpp"
@@ -109,62 +107,8 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
   if (triggers_) subscribe(*triggers_);
 }
 
-std::unique_ptr<TriggerWatch> Cluster::watch_for_triggers() {
-  auto watch = std::make_unique<TriggerWatch>(options_, *design_, [this] {
-    next_change_ = 0;
-    network_.review_reconnections();
-  });
-  return watch->has_work() ? std::move(watch) : nullptr;
-}
-
-void Cluster::add_checkers() {
-  const int replicas = options_.replicas;
-  const auto add_consensus_checker = [&]() -> ConsensusChecker& {
-    return *consensus_checkers_.emplace_back(
-        std::make_unique<ConsensusChecker>(context_, replicas, *options_.first_k));
-  };
-  std::vector<const Memory*> memories(static_cast<std::size_t>(nodes_of(options_, *design_)));
-  std::ranges::generate(memories,
-                        [&, node = 0]() mutable { return &network_.stack(node++).memory(); });
-
-  const Faulty faulty = Faulty::under(options_.node_faults);
-  for (int id = 0; id < replicas; ++id) {
-    request_checkers_.push_back(std::make_unique<RequestChecker>(
-        context_, id, network_.profile(), memories, design_->traits().queue_pairs_among(replicas)));
-    if (has_bit(faulty.replicas, id)) continue;
-    Feed& feed = replicas_[static_cast<std::size_t>(id)]->feed_;
-    feed.subscribe(*request_checkers_.back());
-    feed.subscribe(statistics_);
-    if (progress_.answers() != Answers::kProposer) continue;
-    ConsensusChecker& own = add_consensus_checker();
-    feed.subscribe(own);
-    for (int other = 0; other < replicas; ++other) {
-      if (other != id) own.excuse(other, false);
-    }
-  }
-  ConsensusChecker* of_all =
-      progress_.answers() == Answers::kEveryReplica ? &add_consensus_checker() : nullptr;
-  if (of_all != nullptr) subscribe(*of_all);
-  subscribe(progress_);
-  starvation_ = std::make_unique<StarvationChecker>(
-      context_, progress_,
-      StarvationChecker::Bound{*options_.starvation_timeout,
-                               timers_of(design_->traits()).longest_backlog(options_),
-                               [this] { return network_healed_at(options_, now()); }});
-  subscribe(*starvation_);
-  subscribe(*digest_);
-  if (faulty.replicas == 0) return;
-  crashes_ = std::make_unique<CrashWatch>(context_, options_, *plan_, replicas_,
-                                          CrashWatch::Checkers{progress_, of_all, *starvation_});
-  for (int id = 0; id < replicas; ++id) {
-    if (has_bit(faulty.replicas, id)) excuse(id, has_bit(crashes_->liars(), id));
-  }
-}
-
 void Cluster::add_replica(int node) {
-  const int copy = node - nodes_of(options_, *design_);
-  CoreSetup setup =
-      setup_of(options_, copy < 0 ? node : plan_->rewiring.copies[static_cast<std::size_t>(copy)]);
+  CoreSetup setup = setup_of(options_, plan_->identity_of(node));
   setup.node = node;
   Node& added = *replicas_.emplace_back(std::make_unique<Node>(
       Node::Shared{context_, session_, progress_, *digest_, *ledger_, kResetCycles}, options_,
@@ -175,7 +119,6 @@ void Cluster::add_replica(int node) {
       added.memory().write(*address, std::bit_cast<std::array<std::uint8_t, 4>>(restarts));
   }
   if (triggers_) triggers_->add_core(node, setup.replica);
-  if (copy >= 0) context_.excuse(node);
   if (added.adversary_) {
     network_.subscribe([&added](const RdmaEvent& event) {
       if (event.responder == added.id_ && event.op == Meta::kWrite && event.dropped_because.empty())
@@ -183,24 +126,6 @@ void Cluster::add_replica(int node) {
     });
   }
 }
-
-void Cluster::excuse(int replica, bool lies) {
-  context_.excuse(replica);
-  for (const auto& checker : consensus_checkers_) checker->excuse(replica, lies);
-  progress_.excuse(replica);
-}
-
-void Cluster::on_left_behind(const Node& core) {
-  if (is_correct(core.id_)) {
-    core.scope_.fail("progress.left_behind",
-                     "it says that its peers no longer retain what it lacks, and has stopped");
-    excuse(core.id_, false);
-  } else if (crashes_) {
-    crashes_->on_left_behind(core);
-  }
-}
-
-bool Cluster::recovers_from_a_crash() const { return crashes_ && crashes_->keeps_the_run_going(); }
 
 bool Cluster::shows_its_view() const { return replicas_.front()->pins_.status.view.exists(); }
 
@@ -240,29 +165,9 @@ void Cluster::keep_kernels_running() {
 std::uint64_t Cluster::view() const {
   std::uint64_t highest = 0;
   for (const auto& replica : replicas_) {
-    if (is_correct(replica->id_)) highest = std::max(highest, replica->status().view);
+    if (is_correct(replica->identity_)) highest = std::max(highest, replica->status().view);
   }
   return highest;
-}
-
-std::uint64_t Cluster::lies_arrived(std::size_t fault) const {
-  return ledger_->arrived(options_.node_faults.at(fault));
-}
-
-void Cluster::subscribe(Observer& observer) {
-  if (const std::optional<Window> window = observer.needs_every_cycle()) keep_awake(*window);
-  for (const auto& replica : replicas_) {
-    if (replica->id_ != replica->identity_ && !observer.watches_copies()) continue;
-    replica->feed_.subscribe(observer);
-    observer.on_ports(replica->id_, replica->pins_);
-  }
-  if (!observer.watches_network()) return;
-  if (network_observers_.empty()) {
-    network_.subscribe([this](const RdmaEvent& event) {
-      for (Observer* each : network_observers_) each->on_rdma(event);
-    });
-  }
-  network_observers_.push_back(&observer);
 }
 
 void Cluster::reset() {
@@ -421,7 +326,7 @@ inline void Cluster::end_cycle(const ClockEdge& settled, const ClockEdge& rising
 bool Cluster::done() const {
   const auto is_done = [&](const std::unique_ptr<Node>& replica) {
     // A kernel may say that it is done while its last words wait in a queue at its pins.
-    return !is_correct(replica->id_) || (replica->is_done() && !replica->offers_a_beat());
+    return !is_correct(replica->identity_) || (replica->is_done() && !replica->offers_a_beat());
   };
   return network_.next_event() == kNever && std::ranges::all_of(replicas_, is_done);
 }
@@ -429,7 +334,7 @@ bool Cluster::done() const {
 std::string Cluster::who_is_not_done() const {
   std::vector<int> busy;
   for (const auto& replica : replicas_) {
-    if (!replica->is_done() && is_correct(replica->id_)) busy.push_back(replica->id_);
+    if (!replica->is_done() && is_correct(replica->identity_)) busy.push_back(replica->id_);
   }
   if (busy.empty()) return "every replica is done, but has requests or data under way";
   return fmt::format("{} {} {} not done", busy.size() == 1 ? "replica" : "replicas",
@@ -460,23 +365,6 @@ void Cluster::finish(Cycle patience) {
   close_waves();
 }
 
-void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
-  // Once the cluster has hung nothing more will arrive, so a short patience is enough.
-  if (progress_.timed_out()) patience = clock_.cycles_in(kMicrosecond);
-  // After any other failure, what is left over is only its consequence.
-  if (context_.failed() && !progress_.timed_out()) return;
-  using enum ConsensusChecker::Ending;
-  const auto ending = done() ? kDone : is_cut_off ? kCutOff : kSettled;
-  for (const auto& checker : consensus_checkers_) checker->finish(ending);
-  if (crashes_) crashes_->finish(is_cut_off);
-  for (std::size_t id = 0; id < request_checkers_.size(); ++id) {
-    Node& replica = *replicas_[id];
-    if (std::ranges::count(running_, &replica) == 0) continue;
-    replica.judge_leftovers(patience);
-    request_checkers_[id]->check_leftovers(patience, replica.waiting_on_pins());
-  }
-}
-
 void Cluster::close_waves(Cycle aftermath) {
   if (!waves_) return;
   if (aftermath > 0) {
@@ -493,7 +381,7 @@ Cycle Cluster::skipped_cycles() const {
   Cycle skipped = 0;
   Cycle correct = 0;
   for (const auto& replica : replicas_) {
-    if (!is_correct(replica->id_)) continue;
+    if (!is_correct(replica->identity_)) continue;
     skipped += replica->skipped_cycles();
     ++correct;
   }
@@ -530,7 +418,7 @@ Cycle Cluster::progress_stopped_at() const {
 std::uint64_t Cluster::proposals_left() const {
   std::uint64_t left = 0;
   for (const auto& replica : replicas_) {
-    if (is_correct(replica->id_)) left += replica->kvstore().proposals_left();
+    if (is_correct(replica->identity_)) left += replica->kvstore().proposals_left();
   }
   return left;
 }

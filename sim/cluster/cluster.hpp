@@ -83,6 +83,8 @@ class Cluster {
   /// Internal. Whether the correct replicas have yet to decide what a crashed one gave out, or a
   /// restarted core has proposals to answer.
   [[nodiscard]] bool recovers_from_a_crash() const;
+  /// Internal. A sentence on each restarted core that is left behind, or has yet to catch up.
+  [[nodiscard]] std::vector<std::string> warnings_of_restarts() const;
   /// Whether every correct replica has said that it is done, and the network is quiet.
   [[nodiscard]] bool done() const;
   /// Internal. Call in place of advance() while waiting for done(). Times out if nothing has moved
@@ -127,11 +129,13 @@ class Cluster {
   static std::string (*explain_failure)(Cluster& failed);
 
  private:
+  // Who watches and judges the run: see cluster_checks.cpp.
   std::unique_ptr<TriggerWatch> watch_for_triggers();
-  void add_replica(int node);
   void add_checkers();
   void excuse(int replica, bool lies);
   void on_left_behind(const Node& core);
+
+  void add_replica(int node);
   void open_waves();
   void keep_awake(Window window);
   void follow_schedule();

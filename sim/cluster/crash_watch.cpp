@@ -1,5 +1,7 @@
 #include "sim/cluster/crash_watch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,12 +10,14 @@
 namespace ubft {
 
 CrashWatch::CrashWatch(Context& context, const ClusterOptions& options, const FaultPlan& plan,
-                       std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers)
+                       std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers,
+                       std::uint64_t longest_lag)
     : context_(&context),
       clock_(options.profile.clock),
       plan_(&plan),
       cores_(cores),
       checkers_(checkers),
+      longest_lag_(longest_lag),
       faulty_(Faulty::under(options.node_faults)),
       durability_(context, options.replicas, *options.first_k) {
   for (int replica = 0; replica < options.replicas; ++replica) latest_.push_back(&core_at(replica));
@@ -33,10 +37,7 @@ CrashWatch::CrashWatch(Context& context, const ClusterOptions& options, const Fa
   awaits_decisions_ = !waives(options, "progress.timeout") && !waives(options, "consensus.durable");
 }
 
-Node& CrashWatch::core_at(int node) const {
-  const int memory_nodes = plan_->nodes - plan_->replicas;
-  return *cores_[static_cast<std::size_t>(node < plan_->replicas ? node : node - memory_nodes)];
-}
+Node& CrashWatch::core_at(int node) const { return **std::ranges::find(cores_, node, &Node::id_); }
 
 bool CrashWatch::is_restart(const Node& core) const {
   return std::ranges::count(plan_->restarts, core.id_, &FaultPlan::Restart::node) > 0;
@@ -83,16 +84,35 @@ void CrashWatch::on_transfer(const Transfer& transfer) {
            checkers_.consensus, &durability_, &checkers_.progress, &checkers_.starvation}) {
     if (checker->watches(transfer.port)) checker->on_transfer(as_replica);
   }
+  if (awaits_decisions_) checkers_.progress.await(durability_.reach(as_replica.replica));
 }
 
 void CrashWatch::on_left_behind(const Node& core) {
-  if (has_bit(serving_, core.id_) && !core.own_values_.empty()) {
-    Scope(*context_, {}, core.identity_, Scope::kEvenIfFaulty)
-        .fail("progress.left_behind",
-              "it has stopped, and has not answered {} proposals that it took after its restart",
-              core.own_values_.size());
+  if (!has_bit(serving_, core.id_)) return;
+  const Scope scope(*context_, {}, core.identity_, Scope::kEvenIfFaulty);
+  if (!core.own_values_.empty()) {
+    scope.fail("progress.left_behind",
+               "it has stopped, and has not answered {} proposals that it took after its restart",
+               core.own_values_.size());
+  } else if (log_is_whole()) {
+    scope.fail("progress.left_behind",
+               "it has stopped after its restart, though its peers still retain all {} decisions",
+               std::ranges::max(checkers_.progress.given()));
   }
   release(core);
+}
+
+/// Decisions would be too low a count, since the log also holds what gives none. A liar can fill it
+/// with anything. Each restart may add an entry, and each view may add one and repeat the others.
+bool CrashWatch::log_is_whole() const {
+  if (longest_lag_ == kNever || faulty_.liars != 0) return false;
+  std::uint64_t entries = plan_->restarts.size() + 1;
+  std::uint64_t view = 0;
+  for (const auto& core : cores_) {
+    entries += core->proposals_taken_;
+    view = std::max(view, core->status().view);
+  }
+  return view < longest_lag_ / entries;
 }
 
 bool CrashWatch::is_to_come(const Moment& moment) const {
@@ -120,6 +140,26 @@ void CrashWatch::finish(bool is_cut_off) {
     const Node& core = latest_core_of(replica);
     if (!core.offers_a_beat() && !has_bit(halted_, core.id_)) durability_.close(replica);
   }
+}
+
+std::vector<std::string> CrashWatch::warnings() const {
+  std::vector<std::string> warnings;
+  for (const FaultPlan::Restart& it : plan_->restarts) {
+    if (!has_bit(judged_, it.replica) || !has_bit(restarted_, it.node)) continue;
+    Node& core = core_at(it.node);
+    const std::uint64_t decided = checkers_.progress.decided();
+    if (core.status().left_behind) {
+      warnings.push_back(fmt::format(
+          "replica {} was left behind after its restart, and never took {} of its proposals",
+          it.replica, core.kvstore().proposals_left() + (core.offered_ ? 1 : 0)));
+    } else if (!has_bit(halted_, it.node) && core.kvstore().applied() < decided) {
+      warnings.push_back(fmt::format(
+          "replica {} had not caught up by the run's end: it gave out {} of {} decisions after its "
+          "restart",
+          it.replica, core.kvstore().applied(), decided));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace ubft

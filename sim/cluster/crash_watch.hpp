@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "models/faults/plan.hpp"
@@ -22,9 +23,10 @@ class CrashWatch final : public Observer {
     Observer& starvation;
   };
 
-  /// `cores` has the replicas, and then their copies.
+  /// `cores` has the replicas, and then their copies. `longest_lag` is that of Timers.
   CrashWatch(Context& context, const ClusterOptions& options, const FaultPlan& plan,
-             std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers);
+             std::span<const std::unique_ptr<Node>> cores, const Checkers& checkers,
+             std::uint64_t longest_lag);
 
   /// The faulty replicas that may have any value decided, a bit for each.
   [[nodiscard]] std::uint32_t liars() const { return faulty_.replicas & ~judged_; }
@@ -43,6 +45,8 @@ class CrashWatch final : public Observer {
   [[nodiscard]] bool keeps_the_run_going() const;
   /// Call after the consensus checker has finished.
   void finish(bool is_cut_off);
+  /// A sentence on each restarted core that has got away with less than the whole log.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   [[nodiscard]] bool watches(Port port) const override { return port <= Port::kRemoteUpdate; }
   void on_transfer(const Transfer& transfer) override;
@@ -50,6 +54,8 @@ class CrashWatch final : public Observer {
  private:
   [[nodiscard]] Node& core_at(int node) const;
   [[nodiscard]] bool is_to_come(const Moment& moment) const;
+  /// Whether the peers are sure to retain every decision from the first.
+  [[nodiscard]] bool log_is_whole() const;
   void on_halt(int replica);
   /// From now on the core owes no answers.
   void release(const Node& core);
@@ -60,6 +66,7 @@ class CrashWatch final : public Observer {
   const FaultPlan* plan_;
   std::span<const std::unique_ptr<Node>> cores_;
   Checkers checkers_;
+  std::uint64_t longest_lag_;
   Faulty faulty_;
   DurabilityChecker durability_;
   std::vector<Node*> latest_;

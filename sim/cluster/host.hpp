@@ -23,6 +23,8 @@ class Host {
   void sample();
   void visit(BusState& state) const;
 
+  /// For a core that has stood still since power-up: the time for its start-up counts from now.
+  void start_late() { deadline_ += scope_.now(); }
   /// Leaves `ap_start` high, so that a kernel starts again whenever it is done.
   void hold_start() { pins_.ap_start = {}; }
   /// Call at the end of a run. Fails if start-up never finished, since such a run has tested

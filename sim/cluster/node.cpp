@@ -135,8 +135,7 @@ bool Node::offers_a_beat() const {
   });
 }
 
-void Node::judge_leftovers(Cycle patience) {
-  if (patience > 0) host_.require_started();
+void Node::require_whole_words(Cycle patience) const {
   for (const Transactor& port : ports_) {
     if (const auto* outlet = std::get_if<Outlet>(&port)) outlet->require_whole_words(patience);
   }
@@ -144,6 +143,7 @@ void Node::judge_leftovers(Cycle patience) {
 
 void Node::take_over(Node& crashed, std::uint64_t replayed) {
   kvstore_.take_over(crashed.kvstore_, std::exchange(crashed.offered_, {}));
+  host_.start_late();
   keeps_own_values_ = true;
   replayed_ = replayed;
 }
@@ -260,6 +260,7 @@ inline bool Node::sample(Inlet& port) {
            .sidebands = sidebands_of(port.monitor())});
   if (proposes && shared_.progress.answers() == Answers::kNobody) kvstore_.release_proposal();
   if (proposes) offered_.reset();
+  if (proposes) ++proposals_taken_;
   if (proposes && keeps_own_values_) own_values_.push(Proposal::unpack(port.word()).value);
   return false;
 }

@@ -75,7 +75,7 @@ class Node final : public Replica {
   [[nodiscard]] RequestChecker::Waiting waiting_on_pins();
   /// Whether the core offers a beat on any stream that has a role.
   [[nodiscard]] bool offers_a_beat() const;
-  void judge_leftovers(Cycle patience);
+  void require_whole_words(Cycle patience) const;
 
   /// Makes this a restarted core, which gives out the first `replayed` decisions again.
   void take_over(Node& crashed, std::uint64_t replayed);
@@ -185,6 +185,7 @@ class Node final : public Replica {
   Feed feed_;
 
   std::optional<Proposal> offered_;  // and not yet taken
+  std::uint64_t proposals_taken_ = 0;
   Cycle proposal_ready_at_ = 0;
   Cycle last_handshake_ = 0;    // on any stream but status, which only trails a request
   Cycle last_write_ = 0;        // to memory

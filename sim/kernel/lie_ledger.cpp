@@ -1,17 +1,15 @@
 #include "sim/kernel/lie_ledger.hpp"
 
 #include <algorithm>
+#include <string>
 
 namespace ubft {
 
 LieLedger::LieLedger(std::span<const NodeFault> faults, const FaultPlan& plan,
                      const Context& context, RoceNetwork& network)
-    : context_(&context), network_(&network), replicas_(plan.replicas) {
-  int copy = plan.nodes;
-  for (const NodeFault& fault : faults) {
-    if (fault.kind == NodeFault::Kind::kTwin) twins_[copy] = &fault;
-    copy += Faulty::under({&fault, 1}).copies;
-  }
+    : context_(&context), network_(&network), plan_(&plan) {
+  for (const FaultPlan::Twin& twin : plan.twins)
+    writings_.insert({{twin.replica, {}}, {twin.node, {}}});
   if (std::ranges::any_of(faults, &NodeFault::lies))
     network.subscribe([this](const RdmaEvent& event) { on_ended(event); });
 }
@@ -31,6 +29,8 @@ void LieLedger::wrong(const NodeFault& fault, int victim) {
 }
 
 std::uint64_t LieLedger::arrived(const NodeFault& fault) const {
+  const auto twin = std::ranges::find(plan_->twins, &fault, &FaultPlan::Twin::fault);
+  if (twin != plan_->twins.end()) return conflicts_of(*twin);
   const auto found = arrived_.find(&fault);
   return found != arrived_.end() ? found->second : 0;
 }
@@ -38,9 +38,7 @@ std::uint64_t LieLedger::arrived(const NodeFault& fault) const {
 void LieLedger::on_ended(const RdmaEvent& event) {
   if (event.op != Meta::kWrite) return;
   const bool has_landed = event.dropped_because.empty();
-  const auto twin = twins_.find(event.requester);
-  if (twin != twins_.end() && has_landed && event.responder < replicas_)
-    wrong(*twin->second, event.responder);
+  if (has_landed) note_writing(event);
 
   const auto route = under_way_.find({event.requester, event.responder, event.raddr});
   if (route == under_way_.end()) return;
@@ -50,6 +48,28 @@ void LieLedger::on_ended(const RdmaEvent& event) {
   if (has_landed || event.refused) credit(writes.front());
   writes.pop_front();
   if (writes.empty()) under_way_.erase(route);
+}
+
+void LieLedger::note_writing(const RdmaEvent& event) {
+  const auto writer = writings_.find(event.requester);
+  if (writer == writings_.end() || event.len == 0 ||
+      context_->is_excused(plan_->identity_of(event.responder)))
+    return;
+  std::vector<std::uint8_t> bytes(event.len);
+  network_->stack(event.responder).memory().read(event.raddr, bytes);
+  writer->second[event.raddr].insert(
+      std::hash<std::string>()(std::string(bytes.begin(), bytes.end())));
+}
+
+std::uint64_t LieLedger::conflicts_of(const FaultPlan::Twin& twin) const {
+  const Writings& original = writings_.at(twin.replica);
+  std::uint64_t conflicts = 0;
+  for (const auto& [address, hashes] : writings_.at(twin.node)) {
+    const auto rival = original.find(address);
+    if (rival == original.end()) continue;
+    for (const std::size_t hash : hashes) conflicts += rival->second.contains(hash) ? 0 : 1;
+  }
+  return conflicts;
 }
 
 bool LieLedger::receiver_holds(const Write& write) const {

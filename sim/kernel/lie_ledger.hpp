@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -39,15 +40,20 @@ class LieLedger {
 
  private:
   using Route = std::tuple<int, int, std::uint64_t>;  // sender, receiver and address
+  /// For each remote address, a hash of each different write that has landed there.
+  using Writings = std::map<std::uint64_t, std::set<std::size_t>>;
 
   void on_ended(const RdmaEvent& event);
+  void note_writing(const RdmaEvent& event);
+  /// How many of the copy's writes the original never made, though it wrote to their address.
+  [[nodiscard]] std::uint64_t conflicts_of(const FaultPlan::Twin& twin) const;
   [[nodiscard]] bool receiver_holds(const Write& write) const;
   void credit(const Write& write);
 
   const Context* context_;
   RoceNetwork* network_;
-  int replicas_;
-  std::map<int, const NodeFault*> twins_;  // by the copy's node
+  const FaultPlan* plan_;
+  std::map<int, Writings> writings_;  // by node: of each twin's copy, and of its original
   std::map<Route, std::deque<Write>> under_way_;
   std::map<const NodeFault*, std::uint64_t> arrived_;
 };

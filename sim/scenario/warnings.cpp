@@ -1,5 +1,8 @@
 #include "sim/scenario/warnings.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "sim/cluster/defaults.hpp"
 
 namespace ubft {
@@ -13,6 +16,11 @@ std::string_view why_it_never_started(const Triggers& triggers, bool has_until) 
   if (!triggers.on) return "its `heal_on` event came before its start";
   const bool has_deadline = has_until || (triggers.heal_on && !triggers.heal_on->is_message());
   return has_deadline ? "its `on` event did not come before its end" : "its `on` event never came";
+}
+
+template <typename Fault>
+bool awaits_its_healing(const Fault& fault) {
+  return fault.triggers.heal_on && fault.span().end.time() == fault.until;
 }
 
 }  // namespace
@@ -59,6 +67,12 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
     if (arrived == 0 && fault.effect.was_seen())
       warnings.push_back(fmt::format("no lie from {} reached a correct replica", name_of(fault)));
   }
+  const Picoseconds last_cycle = clock.time_of(result.cycles - 1);
+  for (const NodeFault& fault : cluster.options().node_faults) {
+    if (fault.restarts() && fault.span().holds(last_cycle) && !awaits_its_healing(fault))
+      warnings.push_back(name_of(fault) + " never led to a restart: the run ended first");
+  }
+  std::ranges::move(cluster.warnings_of_restarts(), std::back_inserter(warnings));
   for (std::size_t number = 0; const Stall& stall : options.stalls) {
     judge(stall.rule.effect, fmt::format("[[stall]] {}", ++number), stall.rule.at,
           "it held up no word");
@@ -82,8 +96,7 @@ std::vector<std::string> warnings_for(const Scenario& scenario, const Cluster& c
 void warn_of_unhealed_faults(const Cluster& cluster, std::vector<std::string>& warnings) {
   const Picoseconds now = cluster.options().profile.clock.time_of(cluster.now());
   for_each_fault(cluster.options(), [&](const auto& fault) {
-    const Span span = fault.span();
-    if (fault.triggers.heal_on && span.holds(now) && span.end.time() == fault.until)
+    if (fault.span().holds(now) && awaits_its_healing(fault))
       warnings.push_back(name_of(fault) + " never healed: its `heal_on` event never came");
   });
 }

@@ -151,29 +151,100 @@ TEST(Restarts, AreListedByTimeWhateverTheirOrderInTheFile) {
   EXPECT_EQ(plan.restarts.at(1).node, 6);
 }
 
-/// Replica 2 restarts and then says that it is left behind. Its core never sees its one proposal.
-Names fired_when_left_behind(bool takes_the_proposal) {
-  const Core* first = nullptr;
-  int edges = 0;
+/// Runs our core, with `tamper` in place of each evaluation of a copy of replica 2.
+Result run_with_copy(const std::string& text, const std::function<void(Core&, CorePins&)>& tamper) {
+  const Core* original = nullptr;
   const InterceptedDesign design(linked_design(), [&](int replica, Core& core, CorePins& pins) {
-    if (replica != 2) return core.eval();
-    if (first == nullptr) first = &core;
+    if (replica == 2 && original == nullptr) original = &core;
+    const bool is_in_reset = *pins.resets[0].pin == 0;
+    replica != 2 || &core == original || is_in_reset ? core.eval() : tamper(core, pins);
+  });
+  return run(quick(text), {}, design);
+}
+
+const std::string kRestart = "[[fault]]\nkind = 'crash'\nreplica = 2\nat = '1us'\nuntil = '2us'\n";
+const std::string kLoadAndRestart = "load = [{replica = 0, count = 2}]\n" + kRestart;
+
+TEST(Restarts, ACoreMustKeepItsAssertionsAndBusRulesUnlessItIsALiar) {
+  const auto expect_judged = [](std::string_view check, void (*tamper)(CorePins&)) {
+    const auto fired_with = [&](const std::string& more) {
+      const std::string text = "stall = [{probability = 0.5}]\n" + kLoadAndRestart + more;
+      return fired(run_with_copy(text, [&](Core& core, CorePins& pins) {
+                     core.eval();
+                     if (*pins.clk == 0) tamper(pins);
+                   }).failures);
+    };
+    EXPECT_THAT(fired_with(""), testing::Contains(check));
+    EXPECT_EQ(fired_with("[[fault]]\nkind = 'mute'\nreplica = 2"), Names{}) << check;
+  };
+  expect_judged("rtl.assertion", [](CorePins& pins) { *pins[Port::kMemory].master.r.valid = 1; });
+  expect_judged("axi.address_in_range",
+                [](CorePins& pins) { pins[Port::kMemory].master.ar.address.set(0x40); });
+  expect_judged("axis.tdata_stable", [](CorePins& pins) {
+    pins[Port::kTxData].stream.data[9] = *pins[Port::kTxData].stream.ready;
+  });
+}
+
+TEST(Restarts, ADecisionPastTheLastOneIsLost) {
+  int cycles = 0;
+  const Result result =
+      run_with_copy("progress_timeout = '300us'\n" + kRestart, [&](Core& core, CorePins& pins) {
+        core.eval();
+        const auto& port = pins[Port::kRemoteUpdate].stream;
+        if (*pins.clk != 0 || ++cycles != 10) return;
+        std::ranges::fill(port.data, 0);
+        *port.valid = 1;
+      });
+  ASSERT_EQ(fired(result.failures), Names{"consensus.durable"});
+  EXPECT_THAT(result.failures[0].message, HasSubstr("stopped after 0 decisions"));
+}
+
+/// Replica 2 restarts once replica 0 has had `earlier` proposals decided, and then says that it is
+/// left behind. Its core never sees its one proposal.
+Result left_behind(int earlier, bool takes_the_proposal) {
+  int edges = 0;
+  const std::string text = fmt::format(R"(
+      core = {{window = 64, tail = 16}}
+      load = [{{replica = 0, count = {}, in_flight = 16}}, {{replica = 2, count = 1, at = "101us"}}]
+      fault = [{{kind = "crash", replica = 2, at = "100us", until = "101us"}}])",
+                                       earlier);
+  return run_with_copy(text, [&](Core& core, CorePins& pins) {
     const auto& input = pins[Port::kInput].stream;
     const Wire valid = std::exchange(*input.valid, 0);
     core.eval();
     *input.valid = valid;
-    *input.ready = &core != first && takes_the_proposal ? 1 : 0;
-    if (&core != first) pins.status.left_behind.set(++edges > 500 ? 1 : 0);
+    *input.ready = takes_the_proposal ? 1 : 0;
+    pins.status.left_behind.set(++edges > 500 ? 1 : 0);
   });
-  const Scenario scenario = quick(R"(
-      load = [{replica = 2, count = 1}]
-      fault = [{kind = "crash", replica = 2, at = "1us", until = "2us"}])");
-  return fired(run(scenario, {}, design).failures);
 }
 
 TEST(Restarts, ACoreThatIsLeftBehindMayRefuseProposalsButNotLoseThem) {
-  EXPECT_EQ(fired_when_left_behind(false), Names{});
-  EXPECT_EQ(fired_when_left_behind(true), Names{"progress.left_behind"});
+  const Result refused = left_behind(130, false);
+  EXPECT_EQ(fired(refused.failures), Names{});
+  EXPECT_THAT(refused.warnings, testing::ElementsAre("replica 2 was left behind after its restart, "
+                                                     "and never took 1 of its proposals"));
+  EXPECT_EQ(fired(left_behind(130, true).failures), Names{"progress.left_behind"});
+}
+
+TEST(Restarts, ACoreIsNotLeftBehindWhileItsPeersRetainEverything) {
+  const Result result = left_behind(100, false);
+  ASSERT_EQ(fired(result.failures), Names{"progress.left_behind"});
+  EXPECT_THAT(result.failures[0].message, HasSubstr("still retain all 100 decisions"));
+}
+
+TEST(Restarts, OneThatTheRunDoesNotSeeThroughGivesAWarning) {
+  const auto warnings_of = [](std::string_view until, std::string_view run_for) {
+    return run_to_pass(quick(fmt::format(R"(
+        run_for = '{}'
+        load = [{{replica = 0, count = 2}}]
+        fault = [{{kind = 'crash', replica = 2, at = '20us', until = '{}'}}])",
+                                         run_for, until)))
+        .warnings;
+  };
+  EXPECT_THAT(warnings_of("30us", "30us"),
+              testing::ElementsAre(HasSubstr("never led to a restart")));
+  EXPECT_THAT(warnings_of("29us", "30us"), testing::ElementsAre(HasSubstr("gave out 0 of 2")));
+  EXPECT_THAT(warnings_of("29us", "300us"), testing::IsEmpty());
 }
 
 }  // namespace

@@ -60,6 +60,13 @@ TEST(LieCount, NorDoesOneThatChangesNothingOrIsDroppedByItsOwnSender) {
   EXPECT_EQ(arrivals_of_first(sets_origin(2) + ", {kind = 'drop', replica = 1}"), 0);
 }
 
+TEST(LieCount, NorDoesATwinThatOnlyStandsInOrSaysTheSame) {
+  EXPECT_EQ(arrivals_of_first("{kind = 'twin', replica = 2, copy_reaches = [0, 1]}"), 0);
+  Scenario idle = with_faults("{kind = 'twin', replica = 2, copy_reaches = [1]}");
+  idle.loads.clear();
+  EXPECT_EQ(fired(run(idle).failures), Names{"expect.min_lies"});
+}
+
 TEST(LieCount, NorDoesDroppingARepeatOfWhatTheReceiverHolds) {
   Scenario scenario = with_faults(
       "{kind = 'drop', replica = 0, message = 'LOCK', towards = [1], at = '4us'},"
