@@ -118,6 +118,15 @@ TEST_F(Crashes, ARestartedCoreMustTakeWhatItIsOffered) {
               HasSubstr("given out 0, 0 (since its restart, with 1 proposals waiting), 0"));
 }
 
+TEST_F(Crashes, ARestartedCoreHasTheWholeTimeoutForItsStartUpSteps) {
+  create("late.toml", R"(
+      progress_timeout = "20us"
+      run_for = "200us"
+      fault = [{kind = "crash", replica = 2, at = "1us", until = "100us"}])");
+  const Outcome outcome = run("example run late.toml");
+  EXPECT_EQ(outcome.code, 0) << outcome.out;
+}
+
 TEST_F(Crashes, AReplicaWithATwinIsHeldToNothing) {
   const Outcome outcome = run_narrow(R"(
       load = [{replica = 0, count = 20}]

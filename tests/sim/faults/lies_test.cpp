@@ -60,7 +60,7 @@ TEST(LieCount, NorDoesOneThatChangesNothingOrIsDroppedByItsOwnSender) {
   EXPECT_EQ(arrivals_of_first(sets_origin(2) + ", {kind = 'drop', replica = 1}"), 0);
 }
 
-TEST(LieCount, NorDoesATwinThatOnlyStandsInOrSaysTheSame) {
+TEST(LieCount, NorDoesATwinThatOnlyStandsInOrHasNothingToSay) {
   EXPECT_EQ(arrivals_of_first("{kind = 'twin', replica = 2, copy_reaches = [0, 1]}"), 0);
   Scenario idle = with_faults("{kind = 'twin', replica = 2, copy_reaches = [1]}");
   idle.loads.clear();
