@@ -3,6 +3,22 @@
 #include "sim/scenario/scenario.hpp"
 
 namespace ubft {
+namespace {
+
+Json json_of_ports(const PortSummary& summary) {
+  Json ports = Json::array();
+  for (const PortCycles& it : summary.ports) {
+    ports.push_back({{"replica", it.replica},
+                     {"port", it.port},
+                     {"transfer", it.transfer},
+                     {"stall", it.stall},
+                     {"starve", it.starve},
+                     {"idle", it.idle}});
+  }
+  return ports;
+}
+
+}  // namespace
 
 std::string to_json(const Scenario& scenario, const Result& result) {
   Json waivers = Json::array();
@@ -57,15 +73,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
   if (result.replicas_done) json["replicas_done"] = *result.replicas_done;
   if (result.ports) {
     json["bottleneck"] = result.ports->bottleneck;
-    json["ports"] = Json::array();
-    for (const PortCycles& it : result.ports->ports) {
-      json["ports"].push_back({{"replica", it.replica},
-                               {"port", it.port},
-                               {"transfer", it.transfer},
-                               {"stall", it.stall},
-                               {"starve", it.starve},
-                               {"idle", it.idle}});
-    }
+    json["ports"] = json_of_ports(*result.ports);
   }
   for (const auto& [fault, arrived] : result.lies) {
     json["lies"].push_back({{"kind", faults::row_of(fault.kind).name},
