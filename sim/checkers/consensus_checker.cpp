@@ -221,8 +221,9 @@ ConsensusChecker::Match ConsensusChecker::claim(std::size_t origin, std::size_t 
                                                 const SeenDecision& seen, Match furthest) {
   Fifo<Proposed>& proposed = members_[origin].proposed;
   Match match = Match::kNext;
-  for (std::size_t i = 0; i < proposed.size() && proposed[i].cycle <= seen.cycle; ++i) {
-    if (has_bit(proposed[i].decided_at, replica)) continue;
+  for (std::size_t i = 0; i < proposed.size(); ++i) {
+    // A faulty origin's proposals are not in the order of their cycles, so look at them all.
+    if (proposed[i].cycle > seen.cycle || has_bit(proposed[i].decided_at, replica)) continue;
     if (proposed[i].value == seen.word.m) {
       proposed[i].decided_at |= 1U << replica;
       // A faulty origin's proposals that are lost must not keep later ones from being forgotten.

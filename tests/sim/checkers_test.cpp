@@ -257,6 +257,27 @@ TEST(ConsensusChecker, TakesEachProposalOfACrashedReplicaOnceThoughEarlierOnesAr
   EXPECT_EQ(fired(bench.context.failures()), Names{"consensus.exactly_once"});
 }
 
+// Replica 0 sees 7 so late that it credits origin 2 with it, and replica 1 credits origin 3.
+TEST(ConsensusChecker, IsNotMisledByEqualValuesOfTwoCrashedReplicas) {
+  Context context;
+  ConsensusChecker checker(context, 4, 0);
+  const auto propose = [&](Cycle cycle, int replica, std::uint32_t value) {
+    checker.on_transfer({cycle, replica, Port::kInput, Proposal{value}.pack().bytes});
+  };
+  const auto decide = [&](Cycle cycle, int replica) {
+    for (const Decision& it : {Decision{0, 7}, Decision{1, 9}})
+      checker.on_transfer({cycle++, replica, Port::kRemoteUpdate, it.pack().bytes});
+  };
+  for (const int replica : {2, 3}) checker.excuse(replica, false);
+  propose(1, 2, 9);
+  propose(1, 3, 7);
+  decide(10, 1);
+  propose(20, 2, 7);
+  decide(30, 0);
+  checker.finish();
+  EXPECT_EQ(fired(context.failures()), Names{});
+}
+
 TEST(ConsensusChecker, TakesAnythingFromALiarIfTheOthersAgreeAndNoneOfThemClaimsIt) {
   for (const auto& [port, value, check] :
        {std::tuple(Port::kRemoteUpdate, 9U, "consensus.agreement"),
