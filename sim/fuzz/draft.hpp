@@ -30,6 +30,8 @@ struct Draft {
   /// do the most harm.
   int any_of(std::uint32_t replicas);
   int any_replica() { return any_of(everyone()); }
+  /// Favours replica 0. It leads at first in most protocols, and so can do the most harm.
+  int any_culprit() { return random.chance(0.3) ? 0 : any_replica(); }
 
   Picoseconds nanoseconds(std::uint64_t low, std::uint64_t high) {
     return random.between(low, high) * kNanosecond;

@@ -34,6 +34,20 @@ void limit_faults(Draft& draft) {
   }
 }
 
+/// A flooder that sends faster than it can take the ACKs pauses its peers' links, which no core can
+/// help. A stack with a pipeline has room for a whole flood to two peers.
+void limit_floods(ClusterOptions& cluster) {
+  if (cluster.profile.pipeline.depth == 0) return;
+  for (NodeFault& fault : cluster.node_faults) {
+    if (fault.kind != NodeFault::Kind::kFlood) continue;
+    const auto floods = std::ranges::count_if(cluster.node_faults, [&](const NodeFault& it) {
+      return it.kind == NodeFault::Kind::kFlood && it.node == fault.node;
+    });
+    const double share = 2.0 / static_cast<double>(floods * (cluster.replicas - 1));
+    fault.probability = std::min(fault.probability, share);
+  }
+}
+
 /// A kvstore may be as slow as it likes. The timers allow for only a little delay elsewhere.
 void limit_stalls(Draft& draft) {
   std::set<std::optional<Port>> slowed;
@@ -128,6 +142,7 @@ void make_fair(Draft& draft) {
   draft.cluster.starvation_timeout.reset();
 
   limit_faults(draft);
+  limit_floods(draft.cluster);
   limit_stalls(draft);
   limit_loads(draft);
   if (!draft.core.has("fault_tolerance")) return allow_a_hang(draft);

@@ -41,7 +41,7 @@ void inherit(Draft& draft, const Scenario& base) {
 }
 
 void add_faulty_replica(Draft& draft) {
-  const int replica = draft.any_replica();
+  const int replica = draft.any_culprit();
   repeat(draft, 1,
          draft.swarm.lies && draft.core.has_adversary() && !draft.swarm.lone_misdeed ? 3 : 1,
          [&](Draft& it) { add_misdeed(it, replica); });

@@ -115,7 +115,7 @@ void add_any_misdeed(Draft& draft) {
   const std::uint32_t faulty = draft.faulty();
   const int room = Faulty::tolerated_by(draft.cluster.replicas) - std::popcount(faulty);
   if (room > 0 || faulty != 0)
-    add_misdeed(draft, draft.any_of(room > 0 ? draft.everyone() : faulty));
+    add_misdeed(draft, room > 0 ? draft.any_culprit() : draft.any_of(faulty));
 }
 
 /// What a lie has done often shows only once the liar's own core no longer repairs it.
@@ -205,7 +205,7 @@ constexpr auto kMutations = std::to_array<Mutation>({{change_a_part, 9},
                                                      {silence_a_faulty_replica, 2},
                                                      {add_any_load, 3},
                                                      {add_any_stall, 2},
-                                                     {congest, 1},
+                                                     {congest, 3},
                                                      {redraw_values, 1},
                                                      {redraw_timing, 2},
                                                      {draw_memory, 1},

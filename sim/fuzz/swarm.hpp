@@ -35,7 +35,7 @@ struct Swarm {
 
   bool brief_stalls = besides(0.3);
   bool lasting_stalls = besides(0.1);
-  bool slow_kvstores = besides(0.14);
+  bool slow_kvstores = random.chance(0.14);  // a misdeed may show only under pressure
 
   /// Of every load. Values can be hostile only to others of their own pattern.
   ProposalPattern pattern = static_cast<ProposalPattern>(
@@ -43,7 +43,7 @@ struct Swarm {
   bool long_loads = besides(faulty_replicas || passing_faults ? 0.15 : 0.9);
   bool faulty_loads = random.chance(lone_misdeed ? 0.3 : 0.7);
   /// A faulty replica proposes as much as it can. A slow kvstore matters only under such a load.
-  bool floods = besides(slow_kvstores ? 0.7 : 0.08);
+  bool floods = slow_kvstores ? random.chance(0.7) : besides(0.08);
 
  private:
   bool besides(double probability) { return !lone_misdeed && random.chance(probability); }
