@@ -160,8 +160,11 @@ CoreDescription::CoreDescription(const TomlTable& file, std::string name)
   assign(traits.first_k, file.integer("first_k", 0, kLargestWord));
   assign(traits.has_k, file.flag("has_k"));
   assign(traits.memory_nodes, file.integer("memory_nodes", 0, kMostMemoryNodes));
-  // Release 0.1 described our own core without this key.
-  traits.channels = top == "ubft_core" && !file.has("qpn") ? 2 : 1;
+  if (top == "ubft_core") {
+    // Release 0.1 described our own core without these keys.
+    traits.channels = file.has("qpn") ? 1 : 2;
+    traits.restarts_address = 0x101'0000;
+  }
   assign(traits.channels, file.integer("queue_pairs_per_peer", 1, kMostChannels));
   assign(traits.restarts_address,
          file.integer("restarts_address", 0, Memory::kAddressSpace - sizeof(std::uint32_t)));

@@ -1,6 +1,7 @@
 // What users stored with a release opens whole in this one.
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -91,6 +92,14 @@ TEST_F(Release010, ItsCoreDescriptionIsRead) {
   EXPECT_EQ(core.traits.queue_pairs.size(), 5);
   EXPECT_EQ(core.regions.size(), 1);
   EXPECT_EQ(core.start.size(), 6);
+}
+
+TEST_F(Release010, ItsDescriptionOfOurCoreGetsTheKeysThatItLacks) {
+  std::ofstream(folder / "ours.toml") << R"(top = "ubft_core")";
+  const CoreDescription stored(TomlTable::read(folder / "ours.toml"), "ours.toml");
+  const CoreDescription today(TomlTable::read(UBFT_TESTS_DIR "/../rtl/core.toml"), "core.toml");
+  EXPECT_EQ(stored.traits.channels, today.traits.channels);
+  EXPECT_EQ(stored.traits.restarts_address, today.traits.restarts_address);
 }
 
 TEST_F(Release010, ItsChecksKeepTheirNames) {
