@@ -106,8 +106,12 @@ void ConsensusChecker::judge_position() {
     const Fifo<SeenDecision>& decided = members_[replica].decided;
     if (!value && !decided.empty()) value = decided.front().word.m;
     if (has_bit(excused_, replica)) continue;
+    // If a replica disagrees with the proposer, its own value may still be a faulty origin's.
+    const auto is_claimed = [&] {
+      return proposer && members_[*proposer].decided.front().word.m == decided.front().word.m;
+    };
     sound &= !decided.empty() && knows_proposals(replica) &&
-             (proposer || !is_from_a_faulty_origin(replica)) && judge(replica, proposer) &&
+             (is_claimed() || !is_from_a_faulty_origin(replica)) && judge(replica, proposer) &&
              decided.front().word.m == value;
   }
   // When two origins propose equal values, each replica's choice of port can look right by itself.

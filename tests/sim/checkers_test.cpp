@@ -292,6 +292,15 @@ TEST(ConsensusChecker, TakesAnythingFromALiarIfTheOthersAgreeAndNoneOfThemClaims
   }
 }
 
+TEST(ConsensusChecker, DoesNotCallALiarsValueInventedWhenAProposerDisagreesWithIt) {
+  Decisions bench;
+  bench.excuse(2, true);
+  bench.propose(1, {8});
+  bench.remote(0, {0, 7});
+  bench.output(1, {0, 8});
+  EXPECT_EQ(fired(bench.context.failures()), Names{"consensus.agreement"});
+}
+
 TEST(ConsensusChecker, PassesOnePortRunningAheadOfTheOther) {
   Decisions decisions;
   decisions.propose(0, {7});
