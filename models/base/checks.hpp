@@ -133,6 +133,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"expect.max_views", "no correct replica enters a view above the scenario's bound"},
   {"expect.min_decisions_per_s", "throughput reaches the scenario's bound"},
   {"expect.max_slow_decisions", "the slow path makes no more decisions than the scenario allows"},
+  {"expect.min_slow_decisions", "the slow path makes as many decisions as the scenario asks for"},
   {"expect.min_lies", "enough lies of each lying fault reach a correct replica"},
   {"expect.memory", "a region of memory ends up as the scenario says, or the same at every replica"},
 

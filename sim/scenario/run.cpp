@@ -141,6 +141,10 @@ void check_expectations(Cluster& cluster, const Expectations& expect, const Resu
     scope.fail("expect.max_slow_decisions", "the slow path made {} decisions, over {}",
                result.slow_decisions, *expect.max_slow_decisions);
   }
+  if (expect.min_slow_decisions && result.slow_decisions < *expect.min_slow_decisions) {
+    scope.fail("expect.min_slow_decisions", "the slow path made {} decisions, under {}",
+               result.slow_decisions, *expect.min_slow_decisions);
+  }
   for (const auto& [fault, arrived] : result.lies) {
     if (arrived >= expect.min_lies.value_or(0)) continue;
     scope.fail("expect.min_lies", "{} lies from {} reached a correct replica, under {}", arrived,

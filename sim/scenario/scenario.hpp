@@ -23,6 +23,7 @@ struct Expectations {
   std::optional<std::uint64_t> max_views;
   /// How many lies of each lying fault must reach a correct replica.
   std::optional<std::uint64_t> min_lies;
+  std::optional<std::uint64_t> min_slow_decisions;
 };
 
 /// A run, as a TOML file describes it. docs/scenarios.md gives the keys and their limits.

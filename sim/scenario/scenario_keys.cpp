@@ -120,6 +120,7 @@ void expect_keys(Keys& keys, Expectations& expect, const ClusterOptions& cluster
   keys("max_views", expect.max_views, as_word());
   keys("min_decisions_per_s", expect.min_decisions_per_s, as_number(0, 1e12));
   keys("max_slow_decisions", expect.max_slow_decisions, as_integer(0, kMostDecisions));
+  keys("min_slow_decisions", expect.min_slow_decisions, as_integer(1, kMostDecisions));
   keys("min_lies", expect.min_lies, as_integer(1, kMostDecisions));
   keys.refuse_if(expect.min_lies && std::ranges::none_of(cluster.node_faults, &NodeFault::lies),
                  "min_lies", "`min_lies` needs a fault that lies");

@@ -59,6 +59,8 @@ const std::vector<PlantedInRun> kFaults{
    "expect.min_lies = 1\nfault = [{kind = 'forge', replica = 2, at = '1s'}]"},
   {"TheSlowPathDecides", "expect.max_slow_decisions", "made 2 decisions, over 1",
    "expect.max_slow_decisions = 1\nfault = [{kind = 'crash', replica = 2}]"},
+  {"TheFastPathDecides", "expect.min_slow_decisions", "made 0 decisions, under 1",
+   "expect.min_slow_decisions = 1"},
   {"TheInputIsNeverTaken", "progress.timeout", "of 1 decisions due",
    "progress_timeout = 3000\nstall = [{port = 'input', probability = 1}]"},
   {"ABusyLeaderCensors", "progress.starvation", "replica 1, output: its oldest proposal",

@@ -10,7 +10,7 @@ from stage import Failed, Job
 
 OF_ONE_STACK = re.compile(
     r"^(profile|max_latency(_p99)?|min_decisions_per_s|max_views"
-    r"|max_slow_decisions(?! = 0)) *=.*\n",
+    r"|min_slow_decisions|max_slow_decisions(?! = 0)) *=.*\n",
     re.MULTILINE,
 )
 
