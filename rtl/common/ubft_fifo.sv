@@ -48,6 +48,7 @@ module ubft_fifo #(
   always_ff @(posedge clk_i)
     if (rst_ni) begin
       never_overfull : assert (int'(used_q) <= Depth);
+      points_at_the_oldest : assert (oldest_q == IndexBits'(used_q - 1'b1));
     end
 
   fills : cover property (@(posedge clk_i) rst_ni && !in_ready_o);

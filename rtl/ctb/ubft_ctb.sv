@@ -121,11 +121,26 @@ module ubft_ctb
   );
 
 `ifndef SYNTHESIS
+  broadcast_t prepare;
+  count_t slot, unlocked_q;  // the second is the slot after our last lock
+  view_t locked_view_q;
+  logic unused;
+
+  assign prepare = broadcast_i ? broadcast_body_i : received_message_i.body;
+  assign slot = broadcast_i ? locked_o : received_message_i.number;
+  assign unused = ^{prepare.topic, prepare.batch};
+
+  always_ff @(posedge clk_i) begin
+    if (lock) {locked_view_q, unlocked_q} <= {prepare.view, slot + 1'b1};
+    if (!rst_ni) {locked_view_q, unlocked_q} <= {view_t'(0), first_i};
+  end
+
   always_ff @(posedge clk_i)
     if (rst_ni && lock) begin
+      // R4, R22
+      locks_each_slot_once : assert (prepare.view != locked_view_q || !ahead(unlocked_q, slot));
       // R13
-      locks_within_the_windows :
-      assert (ahead(room_o, broadcast_i ? locked_o : received_message_i.number));
+      locks_within_the_windows : assert (ahead(room_o, slot));
       // R21
       locks_nothing_during_a_restart : assert (!restart_i);
       // R3

@@ -187,7 +187,7 @@ module ubft_request_pool
     if (rst_ni && store_q) begin
       // R2
       keeps_unexecuted_batches :
-      assert (ahead(room_o[int'(store_batch_q.origin)], store_batch_q.serial));
+      assert (ahead(executed_i[int'(store_batch_q.origin)] + BatchWindow, store_batch_q.serial));
     end
 
   own_batch_yields :

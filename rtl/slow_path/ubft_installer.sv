@@ -240,10 +240,13 @@ module ubft_installer
     if (rst_ni && restart_o) begin
       // R43 is what ensures this.
       keeps_what_is_decided : assert (!ahead(progress_i.decided, length));
+      leaders_take_turns : assert (int'(leader_o) == int'(certified_o.view) % Replicas);
     end
 
   always_ff @(posedge clk_i)
     if (rst_ni && step_i) begin
+      // R27
+      stops_once_left_behind : assert (state_q != Start || !left_behind_o);
       if (state_q == StoreToLog) begin
         // R21
         changes_the_log_only_while_frozen :

@@ -298,6 +298,17 @@ module ubft_registers
   end
 
 `ifndef SYNTHESIS
+  // With `$past` instead, the simulator would have to evaluate the core twice in each cycle.
+  logic [15:0] still_hot_q;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_ni) begin
+      // R34
+      stays_hot_for_a_cool_down : assert ((still_hot_q & ~hot_q) == '0);
+    end
+    still_hot_q <= cooled || !rst_ni ? '0 : hot_q;
+  end
+
   always_ff @(posedge clk_i)
     if (rst_ni && step_i) begin
       if (state_q == WriteRegister) begin

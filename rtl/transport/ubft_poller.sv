@@ -119,6 +119,11 @@ module ubft_poller
   end
 
 `ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (rst_ni && poll_valid_o) begin
+      polls_only_peers : assert (int'(poll_o.sender) < Replicas && poll_o.sender != self_i);
+    end
+
   reads_a_burst : cover property (@(posedge clk_i) rst_ni && burst_o.valid && burst_o.len != '0);
   waits_for_memory : cover property (@(posedge clk_i) rst_ni && burst_o.valid && !burst_ready_i);
   skips_a_ring_at_its_limit :

@@ -68,3 +68,6 @@ mutant(reads_behind_writes
   "perform(write_line(node, receipt(1'b0), Receipt), ReadReceipts);"
   slow_path/ubft_registers.sv "result_i.ok ? compare(Receipt, Other + 1'b1) : Next" "Next")
 mutant(dead_node_is_read_for_ever slow_path/ubft_silence.sv "silent_o <= 1'b1;" "silent_o <= 1'b0;")
+mutant(register_cools_at_once slow_path/ubft_registers.sv
+  "cooled && state_q inside {Start, StampReceipt, AwaitCoolDown}"
+  "!(cooled && state_q inside {Start, StampReceipt, AwaitCoolDown})")

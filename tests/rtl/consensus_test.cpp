@@ -391,12 +391,14 @@ TEST_F(RtlPromises, APeerHalfTheRangeAheadCannotSpeakForAnother) {
 }
 
 TEST_F(RtlPromises, ASilentPeersPromiseDoesNotComeRoundAgain) {
-  for (int leap = 0; leap < 12; ++leap) {
-    dut.certified_i += 0x1000'0000;
-    dut.committed_i = dut.certified_i;
-    dut.validated_i = dut.logged_i = dut.certified_i + 5;
-    tick(20);
-    EXPECT_EQ(dut.decided_o, dut.committed_i) << leap;
+  // Promises of another view would not count anyway.
+  hear(0, 0, 0);
+  hear(2, 0, 0);
+  for (Count leap = 1; leap <= 12; ++leap) {
+    const Count slots = leap * 0x1000'0100;
+    dut.committed_i = dut.certified_i = kFirst + slots;
+    validate(slots + 5);
+    EXPECT_EQ(progress(), (Progress{slots + 5, slots, slots})) << leap;
     EXPECT_EQ(dut.behind_o, 0b101) << leap;
   }
 }

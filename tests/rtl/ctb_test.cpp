@@ -153,10 +153,18 @@ TEST_F(RtlCtb, AfterARestartANewLockNeedsNewEchoes) {
   dut.floor_i = kFirst + 3;
   ASSERT_EQ(delivered(), 5U);
   pulse(dut.restart_i);
-  receive(Kind::kLock, kLeader, 3, body(9));
+  const Line later = with(body(9), line::kView, kCurrentView + 1);
+  receive(Kind::kLock, kLeader, 3, later);
   EXPECT_EQ(delivered(), 3U);
-  for (Id sender = 2; sender <= 4; ++sender) receive(Kind::kLocked, sender, 3, body(9));
+  for (Id sender = 2; sender <= 4; ++sender) receive(Kind::kLocked, sender, 3, later);
   EXPECT_EQ(delivered(), 4U);
+}
+
+TEST_F(RtlCtb, ASecondLockOfASlotInOneViewFailsAnAssertion) {
+  hear({kLeader}, 2);
+  pulse(dut.restart_i);
+  receive(Kind::kLock, kLeader, 0, body(9));
+  expect_assertion("locks_each_slot_once");
 }
 
 TEST_F(RtlCtb, ALockPastTheWindowFailsAnAssertion) {
