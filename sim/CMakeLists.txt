@@ -4,12 +4,13 @@ set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 ubft_library(ubft_bus
   HOT bus/axi_memory.cpp bus/axi_monitor.cpp bus/axi_read_port.cpp bus/axi_slave.cpp
       bus/axi_write_port.cpp bus/design_pins.cpp bus/pin_finder.cpp bus/sidebands.cpp bus/stalls.cpp
+  COLD bus/pin_names.cpp
   PUBLIC ubft_models)
 
 # Verilator's runtime and our hooks call each other, so they share one archive.
 set(include ${VERILATOR_ROOT}/include)
 ubft_library(ubft_verilator
-  HOT kernel/verilator_session.cpp
+  HOT kernel/verilator_session.cpp kernel/wave_file.cpp
   PUBLIC ubft_models Threads::Threads ZLIB::ZLIB)
 target_include_directories(ubft_verilator SYSTEM PUBLIC
   $<BUILD_INTERFACE:${include}> $<BUILD_INTERFACE:${include}/vltstd>)
@@ -20,6 +21,12 @@ if(EXISTS ${include}/fstcpp)
 endif()
 ubft_compile_together(ubft_verilator runtime "-w;-fno-sanitize=all;-O2"
   kernel/verilator_hooks.hpp ${include}/verilated.cpp ${include}/verilated_threads.cpp ${fst_writer})
+
+ubft_library(ubft_testbench
+  HOT testbench/any_bench.cpp testbench/bench_clocks.cpp testbench/bench_run.cpp
+      testbench/clocked_model.cpp testbench/control_bus.cpp testbench/input_history.cpp
+      testbench/memory_bus.cpp testbench/packet.cpp testbench/stream_buses.cpp
+  PUBLIC ubft_bus ubft_verilator)
 
 ubft_library(ubft_description
   COLD kernel/arguments.cpp kernel/description.cpp kernel/description_ports.cpp kernel/design.cpp

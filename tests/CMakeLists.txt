@@ -48,6 +48,8 @@ endfunction()
 # is worth optimising.
 set(_UBFT_MODEL_SPEED low)
 set(UBFT_BRIEF_MUTANTS swapped_field dropped_valid wrong_len lost_vote wrong_k)
+# A mutant of a block takes the block's place in the tests, so both must be verilated alike.
+set(UBFT_BLOCK_OPTIONS --cc --trace-fst --trace-structs)
 
 add_subdirectory(build)
 add_subdirectory(cores)

@@ -9,7 +9,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # A folder may include only those before it.
 LAYERS = [
     *("models/base", "models", "models/io", "models/host", "models/faults", "models/roce"),
-    *("sim/bus", "sim/checkers", "sim/kernel", "sim/core", "sim/record", "sim/cluster"),
+    *("sim/bus", "sim/checkers", "sim/kernel", "sim/core", "sim/testbench"),
+    *("sim/record", "sim/cluster"),
     *("sim/report", "sim/scenario", "sim/debug", "sim/systemc"),
     *("sim/sweep", "sim/rdma", "sim/regress", "sim/fuzz", "sim/build", "sim/init"),
     *("sim/cli", "sim/bench"),

@@ -80,6 +80,20 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
   {"axi.excl_align", "an exclusive access is aligned to its total size (AXI4_ERRM_EXCL_ALIGN)"},
   {"axi.address_in_range", "a burst lies in one of the core's regions, and in the memory"},
 
+  {"axil.bvalid_reset", "on a bench, an AXI4-Lite slave's BVALID is low from the first clock edge in reset through the first cycle after reset"},
+  {"axil.bvalid_stable", "on a bench, BVALID stays high until BREADY"},
+  {"axil.bvalid_early", "on a bench, BVALID rises only after the slave has taken a write's address and data"},
+  {"axil.bresp_stable", "on a bench, BRESP holds during a stall"},
+  {"axil.rvalid_reset", "on a bench, RVALID is low from the first clock edge in reset through the first cycle after reset"},
+  {"axil.rvalid_stable", "on a bench, RVALID stays high until RREADY"},
+  {"axil.rvalid_early", "on a bench, RVALID rises only after the slave has taken a read's address"},
+  {"axil.rdata_stable", "on a bench, RDATA and RRESP hold during a stall"},
+  {"axil.response", "on a bench, an access gets the response that the test expects"},
+
+  {"bench.timeout", "what a test on a bench waits for comes within `timeout`"},
+  {"bench.left_over", "when a test on a bench ends, every packet has been sent and received, and every burst is complete"},
+  {"bench.empty_beat", "every beat has a kept byte, on a sink that has `flag_empty_beats`"},
+
   {"meta.reserved_zero", "the bits of a request above `len` are 0"},
   {"meta.keep_and_last", "a request is one beat, with TLAST and every byte kept"},
   {"meta.op_legal", "`op` is 0 (read) or 1 (write)"},

@@ -74,6 +74,9 @@ class Evidence {
 /// "check at cycle 12, replica 1, port: message".
 std::string describe(const Failure& failure);
 
+/// Internal. The first failure field by field, and the next few in a line each.
+std::string describe(const std::vector<Failure>& failures);
+
 /// The index of `name` in kChecks. Throws InputError.
 std::size_t find_check(std::string_view name);
 

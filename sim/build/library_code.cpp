@@ -30,6 +30,14 @@ constexpr std::string_view kSeldomTaken = R"(#include "V{}__Syms.h"
 {}#undef if
 )";
 
+constexpr std::string_view kPortsDeclaration = R"(
+#include "sim/bus/port_list.hpp"
+ubft::PortList ubft_ports_of(V{}& model);
+)";
+
+/// A newer Verilator declares trace() even in a model that cannot trace, so a bench looks for this.
+constexpr std::string_view kTracedMark = "void ubft_is_traced(V{}& model);\n";
+
 std::string sha256(const std::string& text) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
   crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
@@ -56,11 +64,9 @@ std::string ports_function(const VerilatedClass& model) {
                      model.name, rows);
 }
 
-void declare_ports_function(const VerilatedClass& model, const fs::path& folder) {
+void add_to_header(const VerilatedClass& model, const fs::path& folder, const std::string& code) {
   const fs::path header = folder / fmt::format("V{}.h", model.name);
-  write_file(header, fmt::format("{}\n#include \"sim/bus/port_list.hpp\"\n"
-                                 "ubft::PortList ubft_ports_of(V{}& model);\n",
-                                 read_file(header, kLargestFile), model.name));
+  write_file(header, read_file(header, kLargestFile) + code);
 }
 
 std::string systemc_visitor(const VerilatedClass& model) {
@@ -117,8 +123,9 @@ void write_library_code(const Request& request, const std::map<int, VerilatedCla
   for (const auto& [size, model] : classes) {
     // Verilator expects one class per file. Each class defines a static trace_init() and tests
     // VL_PCH_INCLUDED, so rename the function and reset the macro.
-    const std::string next_class = fmt::format(
-        "#undef trace_init\n#define trace_init trace_init_{}\n#undef VL_PCH_INCLUDED\n", size);
+    const std::string next_class =
+        fmt::format("#undef trace_init\n#define trace_init trace_init_{}\n#undef VL_PCH_INCLUDED\n",
+                    model.name);
     fast += next_class;
     slow += next_class;
     for (const std::string& file : model.code) {
@@ -133,7 +140,9 @@ void write_library_code(const Request& request, const std::map<int, VerilatedCla
       }
     }
     if (!is_systemc) {
-      declare_ports_function(model, folder);
+      add_to_header(model, folder, fmt::format(kPortsDeclaration, model.name));
+      if (std::ranges::count(request.model_options, "--trace-fst") > 0)
+        add_to_header(model, folder, fmt::format(kTracedMark, model.name));
       slow += fmt::format("#include \"V{}.h\"\n{}", model.name, ports_function(model));
     }
     if (request.engine == "Native") {

@@ -9,7 +9,7 @@ namespace {
 constexpr const char* kDesign = "the design";
 
 template <typename Pins>
-Pins unless_problems(const PinFinder& finder, const Pins& pins) {
+Pins unless_problems(PinFinder& finder, const Pins& pins) {
   finder.throw_if_problems();
   return pins;
 }

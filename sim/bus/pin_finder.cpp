@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <utility>
 
 #include "models/base/error.hpp"
 #include "models/base/text.hpp"
@@ -239,12 +240,14 @@ AxiPins PinFinder::master(std::string_view prefix, std::string_view if_absent) {
   return pins;
 }
 
-AxiLitePins PinFinder::slave(std::string_view prefix, unsigned address_bits) {
+AxiLitePins PinFinder::slave(std::string_view prefix, unsigned address_bits, Width data) {
   const Bus bus = bus_at(prefix, {"awvalid"});
   const auto in = [&](const char* signal) { return wire(need(bus, signal, kIn, {1})); };
   const auto out = [&](const char* signal) { return wire(need(bus, signal, kOut, {1})); };
   Wire* awvalid = in("awvalid");
   if (awvalid == nullptr) return {};
+  const ModelPort wdata = need(bus, "wdata", kIn, data);
+  const unsigned width = std::max(wdata.width, data.min);
   return {awvalid,
           out("awready"),
           in("wvalid"),
@@ -256,11 +259,11 @@ AxiLitePins PinFinder::slave(std::string_view prefix, unsigned address_bits) {
           out("rvalid"),
           in("rready"),
           pin(need(bus, "awaddr", kIn, {address_bits, 64})),
-          pin(need(bus, "wdata", kIn, {32})),
-          pin(optional(bus, "wstrb", kIn, {4})),
+          pin(wdata),
+          pin(optional(bus, "wstrb", kIn, {width / 8})),
           pin(optional(bus, "bresp", kOut, {2})),
           pin(need(bus, "araddr", kIn, {address_bits, 64})),
-          pin(need(bus, "rdata", kOut, {32})),
+          pin(need(bus, "rdata", kOut, {width})),
           pin(optional(bus, "rresp", kOut, {2}))};
 }
 
@@ -308,8 +311,9 @@ void PinFinder::complain(const std::string& problem) {
   if (std::ranges::count(problems_, line) == 0) problems_.push_back(line);
 }
 
-void PinFinder::throw_if_problems() const {
-  if (!problems_.empty()) throw InputError(fmt::to_string(fmt::join(problems_, "\n")));
+void PinFinder::throw_if_problems() {
+  const std::vector<std::string> problems = std::exchange(problems_, {});
+  if (!problems.empty()) throw InputError(fmt::to_string(fmt::join(problems, "\n")));
 }
 
 void PinFinder::push_lanes() const {
@@ -323,6 +327,11 @@ void PinFinder::pull_lanes() const {
     if (!it.part.is_input)
       copy_bits(it.part.storage, 0, it.whole.storage, it.offset, it.part.width);
   }
+}
+
+void PinFinder::pull_every_lane() const {
+  for (const Lane& it : lanes_)
+    copy_bits(it.part.storage, 0, it.whole.storage, it.offset, it.part.width);
 }
 
 }  // namespace ubft

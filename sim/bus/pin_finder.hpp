@@ -51,7 +51,7 @@ class PinFinder {
   StreamPins stream(std::string_view prefix, const Query& query);
   /// A master may lack its read or its write channels, and the signals that AXI makes optional.
   AxiPins master(std::string_view prefix, std::string_view if_absent = {});
-  AxiLitePins slave(std::string_view prefix, unsigned address_bits);
+  AxiLitePins slave(std::string_view prefix, unsigned address_bits, Width data = {32, 32});
 
   struct Stream {
     std::string prefix;
@@ -67,14 +67,16 @@ class PinFinder {
   /// Later problems are prefixed with `place`, such as a file and line.
   void blame(std::string place) { place_ = std::move(place); }
   void complain(const std::string& problem);
-  /// Throws InputError, with a line for each problem.
-  void throw_if_problems() const;
+  /// Throws InputError, with a line for each problem since the last call.
+  void throw_if_problems();
 
   /// A lane's pins are copies of part of a port. Call push_lanes() before an evaluation and
   /// pull_lanes() after it.
   [[nodiscard]] bool has_lanes() const { return !lanes_.empty(); }
   void push_lanes() const;
   void pull_lanes() const;
+  /// Pulls the lanes of inputs too, for a finder whose buses are only watched.
+  void pull_every_lane() const;
 
  private:
   /// Where one bus's signals are.

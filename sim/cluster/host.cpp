@@ -47,8 +47,8 @@ void Host::sample() {
 
 void Host::follow(const StartStep& step) {
   if (const std::optional<AxiLiteMaster::Answer> answer = control_->sample()) {
-    if (!answer->okay) return fail("got an error response");
-    last_read_ = answer->data;
+    if (answer->response != AxiResponse::kOkay) return fail("got an error response");
+    last_read_ = static_cast<std::uint32_t>(answer->data);
     if (step.kind == StartStep::Kind::kWrite || (answer->data & step.mask) == step.value) {
       if (step.means_done) done_at_ = std::min(done_at_, scope_.now());
       ++next_;

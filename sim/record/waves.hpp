@@ -1,17 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "models/base/time.hpp"
-#include "models/io/files.hpp"
 #include "sim/kernel/design.hpp"
+#include "sim/kernel/wave_file.hpp"
 
 namespace ubft {
 
-/// Internal. One waveform file for every core of a cluster: FST or VCD, by its extension.
-///
-/// A model is verilated for one format only, so a VCD is converted from an FST by fst2vcd.
+/// Internal. One waveform file for every core of a cluster.
 class Waves {
  public:
   Waves(const std::filesystem::path& file, Window window, Clock clock);
@@ -30,20 +26,14 @@ class Waves {
  private:
   struct Probe;
 
-  [[nodiscard]] const std::filesystem::path& fst() const {
-    return (scratch_ ? *scratch_ : file_).draft();
-  }
   void write(Picoseconds time);
 
-  std::filesystem::path name_;
   Window window_;
   Clock clock_;
   Picoseconds now_ = 0;
   bool is_empty_ = true;
-  OutputFile file_;
-  std::optional<OutputFile> scratch_;  // never committed
   std::vector<std::unique_ptr<Probe>> probes_;
-  std::unique_ptr<VerilatedFstC> tracer_;
+  WaveFile file_;  // last, since its tracer must go before the probes
 };
 
 }  // namespace ubft

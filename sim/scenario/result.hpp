@@ -95,7 +95,4 @@ std::string to_summary(const Scenario& scenario, const Result& result, bool in_c
 /// Internal. PASS or FAIL.
 std::string verdict_line(bool passed, bool in_colour);
 
-/// Internal. The first failure field by field, and the next few in a line each.
-std::string describe(const std::vector<Failure>& failures);
-
 }  // namespace ubft

@@ -132,22 +132,6 @@ std::string ports_table(const PortSummary& summary) {
 
 }  // namespace
 
-std::string describe(const std::vector<Failure>& failures) {
-  constexpr std::size_t kShown = 4;
-  std::string text;
-  for (std::size_t i = 0; i < std::min(failures.size(), kShown); ++i) {
-    text += describe(failures[i]) + '\n' + (i == 0 ? to_table(failures[i].fields) : "");
-  }
-  if (failures.size() > kShown) text += fmt::format("and {} more\n", failures.size() - kShown);
-  std::vector<std::string_view> given;
-  for (const Failure& failure : failures) {
-    if (failure.advice.empty() || std::ranges::count(given, failure.advice) > 0) continue;
-    text += '\n' + failure.advice;
-    given.push_back(failure.advice);
-  }
-  return text;
-}
-
 std::string to_summary(const Scenario& scenario, const Result& result, bool in_colour) {
   const ClusterOptions& cluster = scenario.cluster;
   std::string text =

@@ -2,7 +2,10 @@ ubft_add_simulator(pinned CORE pinned.toml SOURCES pinned.sv)
 set_target_properties(pinned PROPERTIES EXCLUDE_FROM_ALL ON)
 ubft_test(own_core_tests SOURCES own_core_test.cpp LIBRARIES pinned_core)
 
-ubft_test(own_stack_example SOURCES ../../examples/own-stack/own_stack_test.cpp LIBRARIES ubft_core)
+set(examples ../../examples)
+ubft_test(own_stack_example SOURCES ${examples}/own-stack/own_stack_test.cpp LIBRARIES ubft_core)
+ubft_verilate(axis_fifo TOP axis_fifo SOURCES ${examples}/fifo/axis_fifo.v TRACE)
+ubft_test(fifo_example SOURCES ${examples}/fifo/fifo_test.cpp LIBRARIES axis_fifo ubft_testbench)
 
 # These build outside projects, which takes minutes.
 foreach(way installed fetched)
@@ -11,10 +14,8 @@ foreach(way installed fetched)
   set_tests_properties(Examples.${way} PROPERTIES LABELS slow TIMEOUT 1800)
 endforeach()
 
-# The examples' C++ is compiled here too, so that our warnings and clang-tidy see it.
-set(examples ../../examples)
-ubft_verilate(axis_fifo TOP axis_fifo SOURCES ${examples}/fifo/axis_fifo.v)
+# The other examples' C++ is compiled here too, so that our warnings and clang-tidy see it.
 add_library(example_code OBJECT)
-ubft_test_sources(example_code ${examples}/fifo/fifo_test.cpp ${examples}/own-core/sequencer_test.cpp
+ubft_test_sources(example_code ${examples}/own-core/sequencer_test.cpp
                   ${examples}/platform/platform.cpp)
-target_link_libraries(example_code PRIVATE axis_fifo ubft::systemc GTest::gtest)
+target_link_libraries(example_code PRIVATE ubft::systemc GTest::gtest)

@@ -21,8 +21,11 @@ TEST(Names, SuggestWhatAPinIsFor) {
               {"node", "size", "memory_nodes", "NUM_PORTS"});
   expect_only(names_clock, {"clk", "ap_clk_2", "s_axi_aclk", "clk_i", "sysclk"},
               {"clk_en", "clk_locked", "clk_rst", "block"});
-  expect_only(names_reset, {"rst", "ap_rst_n", "ARESETN", "rst_ni"}, {"first", "burst"});
-  expect_only(names_active_low, {"rst_n", "ap_rst_n_2", "aresetn", "nrst"}, {"ap_rst", "areset"});
+  expect_only(names_reset, {"rst", "ap_rst_n", "ARESETN", "rst_ni", "sysrst", "HRESETn", "PRESETn"},
+              {"first", "burst", "arburst", "preset"});
+  expect_only(names_active_low,
+              {"rst_n", "ap_rst_n_2", "aresetn", "nrst", "n_rst", "rst_b", "HRESETn"},
+              {"ap_rst", "areset", "b_rst"});
 }
 
 TEST(StreamRoles, AFiltersStreamsAreNotProposalsAndDecisions) {

@@ -7,7 +7,7 @@ set(accounts ${PROJECT_SOURCE_DIR}/examples/accounts)
 ubft_add_simulator(accounts-sim CORE ${accounts}/core.toml SOURCES ${accounts}/accounts.v NO_SYSTEMC)
 set_target_properties(oddities narrow-sim accounts-sim PROPERTIES EXCLUDE_FROM_ALL ON)
 
-ubft_verilate(slice TOP slice SOURCES faulty_buffers.v)
+ubft_verilate(slice TOP slice SOURCES faulty_buffers.v TRACE)
 ubft_verilate(two_lanes TOP two_lanes SOURCES faulty_buffers.v)
 ubft_verilate(hls_names TOP t SOURCES ../build/vendor_rtl/hls_names.v)
 ubft_verilate(read_only TOP t SOURCES ../build/vendor_rtl/read_only.v)

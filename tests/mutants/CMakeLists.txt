@@ -56,7 +56,7 @@ function(mutant name file)
     return()
   endif()
   _ubft_verilate(mutant_${name}_block CLASS ${block} TOP ${module} SOURCES ${sources}
-                 ${parameters} OPTIONS --cc)
+                 ${parameters} OPTIONS ${UBFT_BLOCK_OPTIONS})
   add_executable(mutant-${name}-tests)
   # The linker takes the class from the first library that has it.
   target_link_libraries(mutant-${name}-tests PRIVATE mutant_${name}_block rtl_test_code)

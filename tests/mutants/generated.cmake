@@ -24,7 +24,7 @@ set(code "")
 foreach(block IN LISTS blocks)
   get_property(parameters GLOBAL PROPERTY UBFT_BLOCK_${block})
   _ubft_verilate(mutated_${block} CODE_ONLY CLASS ${block} TOP ubft_${block} PLANTED ${planted}
-                 OPTIONS --cc ${parameters} ${rtl})
+                 OPTIONS ${UBFT_BLOCK_OPTIONS} ${parameters} ${rtl})
   list(APPEND code ${folder}/fast.cpp ${folder}/slow.cpp)
 endforeach()
 set_source_files_properties(${code} PROPERTIES HEADER_FILE_ONLY ON)

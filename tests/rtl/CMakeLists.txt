@@ -5,7 +5,7 @@ set(code "")
 
 # Verilates the module ubft_<name> as the class V<name>. The other arguments are its parameters.
 macro(ubft_block name)
-  _ubft_verilate(${name} CODE_ONLY TOP ubft_${name} OPTIONS --cc PARAMETERS ${ARGN}
+  _ubft_verilate(${name} CODE_ONLY TOP ubft_${name} OPTIONS ${UBFT_BLOCK_OPTIONS} PARAMETERS ${ARGN}
                  SOURCES ${UBFT_RTL_SOURCES} ${CMAKE_CURRENT_SOURCE_DIR}/ubft_layouts.sv)
   list(APPEND code ${folder}/fast.cpp ${folder}/slow.cpp)
   target_include_directories(rtl_blocks SYSTEM PUBLIC ${folder})
@@ -52,7 +52,7 @@ ubft_compile_together(rtl_blocks all "-w;-O0" ${code})
 add_library(rtl_test_code OBJECT)
 ubft_test_sources(rtl_test_code common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
   layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
-target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_core GTest::gmock_main)
+target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_testbench ubft_core GTest::gmock_main)
 ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
 function(ubft_elaboration_test name top parameter message)

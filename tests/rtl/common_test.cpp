@@ -5,16 +5,15 @@
 #include <Vround_robin.h>
 #include <Vtimer.h>
 #include <Vunanimity.h>
-#include <gtest/gtest-spi.h>
 
 #include <vector>
 
-#include "tests/rtl/bench.hpp"
+#include "tests/rtl/block_test.hpp"
 
 namespace ubft {
 namespace {
 
-class RtlFifo : public Bench<Vfifo> {
+class RtlFifo : public BlockTest<Vfifo> {
  protected:
   using Words = std::vector<std::uint8_t>;
 
@@ -82,7 +81,7 @@ TEST_F(RtlFifo, IsEmptiedByReset) {
   EXPECT_FALSE(dut.out_valid_o);
 }
 
-class RtlRoundRobin : public Bench<Vround_robin> {
+class RtlRoundRobin : public BlockTest<Vround_robin> {
  protected:
   static constexpr unsigned kWidth = 5;
 
@@ -119,21 +118,10 @@ TEST_F(RtlRoundRobin, HoldsItsGrantUntilTheNextPick) {
 }
 
 TEST_F(RtlRoundRobin, APickWithoutARequestFailsAnAssertion) {
-  pick(0);
-  expect_assertion("picks_a_requester");
+  expect_assertion("picks_a_requester", [&] { pick(0); });
 }
 
-using RtlBench = RtlRoundRobin;
-
-TEST_F(RtlBench, FailsATestOnAnyAssertionButTheExpectedOne) {
-  pick(0);
-  EXPECT_NONFATAL_FAILURE(TearDown(), "rtl.assertion");
-  expect_assertion("another_assertion");
-  EXPECT_NONFATAL_FAILURE(TearDown(), "picks_a_requester");
-  expect_assertion("picks_a_requester");
-}
-
-class RtlUnanimity : public Bench<Vunanimity> {
+class RtlUnanimity : public BlockTest<Vunanimity> {
  protected:
   void SetUp() override {
     dut.voters_i = 0b110;
@@ -197,7 +185,7 @@ TEST_F(RtlUnanimity, FallsToTheFloorOnlyOnARestart) {
   EXPECT_EQ(dut.count_o, kFirst + 2);
 }
 
-class RtlEchoTable : public Bench<Vecho_table> {
+class RtlEchoTable : public BlockTest<Vecho_table> {
  protected:
   static constexpr Id kSeries = 3;  // and one plain shelf
 
@@ -351,11 +339,10 @@ TEST_F(RtlEchoTable, ARestartForgetsTheEntriesAndEchoesAboveTheFloor) {
 }
 
 TEST_F(RtlEchoTable, AnEchoBeforeItsOriginalFailsAnAssertion) {
-  echo(0, 1, kFirst, {1});
-  expect_assertion("echo_follows_original");
+  expect_assertion("echo_follows_original", [&] { echo(0, 1, kFirst, {1}); });
 }
 
-class RtlLease : public Bench<Vlease> {
+class RtlLease : public BlockTest<Vlease> {
  protected:
   void SetUp() override {
     dut.busy_i = 0;
@@ -388,7 +375,7 @@ TEST_F(RtlLease, GoesRoundWhenEachOwnerPauses) {
   }
 }
 
-class RtlTimer : public Bench<Vtimer> {
+class RtlTimer : public BlockTest<Vtimer> {
  protected:
   static constexpr int kLimit = 10;
 
@@ -421,7 +408,7 @@ TEST_F(RtlTimer, StartsAgainWhenCleared) {
   }
 }
 
-class RtlInbox : public Bench<Vinbox> {
+class RtlInbox : public BlockTest<Vinbox> {
  protected:
   using Peers = std::vector<int>;
 

@@ -24,7 +24,7 @@ Line pooled(const BatchRead& read) {
   return read.is_signed ? altered(direct) : direct;
 }
 
-class RtlProposer : public Bench<Vproposer> {
+class RtlProposer : public BlockTest<Vproposer> {
  protected:
   void SetUp() override {
     dut.leading_i = 1;
@@ -116,12 +116,11 @@ TEST_F(RtlProposer, AnEchoThatIsTakenBackFailsAnAssertion) {
   echoed({0, 1, 0});
   tick();
   echoed({0, 0, 0});
-  prepared();
-  expect_assertion("proposes_only_what_is_echoed_or_signed");
+  expect_assertion("proposes_only_what_is_echoed_or_signed", [&] { prepared(); });
 }
 
 /// Its pool holds what pooled() makes, from `executed_i` up to `stored_i` or `signed_i`.
-class RtlValidator : public Bench<Vvalidator> {
+class RtlValidator : public BlockTest<Vvalidator> {
  protected:
   static constexpr Id kLeader = 0;
   static constexpr Id kOrigin = 2;
@@ -271,12 +270,11 @@ TEST_F(RtlValidator, ADeliveryThatIsTakenBackFailsAnAssertion) {
   validated({nth_prepare(kOrigin, 0)});
   dut.delivered_i = kFirst;
   hold(kOrigin, 0, 1);
-  tick(20);
-  expect_assertion("accepts_only_what_is_delivered");
+  expect_assertion("accepts_only_what_is_delivered", [&] { tick(20); });
 }
 
 /// Replica 1 of three. The helpers count slots from kFirst.
-class RtlPromises : public Bench<Vpromises> {
+class RtlPromises : public BlockTest<Vpromises> {
  protected:
   /// will_certify, will_commit and decided.
   using Progress = std::array<Count, 3>;
@@ -477,8 +475,7 @@ TEST_F(RtlPromises, ThoseOfTheOldViewDoNotCountAfterARestart) {
 }
 
 TEST_F(RtlPromises, ARestartWhilePromisingFailsAnAssertion) {
-  pulse(dut.restart_i);
-  expect_assertion("restarts_only_while_frozen");
+  expect_assertion("restarts_only_while_frozen", [&] { pulse(dut.restart_i); });
 }
 
 TEST_F(RtlPromises, TheSlowPathNeedsNoVotesAndIsNotCalledFast) {
@@ -528,7 +525,7 @@ TEST_F(RtlPromises, APeerHasRenegedIfItFallsBehindWhatOnlyTheFastPathDecided) {
   EXPECT_FALSE(dut.reneged_o);
 }
 
-class RtlPathTimer : public Bench<Vpath_timer> {
+class RtlPathTimer : public BlockTest<Vpath_timer> {
  protected:
   static constexpr int kTimeout = 50;
 
@@ -599,7 +596,7 @@ TEST_F(RtlPathTimer, IsSlowAtOnceIfToldAndReturnsIfNothingIsLeft) {
   EXPECT_FALSE(slow_after(2));
 }
 
-class RtlViewTimer : public Bench<Vview_timer> {
+class RtlViewTimer : public BlockTest<Vview_timer> {
  protected:
   static constexpr int kTimeout = 400;
 
@@ -705,7 +702,7 @@ TEST_F(RtlViewTimer, TheTimeoutKeepsAStepForEach64Views) {
 }
 
 /// The helpers count slots from kFirst.
-class RtlCommitCounter : public Bench<Vcommit_counter> {
+class RtlCommitCounter : public BlockTest<Vcommit_counter> {
  protected:
   void SetUp() override {
     dut.certified_i = dut.commits_i[0] = dut.commits_i[1] = dut.commits_i[2] = rank(0);

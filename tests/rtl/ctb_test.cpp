@@ -5,7 +5,7 @@
 namespace ubft {
 namespace {
 
-class RtlCtb : public Bench<Vctb> {
+class RtlCtb : public BlockTest<Vctb> {
  protected:
   static constexpr Id kLeader = 0;
   static constexpr Id kFollower = 1;
@@ -163,18 +163,15 @@ TEST_F(RtlCtb, AfterARestartANewLockNeedsNewEchoes) {
 TEST_F(RtlCtb, ASecondLockOfASlotInOneViewFailsAnAssertion) {
   hear({kLeader}, 2);
   pulse(dut.restart_i);
-  receive(Kind::kLock, kLeader, 0, body(9));
-  expect_assertion("locks_each_slot_once");
+  expect_assertion("locks_each_slot_once", [&] { receive(Kind::kLock, kLeader, 0, body(9)); });
 }
 
 TEST_F(RtlCtb, ALockPastTheWindowFailsAnAssertion) {
-  hear({kLeader}, kSlotWindow + 1);
-  expect_assertion("locks_within_the_windows");
+  expect_assertion("locks_within_the_windows", [&] { hear({kLeader}, kSlotWindow + 1); });
 }
 
 TEST_F(RtlCtb, AFollowersBroadcastFailsAnAssertion) {
-  broadcast(0);
-  expect_assertion("only_the_leader_broadcasts");
+  expect_assertion("only_the_leader_broadcasts", [&] { broadcast(0); });
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Decisions numbered(Count k, std::initializer_list<Line> batches) {
   return decisions;
 }
 
-class RtlExecutor : public Bench<Vexecutor> {
+class RtlExecutor : public BlockTest<Vexecutor> {
  protected:
   static constexpr Id kSelf = 1;
   static constexpr Id kPeer = 2;
@@ -217,12 +217,11 @@ TEST_F(RtlExecutor, ARestartWithNothingLeftBelowItsBaseDrainsNothing) {
 }
 
 TEST_F(RtlExecutor, AnEmptyDecidedBatchFailsAnAssertion) {
-  decide({batch(kPeer, kFirst + 1, 0)});
-  expect_assertion("decided_batch_is_well_formed");
+  expect_assertion("decided_batch_is_well_formed", [&] { decide({batch(kPeer, kFirst + 1, 0)}); });
 }
 
 /// Before a memory that stalls at random. The helpers count slots from kFirst.
-class RtlLogger : public Bench<Vlogger> {
+class RtlLogger : public BlockTest<Vlogger> {
  protected:
   using Addresses = std::vector<std::uint64_t>;
 
@@ -302,8 +301,7 @@ TEST_F(RtlLogger, StartsAgainAtTheBaseOfARestart) {
 TEST_F(RtlLogger, ARestartBeforeAllIsLoggedFailsAnAssertion) {
   answers = 0;
   logged_of(1);
-  pulse(dut.restart_i);
-  expect_assertion("restarts_when_idle");
+  expect_assertion("restarts_when_idle", [&] { pulse(dut.restart_i); });
 }
 
 }  // namespace

@@ -11,13 +11,9 @@ namespace {
 
 using Fields = std::vector<Field>;
 
-/// The module has no clock, so it needs no Bench.
 class RtlLayouts : public testing::Test {
- private:
-  VerilatorSession session_{PowerUp::kRandom, 1};
-
  protected:
-  void SetUp() override { dut.eval(); }
+  void SetUp() override { bench.settle(); }
 
   static CoreDescription our_core() {
     return CoreDescription(TomlTable::read(UBFT_TESTS_DIR "/../rtl/core.toml"), "core.toml");
@@ -30,14 +26,15 @@ class RtlLayouts : public testing::Test {
     for (unsigned bit = 0; bit < Line::kWidth; ++bit) {
       const Line word = flipped({}, bit);
       put(dut.word_i, kWholeLine, word);
-      dut.eval();
+      bench.settle();
       for (std::size_t i = 0; i < fields.size(); ++i) {
         ASSERT_EQ(port[i], fields[i].get(word.bytes)) << fields[i].name << " with bit " << bit;
       }
     }
   }
 
-  Vlayouts dut{&session_.context()};
+  Bench<Vlayouts> bench{{.no_clock = true}};
+  Vlayouts& dut = *bench;
 };
 
 TEST_F(RtlLayouts, AProposalAgrees) { expect_layout(dut.proposal_o, Proposal::kFields); }
@@ -145,7 +142,7 @@ TEST_F(RtlLayouts, EveryRecordsMailboxAgrees) {
       for (Id index = 0; index < kMaxReplicas; ++index) {
         dut.sender_i = sender;
         dut.index_i = index;
-        dut.eval();
+        bench.settle();
         ASSERT_EQ(dut.mailbox_o, line::mailbox(sender, record, index)) << line::name_of(record);
       }
     }
@@ -155,7 +152,7 @@ TEST_F(RtlLayouts, EveryRecordsMailboxAgrees) {
 TEST_F(RtlLayouts, TheLeaderOfEveryViewIsItsRemainder) {
   for (unsigned view = 0; view <= UINT16_MAX; ++view) {
     dut.view_i = static_cast<std::uint16_t>(view);
-    dut.eval();
+    bench.settle();
     ASSERT_EQ(dut.leaders_o[0], view % 3) << "view " << view;
     ASSERT_EQ(dut.leaders_o[1], view % 5) << "view " << view;
     ASSERT_EQ(dut.leaders_o[2], view % 7) << "view " << view;

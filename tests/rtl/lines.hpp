@@ -7,7 +7,7 @@
 #include "models/base/random.hpp"
 #include "sim/bus/pins.hpp"
 #include "sim/ubft/line.hpp"
-#include "tests/rtl/bench.hpp"
+#include "tests/rtl/block_test.hpp"
 
 namespace ubft {
 

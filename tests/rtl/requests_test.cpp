@@ -10,7 +10,7 @@
 namespace ubft {
 namespace {
 
-class RtlBatcher : public Bench<Vbatcher> {
+class RtlBatcher : public BlockTest<Vbatcher> {
  protected:
   using Batches = std::vector<Line>;
   static constexpr Id kSelf = 2;
@@ -126,7 +126,7 @@ TEST_F(RtlBatcher, MakesOneFenceForEachNextSerialAndThenNumbersItsBatchesPastThe
   EXPECT_EQ(batches, (Batches{fence(kSelf, kFirst, 3), fence(kSelf, kFirst + 5, 3), first_after}));
 }
 
-class RtlRejoiner : public Bench<Vrejoiner> {
+class RtlRejoiner : public BlockTest<Vrejoiner> {
  protected:
   void SetUp() override {
     dut.burst_ready_i = dut.rvalid_i = dut.own_fence_i = 0;
@@ -164,7 +164,7 @@ TEST_F(RtlRejoiner, RejoinsOnlyOnTheFenceOfThisLife) {
   EXPECT_EQ(life_after_fence(2), kRejoined);
 }
 
-class RtlRequestPool : public Bench<Vrequest_pool> {
+class RtlRequestPool : public BlockTest<Vrequest_pool> {
  protected:
   static constexpr Id kReplicas = 5;
   static constexpr Id kLeader = 0;
@@ -400,8 +400,7 @@ TEST_F(RtlRequestPool, ANewLeaderTakesNothingAsEchoedThatItHeldAsAFollower) {
 }
 
 TEST_F(RtlRequestPool, AStorePastTheWindowFailsAnAssertion) {
-  request_first(kBatchWindow + 1);
-  expect_assertion("keeps_unexecuted_batches");
+  expect_assertion("keeps_unexecuted_batches", [&] { request_first(kBatchWindow + 1); });
 }
 
 }  // namespace

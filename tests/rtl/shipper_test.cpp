@@ -9,7 +9,7 @@
 namespace ubft {
 namespace {
 
-class RtlShipper : public Bench<Vshipper> {
+class RtlShipper : public BlockTest<Vshipper> {
  protected:
   static constexpr Id kSelf = 1;
   static constexpr int kRest = 20;

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "sim/bus/pins.hpp"
-#include "tests/rtl/bench.hpp"
+#include "tests/rtl/block_test.hpp"
 
 namespace ubft {
 namespace {
 
-class RtlSilence : public Bench<Vsilence> {
+class RtlSilence : public BlockTest<Vsilence> {
  protected:
   static constexpr int kPatience = 4;
 
@@ -49,11 +49,12 @@ TEST_F(RtlSilence, DoesNotProbeWhileTurnsSucceed) {
 }
 
 TEST_F(RtlSilence, AskingASilentNodeFailsAnAssertion) {
-  for (int question = 0; question <= kPatience; ++question) pulse(dut.asked_i);
-  expect_assertion("only_probes_a_silent_node");
+  expect_assertion("only_probes_a_silent_node", [&] {
+    for (int question = 0; question <= kPatience; ++question) pulse(dut.asked_i);
+  });
 }
 
-class RtlSequencer : public Bench<Vsequencer> {
+class RtlSequencer : public BlockTest<Vsequencer> {
  protected:
   using Units = std::vector<int>;
 
@@ -105,12 +106,11 @@ TEST_F(RtlSequencer, StepsNoUnitUntilAnOperationIsDone) {
 
 TEST_F(RtlSequencer, AThirdCallFailsAnAssertion) {
   dut.wants_i = 0b100;
-  perform({call(11), call(10), call(9), kStop});
-  expect_assertion("calls_two_deep");
+  expect_assertion("calls_two_deep", [&] { perform({call(11), call(10), call(9), kStop}); });
 }
 
 /// Replica 2's courier, with the test as its engine.
-class RtlCourier : public Bench<Vcourier> {
+class RtlCourier : public BlockTest<Vcourier> {
  protected:
   static constexpr Id kOrigin = 1;
   static constexpr std::uint64_t kWrap = 1ULL << 32;
@@ -161,7 +161,7 @@ TEST_F(RtlCourier, IgnoresARequestThatIsReplayedAfterTheSerialsHaveWrapped) {
   EXPECT_EQ(given_of(kWrap + kFirst, 1, 1), 1);
 }
 
-class RtlInstaller : public Bench<Vinstaller> {
+class RtlInstaller : public BlockTest<Vinstaller> {
  protected:
   static constexpr std::uint64_t kDecided = std::uint64_t{kFirst} + 10;
   static constexpr std::uint64_t kSecondView = 1ULL << 48;
@@ -208,8 +208,7 @@ TEST_F(RtlInstaller, RestartsTheFastPathOnlyForANewView) {
 }
 
 TEST_F(RtlInstaller, ANewViewThatLacksADecidedSlotFailsAnAssertion) {
-  install(kSecondView | (kDecided - 1));
-  expect_assertion("keeps_what_is_decided");
+  expect_assertion("keeps_what_is_decided", [&] { install(kSecondView | (kDecided - 1)); });
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ constexpr Ring kLocks{kCtbLane, 0};
 constexpr Ring kLockEchoes{kCtbLane, 2};
 constexpr Ring kCell{kCellLane, 2};
 
-class RtlPoller : public Bench<Vpoller> {
+class RtlPoller : public BlockTest<Vpoller> {
  protected:
   using Addresses = std::multiset<std::uint64_t>;
   static constexpr int kTourCycles = 20;  // its SweepCycles
@@ -186,7 +186,7 @@ Line torn(const Line& head, Line tail, std::size_t cut) {
 }
 
 /// The reader and its poller, before a memory that stalls at random.
-class RtlLineReader : public Bench<Vline_reader> {
+class RtlLineReader : public BlockTest<Vline_reader> {
  protected:
   struct Beat {
     std::uint64_t address = 0;
@@ -444,11 +444,10 @@ TEST_F(RtlLineReader, StopsAskingASilentMemoryAndLosesNothing) {
 
 TEST_F(RtlLineReader, ReadDataWithoutAReadFailsAnAssertion) {
   dut.rvalid_i = 1;
-  tick();
-  expect_assertion("answer_has_a_read");
+  expect_assertion("answer_has_a_read", [&] { tick(); });
 }
 
-class RtlLineWriter : public Bench<Vline_writer> {
+class RtlLineWriter : public BlockTest<Vline_writer> {
  protected:
   using Write = std::pair<Meta, Line>;
   using Writes = std::vector<Write>;
@@ -625,11 +624,10 @@ TEST_F(RtlLineWriter, ARestartDoesNotWithdrawAnOffer) {
 
 TEST_F(RtlLineWriter, BeingItsOwnReceiverFailsAnAssertion) {
   hold(0, 1, 1 << kSelf);
-  tick(10);
-  expect_assertion("never_writes_to_itself");
+  expect_assertion("never_writes_to_itself", [&] { tick(10); });
 }
 
-class RtlLinks : public Bench<Vlinks> {
+class RtlLinks : public BlockTest<Vlinks> {
  protected:
   static constexpr int kPeriod = 1000;
   static constexpr Id kPeer = 2;

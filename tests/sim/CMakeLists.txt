@@ -5,6 +5,7 @@ add_subdirectory(faults)
 add_subdirectory(regress)
 add_subdirectory(skipping)
 add_subdirectory(sweep)
+add_subdirectory(testbench)
 add_subdirectory(verdicts)
 
 ubft_test(sim_tests
