@@ -1,6 +1,6 @@
 # ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>... [GATE <gate.toml>] [NO_SYSTEMC]
 #                    [INCLUDE_DIRS ...] [DEFINES ...] [PARAMETERS ...] [VERILATOR_OPTIONS ...]
-#                    [EMPTY_MODULES ...])
+#                    [EMPTY_MODULES ...] [CHECKERS <file.cpp>...])
 #
 # Makes, for a core of your own:
 #   <name>               the simulator, with every command of ubft-sim
@@ -10,8 +10,8 @@
 #   <name>-mutants       says how many generated mutants the scenarios and the search catch
 function(ubft_add_simulator name)
   _ubft_rtl_keywords()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SYSTEMC" "CORE;GATE" "${rtl_keywords}")
-  _ubft_refuse_unknown_arguments(ubft_add_simulator CORE GATE NO_SYSTEMC)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SYSTEMC" "CORE;GATE" "CHECKERS;${rtl_keywords}")
+  _ubft_refuse_unknown_arguments(ubft_add_simulator CORE GATE CHECKERS NO_SYSTEMC)
   if(NOT DEFINED arg_CORE OR NOT DEFINED arg_SOURCES OR "GATE" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "usage: ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>...)")
   endif()
@@ -19,8 +19,16 @@ function(ubft_add_simulator name)
   string(MAKE_C_IDENTIFIER ${name} prefix)
   _ubft_forwarded_rtl()
 
+  set(checkers "")
+  if(arg_CHECKERS)
+    # Nothing refers to a checker, so the linker would leave it out of an archive.
+    add_library(${prefix}_checkers OBJECT EXCLUDE_FROM_ALL ${arg_CHECKERS})
+    target_link_libraries(${prefix}_checkers PRIVATE ubft::scenario)
+    set(checkers CHECKERS ${prefix}_checkers)
+  endif()
+
   # The description can be read only at build time, so one library holds every size that it lists.
-  set(design CORE ${arg_CORE} SIMULATOR $<TARGET_FILE:${name}>)
+  set(design CORE ${arg_CORE} SIMULATOR $<TARGET_FILE:${name}> ${checkers})
   set(models ${prefix}_native)
   _ubft_verilate(${prefix}_native ENGINE Native CORE ${arg_CORE} ${rtl})
   _ubft_design(${name}_core ${design} MODELS ${models})
@@ -58,7 +66,7 @@ function(ubft_add_simulator name)
                     BYPRODUCTS ${planted} DEPENDS ${name} VERBATIM)
   _ubft_verilate(${prefix}_mutated ENGINE Native CORE ${arg_CORE} PLANTED ${planted} ${rtl})
   add_dependencies(${prefix}_mutated ${name}-mutants-plant)
-  _ubft_mutant_program(${name}-mutated CORE ${arg_CORE} MODELS ${prefix}_mutated)
+  _ubft_mutant_program(${name}-mutated CORE ${arg_CORE} MODELS ${prefix}_mutated ${checkers})
   add_custom_target(${name}-mutants COMMAND ${mutants} --hunt $<TARGET_FILE:${name}-mutated>
                     DEPENDS ${name}-mutated WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                     USES_TERMINAL VERBATIM)
@@ -89,7 +97,7 @@ endfunction()
 
 # Internal. A library that defines linked_design(), with a LINKER from sim/link/link.hpp.
 function(_ubft_design name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;LINKER;SIMULATOR" "MODELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;LINKER;SIMULATOR;CHECKERS" "MODELS")
   if(NOT arg_LINKER)
     set(arg_LINKER link_described_core)
   endif()
@@ -106,6 +114,9 @@ function(_ubft_design name)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_compile_definitions(${name} PRIVATE "UBFT_SIMULATOR=\"${arg_SIMULATOR}\"")
   target_link_libraries(${name} PUBLIC ${arg_MODELS} ubft::scenario)
+  if(arg_CHECKERS)
+    target_sources(${name} INTERFACE $<TARGET_OBJECTS:${arg_CHECKERS}>)
+  endif()
   # The libraries after this one call linked_design() too, even if the program does not.
   target_link_options(${name} INTERFACE LINKER:--undefined=_ZN4ubft13linked_designEv)
   target_compile_options(${name} PRIVATE -O0)

@@ -8,9 +8,9 @@ ubft_library(ubft_models
       roce/fabric.cpp roce/hazards.cpp roce/landings.cpp roce/late_writes.cpp roce/model_stack.cpp
       roce/network.cpp roce/pipeline.cpp roce/plugged_stack.cpp roce/profile.cpp roce/requester.cpp
       roce/responder.cpp roce/stack.cpp
-  COLD base/error.cpp base/size.cpp base/time.cpp
+  COLD base/checks.cpp base/error.cpp base/size.cpp base/time.cpp
        io/files.cpp io/program.cpp io/progress_line.cpp io/toml_table.cpp
-       faults/plan.cpp roce/profile_toml.cpp ${bundled_profiles}
+       faults/plan.cpp faults/words.cpp roce/profile_toml.cpp ${bundled_profiles}
   PUBLIC fmt::fmt
   PRIVATE tomlplusplus::tomlplusplus PkgConfig::ubft_sodium PkgConfig::ubft_xxhash)
 

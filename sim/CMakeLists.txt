@@ -50,9 +50,11 @@ ubft_library(ubft_cluster
       kernel/lie_ledger.cpp kernel/request_tracker.cpp
       record/channels.cpp record/digest.cpp record/statistics.cpp record/waves.cpp
       cluster/clocks.cpp cluster/cluster.cpp cluster/host.cpp cluster/node.cpp
-      cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp
+      cluster/node_signals.cpp cluster/node_sleep.cpp cluster/packer.cpp cluster/period_finder.cpp
+      cluster/steering.cpp cluster/story.cpp
       cluster/trigger_watch.cpp cluster/wakefulness.cpp cluster/word_ports.cpp
-  COLD cluster/defaults.cpp cluster/memory_block.cpp cluster/skipped_checks.cpp
+  COLD cluster/cluster_steering.cpp cluster/defaults.cpp cluster/memory_block.cpp
+       cluster/skipped_checks.cpp
   PUBLIC ubft_description ubft_verilator
   PRIVATE PkgConfig::ubft_xxhash ubft_ports)
 
@@ -60,14 +62,15 @@ ubft_library(ubft_cluster
 ubft_bundle(bundled_scenarios scenario/default.toml)
 ubft_library(ubft_scenario
   HOT ../models/io/json_writer.cpp record/capture.cpp record/log.cpp record/transaction.cpp
-      report/port_activity.cpp report/round_recorder.cpp report/timeline.cpp
+      report/port_activity.cpp report/round_recorder.cpp report/timeline.cpp report/trend.cpp
       scenario/driver.cpp scenario/final_memory.cpp debug/history.cpp debug/investigator.cpp
       ubft/editor.cpp ubft/forger.cpp ubft/letter.cpp ubft/line.cpp ubft/notary.cpp
       ubft/slow_path_watch.cpp ubft/ubft_adversary.cpp ubft/ubft_diagnostician.cpp
   COLD ../models/io/markup.cpp  # here, so that nlohmann-json is compiled once
-       report/sequence_chart.cpp
+       report/sequence_chart.cpp report/trend_charts.cpp
        scenario/block_keys.cpp scenario/fault_keys.cpp scenario/key_formats.cpp scenario/keys.cpp
-       scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp scenario/run.cpp
+       scenario/recorders.cpp scenario/result_json.cpp scenario/result_summary.cpp
+       scenario/result_words.cpp scenario/run.cpp scenario/run_page.cpp
        scenario/scenario.cpp scenario/scenario_files.cpp scenario/scenario_keys.cpp
        scenario/span_keys.cpp scenario/warnings.cpp ${bundled_scenarios}
        debug/bundle.cpp debug/replay.cpp debug/save_file.cpp debug/snapshots.cpp debug/test_runs.cpp

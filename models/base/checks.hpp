@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 
 namespace ubft {
@@ -159,6 +160,9 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
 });
 // clang-format on
 
+/// kChecks, and then every OwnCheck.
+std::span<const CheckInfo> all_checks();
+
 /// One of kChecks. A misspelled name does not compile.
 class Check {
  public:
@@ -167,10 +171,30 @@ class Check {
   }
 
   [[nodiscard]] constexpr std::size_t index() const { return index_; }
-  [[nodiscard]] constexpr std::string_view name() const { return kChecks[index_].name; }
+  [[nodiscard]] constexpr std::string_view name() const {
+    return index_ < kChecks.size() ? kChecks[index_].name : all_checks()[index_].name;
+  }
 
  private:
+  friend class OwnCheck;
+
+  explicit Check(std::size_t index) : index_(index) {}
+
   std::size_t index_ = 0;
 };
+
+/// Declares a check of your own, which is then listed and waived like any other. Define it outside
+/// any function, with string literals. Throws InputError for a bad name.
+class OwnCheck : public Check {
+ public:
+  /// Every name starts with this, so that none can clash with a check of a later release.
+  static constexpr std::string_view kPrefix = "own.";
+  static constexpr std::size_t kMost = 256;
+
+  OwnCheck(const char* name, const char* meaning);
+};
+
+/// Internal.
+inline constexpr std::size_t kMostChecks = kChecks.size() + OwnCheck::kMost;
 
 }  // namespace ubft

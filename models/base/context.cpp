@@ -81,8 +81,8 @@ ComparedField& Evidence::find(std::string_view name) {
 }
 
 std::size_t find_check(std::string_view name) {
-  std::vector<std::string_view> names(kChecks.size());
-  std::ranges::transform(kChecks, names.begin(), &CheckInfo::name);
+  std::vector<std::string_view> names(all_checks().size());
+  std::ranges::transform(all_checks(), names.begin(), &CheckInfo::name);
   return choose("check", name, names);
 }
 

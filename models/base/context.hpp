@@ -77,7 +77,7 @@ std::string describe(const Failure& failure);
 /// Internal. The first failure field by field, and the next few in a line each.
 std::string describe(const std::vector<Failure>& failures);
 
-/// The index of `name` in kChecks. Throws InputError.
+/// The index of `name` in all_checks(). Throws InputError.
 std::size_t find_check(std::string_view name);
 
 /// A check that did not run, since the core lacks what it judges.
@@ -127,10 +127,10 @@ class Context {
   std::uint64_t seed_;
   Cycle now_ = 0;
   std::uint32_t excused_ = 0;
-  std::array<bool, kChecks.size()> waived_{};
-  std::array<bool, kChecks.size()> is_skipped_{};
+  std::array<bool, kMostChecks> waived_{};
+  std::array<bool, kMostChecks> is_skipped_{};
   std::vector<SkippedCheck> skipped_;
-  std::array<std::uint64_t, kChecks.size()> broken_{};
+  std::array<std::uint64_t, kMostChecks> broken_{};
   std::uint64_t any_broken_ = 0;
   std::vector<Failure> failures_;
 };

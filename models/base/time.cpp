@@ -46,4 +46,14 @@ Picoseconds parse_time(std::string_view text) {
   return static_cast<Picoseconds>(std::llround(length));
 }
 
+std::string time_in_words(Picoseconds time) {
+  if (time == 0) return "0";
+  Unit unit = kUnits.front();
+  for (const Unit& longer : kUnits) {
+    if (unit.length < longer.length && longer.length <= time) unit = longer;
+  }
+  return fmt::format("{:.4g} {}", static_cast<double>(time) / static_cast<double>(unit.length),
+                     unit.name);
+}
+
 }  // namespace ubft

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <string_view>
 
 namespace ubft {
@@ -42,5 +43,8 @@ struct Window {
 
 /// Reads a time with its unit, such as "20us" or "1.5 ms". Throws InputError.
 Picoseconds parse_time(std::string_view text);
+
+/// Internal. To four digits, such as "20 us" or "4.328 ms".
+std::string time_in_words(Picoseconds time);
 
 }  // namespace ubft

@@ -96,6 +96,7 @@ struct LinkRow {
 struct NodeRow {
   NodeFaultKind kind;
   std::string_view name;
+  std::string_view deed;  // what a run's story says of the node when the fault starts
   Class of_class;
   Keys keys;  // every kind also takes `replica`
   NodeEffect* effect;
@@ -124,24 +125,24 @@ inline constexpr auto kNodeRows = [] {
   using enum NodeFaultKind;
   using enum Class;
   return std::to_array<NodeRow>({
-    {kCrash,    "crash",    kAbsence,   {{}, {"memory_node"}},                                          crash,          {1, 0}},
-    {kPause,    "pause",    kAbsence,   {{}, {"memory_node"}},                                          halt,           {0, 1}},
-    {kMute,     "mute",     kAbsence,   {{}, {"towards"}},                                              mute,           {1, 1}},
-    {kTwin,     "twin",     kImposture, {{"copy_reaches"}, {}},                                         twin,           {2, 0}},
-    {kTorn,     "torn",     kHindrance, {{}, {"memory_node", "probability", "delay"}},                  tear_arrivals,  {0, 0}, 200 * kNanosecond},
-    {kLate,     "late",     kHindrance, {{"delay"}, {"memory_node"}},                                   delay_arrivals, {0, 1}},
-    {kDrop,     "drop",     kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
-    {kHold,     "hold",     kLie,       {{"delay"}, {"towards", "probability", "message"}},             nullptr,        {1, 0}},
-    {kReplay,   "replay",   kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
-    {kAlter,    "alter",    kLie,       {{}, {"towards", "probability", "message", "field", "change",
-                                              "edit"}},                                                 nullptr,        {3, 0}},
-    {kForge,    "forge",    kLie,       {{}, {"towards", "probability", "message", "edit", "every",
-                                              "times"}},                                                nullptr,        {4, 0}},
-    {kFlood,    "flood",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
-    {kScribble, "scribble", kLie,       {{}, {"probability"}},                                          nullptr,        {1, 0}},
-    {kTrespass, "trespass", kLie,       {{}, {"towards"}},                                              nullptr,        {1, 0}},
-    {kCensor,   "censor",   kLie,       {{"origins"}, {}},                                              nullptr,        {1, 0}},
-    {kWithhold, "withhold", kAbsence,   {{}, {"memory_node", "towards", "probability", "delay"}},       withhold,       {1, 0}},
+    {kCrash,    "crash",    "crashes",           kAbsence,   {{}, {"memory_node"}},                                          crash,          {1, 0}},
+    {kPause,    "pause",    "pauses",            kAbsence,   {{}, {"memory_node"}},                                          halt,           {0, 1}},
+    {kMute,     "mute",     "falls mute",        kAbsence,   {{}, {"towards"}},                                              mute,           {1, 1}},
+    {kTwin,     "twin",     "gets a twin",       kImposture, {{"copy_reaches"}, {}},                                         twin,           {2, 0}},
+    {kTorn,     "torn",     "gets torn writes",  kHindrance, {{}, {"memory_node", "probability", "delay"}},                  tear_arrivals,  {0, 0}, 200 * kNanosecond},
+    {kLate,     "late",     "gets packets late", kHindrance, {{"delay"}, {"memory_node"}},                                   delay_arrivals, {0, 1}},
+    {kDrop,     "drop",     "drops messages",    kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {2, 0}},
+    {kHold,     "hold",     "holds messages",    kLie,       {{"delay"}, {"towards", "probability", "message"}},             nullptr,        {1, 0}},
+    {kReplay,   "replay",   "replays messages",  kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
+    {kAlter,    "alter",    "alters messages",   kLie,       {{}, {"towards", "probability", "message", "field", "change",
+                                                                   "edit"}},                                                 nullptr,        {3, 0}},
+    {kForge,    "forge",    "forges messages",   kLie,       {{}, {"towards", "probability", "message", "edit", "every",
+                                                                   "times"}},                                                nullptr,        {4, 0}},
+    {kFlood,    "flood",    "floods its peers",  kLie,       {{}, {"towards", "probability", "message"}},                    nullptr,        {1, 0}},
+    {kScribble, "scribble", "scribbles",         kLie,       {{}, {"probability"}},                                          nullptr,        {1, 0}},
+    {kTrespass, "trespass", "trespasses",        kLie,       {{}, {"towards"}},                                              nullptr,        {1, 0}},
+    {kCensor,   "censor",   "censors proposals", kLie,       {{"origins"}, {}},                                              nullptr,        {1, 0}},
+    {kWithhold, "withhold", "withholds reads",   kAbsence,   {{}, {"memory_node", "towards", "probability", "delay"}},       withhold,       {1, 0}},
   });
 }();
 // clang-format on

@@ -2,12 +2,33 @@
 
 #include <cctype>
 
+#include "models/base/format.hpp"
 #include "models/io/json.hpp"
 
 namespace ubft {
 namespace {
 
 constexpr std::string_view kReplacement = "\ufffd";
+
+constexpr std::string_view kBeforeTitle = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>)";
+
+constexpr std::string_view kAfterTitle = R"(</title>
+<style>
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
+table { border-collapse: collapse; margin: .5rem 0 }
+th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
+th:first-child, td:first-child, .words { text-align: left; overflow-wrap: anywhere }
+pre { background: #f4f4f4; padding: .5rem; white-space: pre-wrap; overflow-wrap: anywhere }
+svg { max-width: 100%; height: auto; vertical-align: middle }
+summary { cursor: pointer }
+.pass { color: #00704a } .fail, .incomplete, .interrupted { color: #c0300a } .skip, small { color: #666 }
+</style>
+)";
 
 std::string as_utf8(std::string_view bytes) { return Json::parse(json_string(bytes)); }
 
@@ -38,6 +59,25 @@ std::string xml_text(std::string_view text) {
     safe += is_markup ? "&#" + std::to_string(letter) + ';' : std::string(1, letter);
   }
   return safe;
+}
+
+std::string url_of(const std::filesystem::path& file) {
+  std::string url;
+  for (const unsigned char letter : file.string()) {
+    const bool is_plain =
+        std::isalnum(letter) != 0 || letter == '/' || letter == '.' || letter == '-';
+    url += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  return url;
+}
+
+std::string html_head(std::string_view title) {
+  return fmt::format("{}{}{}", kBeforeTitle, xml_text(title), kAfterTitle);
+}
+
+std::string svg_text(double left, double top, std::string_view words, std::string_view style) {
+  return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", left, top, style,
+                     xml_text(words));
 }
 
 }  // namespace ubft

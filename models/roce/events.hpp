@@ -20,6 +20,14 @@ struct RdmaEvent {
   bool refused = false;              // it reached the responder, which does not open that memory
 };
 
+/// Internal. One end of a queue pair has failed. A copy of a node counts as that node.
+struct QueuePairError {
+  Picoseconds time = 0;
+  int node = 0;
+  int peer = 0;
+  std::string_view cause;
+};
+
 struct NetworkCounters {
   std::uint64_t packets = 0;
   std::uint64_t lost = 0;  // includes corrupted packets

@@ -37,6 +37,12 @@ void Fabric::publish(int requester, int responder, const Meta& request, std::uin
   }
 }
 
+void Fabric::publish_error(int node, int peer, std::optional<std::uint8_t> status) {
+  ++counters.queue_pair_errors;
+  const std::string_view cause = status ? cause_of(*status) : "it refused a request of its peer";
+  if (error_listener) error_listener({now, identity_of(node), identity_of(peer), cause});
+}
+
 std::optional<int> Fabric::route(int sender, int receiver) const {
   for (const Detour& it : rewiring.detours) {
     if (it.span.holds(now) && has_bit(it.senders, sender) && has_bit(it.receivers, receiver)) {

@@ -42,6 +42,7 @@ struct Fabric {
   NetworkCounters counters;
   std::vector<std::function<void(const RdmaEvent&)>> listeners;
   std::function<void(const Departure&)> tap;
+  std::function<void(const QueuePairError&)> error_listener;
   std::vector<RoceStack*> stacks;
 
   [[nodiscard]] Cycle cycle() const { return profile.clock.cycles_in(now); }
@@ -67,6 +68,8 @@ struct Fabric {
   /// Reports the end of a request to the listeners. Any status but success means it was dropped.
   void publish(int requester, int responder, const Meta& request,
                std::uint8_t status = Status::kSuccess);
+  /// Counts and reports a failed queue pair. `status` is set if its own request failed it.
+  void publish_error(int node, int peer, std::optional<std::uint8_t> status);
 };
 
 /// Internal. One node's end of the connection to one peer.

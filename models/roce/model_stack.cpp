@@ -120,6 +120,7 @@ void ModelStack::book_answers(QueuePair& pair, const Responder::Owed& owed) {
 }
 
 void ModelStack::enter_error(QueuePair& pair) {
+  fabric_->publish_error(node_, pair.end.peer, pair.requester.error());
   // The host reconnects after a fault of the network, but not after a forbidden access.
   pair.has_lost_a_packet = pair.requester.error() == Status::kRetriesExceeded;
   if (pair.has_lost_a_packet) {
@@ -130,7 +131,6 @@ void ModelStack::enter_error(QueuePair& pair) {
   pair.requester.fail(Status::kFlushed);
   // A stack that waits for no ACKs never learns of the loss, and goes on serving its peer.
   if (!pair.has_lost_a_packet || fabric_->profile.rules.awaits_acks) pair.responder.fail();
-  ++fabric_->counters.queue_pair_errors;
   judge_lost_reads(pair);
 }
 

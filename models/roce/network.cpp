@@ -50,12 +50,18 @@ void RoceNetwork::advance_to(Picoseconds time) {
   fabric.now = time;
 }
 
+void RoceNetwork::add(const LinkFault& fault) { fabric_->faults.push_back(fault); }
+
 void RoceNetwork::review_reconnections() {
   for (const auto& stack : stacks_) stack->review_reconnections();
 }
 
 void RoceNetwork::subscribe(std::function<void(const RdmaEvent&)> listener) {
   fabric_->listeners.push_back(std::move(listener));
+}
+
+void RoceNetwork::report_errors_to(std::function<void(const QueuePairError&)> listener) {
+  fabric_->error_listener = std::move(listener);
 }
 
 void RoceNetwork::tap(std::function<void(const roce::Departure&)> listener) {

@@ -36,12 +36,16 @@ class RoceNetwork {
   [[nodiscard]] Picoseconds next_event() const;
   void advance_to(Picoseconds time);
 
+  /// Internal. For a fault that was not known at the start.
+  void add(const LinkFault& fault);
   /// Internal. Call when an event has set the end of a fault.
   void review_reconnections();
 
   void subscribe(std::function<void(const RdmaEvent&)> listener);
   /// Internal. Calls `listener` with every packet as it is sent.
   void tap(std::function<void(const roce::Departure&)> listener);
+  /// Internal.
+  void report_errors_to(std::function<void(const QueuePairError&)> listener);
 
   [[nodiscard]] const NetworkCounters& counters() const;
 

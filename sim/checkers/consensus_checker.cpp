@@ -32,7 +32,7 @@ void ConsensusChecker::on_transfer(const Transfer& transfer) {
 void ConsensusChecker::excuse(int replica, bool lies) {
   excused_ |= 1U << replica;
   if (lies) liars_ |= 1U << replica;
-  members_[static_cast<std::size_t>(replica)].decided.clear();
+  while (all_have_decided()) judge_position();
 }
 
 bool ConsensusChecker::all_have_decided() const {

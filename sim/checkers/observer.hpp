@@ -9,6 +9,7 @@
 #include "models/base/time.hpp"
 #include "sim/bus/axi.hpp"
 #include "sim/checkers/roles.hpp"
+#include "sim/checkers/run_event.hpp"
 
 namespace ubft {
 
@@ -61,6 +62,9 @@ class Observer {
   /// Whether to call on_rdma() at the end of each RDMA request.
   [[nodiscard]] virtual bool watches_network() const { return false; }
   virtual void on_rdma(const RdmaEvent& /*event*/) {}
+
+  /// Called with each event of the run's story, except the longest wait, which only the end shows.
+  virtual void on_event(const RunEvent& /*event*/) {}
 
   /// Internal. Called once for each replica when the observer subscribes.
   virtual void on_ports(int /*replica*/, const CorePins& /*pins*/) {}

@@ -29,6 +29,13 @@ class ProgressChecker : public Observer {
   void rejoin(int replica);
   /// Internal. Makes that many decisions due, because a faulty replica has given them out.
   void await(std::uint64_t decisions);
+  /// Internal. Call before a replica leaves in mid-run: the others still owe what it gave out.
+  void keep_decisions_due(int replica);
+  /// Internal. While a correct replica is away it owes nothing, and its proposals are not due.
+  void set_away(int replica, bool is_away);
+  [[nodiscard]] bool is_away(int replica) const { return has_bit(away_, replica); }
+  /// Internal. Applies to the present wait too.
+  void set_timeout(Cycle timeout);
 
   [[nodiscard]] bool watches(Port port) const override {
     return answers_ == Answers::kNobody ? port == Port::kInput : is_decision(port);
@@ -74,10 +81,11 @@ class ProgressChecker : public Observer {
 
  private:
   [[nodiscard]] bool owed_anyway() const {
-    return decided_ < due_ || (excused_ != 0 && waiting_ > 0);
+    return decided_ < due_ || (has_had_absentees_ && waiting_ > 0);
   }
   void count_decided();
   void count_after_restart(const Transfer& transfer);
+  void count_while_away(const Transfer& transfer);
   void count_answer(const Transfer& transfer);
   void time_out();
 
@@ -91,10 +99,14 @@ class ProgressChecker : public Observer {
   std::uint64_t awaited_ = 0;
   std::uint64_t decided_ = 0;
   std::vector<std::uint64_t> given_;
-  std::uint32_t excused_ = 0;               // a bit per replica
-  std::uint32_t rejoined_ = 0;              // some of the excused
+  std::uint32_t excused_ = 0;   // a bit per replica
+  std::uint32_t rejoined_ = 0;  // some of the excused
+  std::uint32_t away_ = 0;
+  /// From then on a proposal may be lost or late, so a decision is due once a replica gives it out.
+  bool has_had_absentees_ = false;
+  std::uint64_t least_due_ = 0;
   std::vector<std::uint64_t> own_waiting_;  // proposals that have not come back on `output`
-  std::uint64_t waiting_ = 0;               // the sum of `own_waiting_`
+  std::uint64_t waiting_ = 0;               // the sum of `own_waiting_`, less those that are away
 };
 
 }  // namespace ubft

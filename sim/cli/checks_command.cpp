@@ -6,7 +6,7 @@ namespace ubft::cli {
 namespace {
 
 ExitCode list_checks() {
-  std::vector<CheckInfo> checks(kChecks.begin(), kChecks.end());
+  std::vector<CheckInfo> checks(all_checks().begin(), all_checks().end());
   checks.insert(checks.end(), {kWorkerSurvives, kWorkerTimeLimit});
   for (const CheckInfo& check : checks) fmt::print("{:<28} {}\n", check.name, check.meaning);
   return kPassed;

@@ -134,7 +134,7 @@ std::vector<Option> log_options(LogArguments& it, std::initializer_list<Option> 
   std::vector<Option> options{
       required({"LOG", &it.log, "", "What `run --log` wrote"}),
       {"--replica", &it.replicas, "N,...", "Only these replicas"},
-      {"--port", &it.ports, "P,...", "Only these ports, rdma_landed or rdma_dropped"},
+      {"--port", &it.ports, "P,...", "Only these ports, rdma_landed, rdma_dropped or story"},
       from_option(it.from, "looking"),
       to_option(it.to)};
   options.insert(options.end(), own);

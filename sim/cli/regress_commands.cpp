@@ -66,7 +66,11 @@ class RegressReports {
     say(regression.to_summary(stdout_has_colour()));
     if (!arguments_->json.empty()) write_file(arguments_->json, regression.to_json());
     if (!arguments_->junit.empty()) write_file(arguments_->junit, regression.to_junit());
-    if (!arguments_->html.empty()) write_file(arguments_->html, regression.to_html(curves_));
+    if (!arguments_->html.empty()) {
+      write_file(
+          arguments_->html,
+          regression.to_html(curves_, std::filesystem::absolute(arguments_->html).parent_path()));
+    }
     if (regression.result() == "skip") return kSkipped;
     return regression.result() == "pass" ? kPassed : kCheckFailed;
   }
@@ -122,8 +126,9 @@ ExitCode conclude(Regression regression, const Plan& plan, const RegressArgument
   // Write the results even if the bundles fill the disk.
   std::exception_ptr trouble;
   try {
-    add_bundles(regression, with_skipping(plan, arguments), options_from(arguments).workers,
-                arguments.out);
+    const Workers workers = options_from(arguments).workers;
+    add_bundles(regression, with_skipping(plan, arguments), workers, arguments.out);
+    if (!arguments.html.empty()) add_pages(regression, plan, workers, arguments.out);
   } catch (const EnvironmentError&) {
     trouble = std::current_exception();
   }

@@ -23,6 +23,8 @@ struct RunArguments {
   std::optional<std::string> from, to;
   std::string pcap;
   std::string timeline;
+  bool timeline_polls = false;
+  std::string html;
   std::string chart;
   std::optional<std::string> rounds;
   bool ports = false;
@@ -75,7 +77,11 @@ Recording recording_from(const RunArguments& arguments) {
                       .timeline = arguments.timeline,
                       .chart = arguments.chart,
                       .ports = arguments.ports,
-                      .saves_memory = !arguments.verdict_only};
+                      .saves_memory = !arguments.verdict_only,
+                      .chart_slowest = arguments.rounds == "slowest",
+                      .timeline_polls = arguments.timeline_polls,
+                      .html = arguments.html};
+  if (recording.chart_slowest) return recording;
   read_option("--rounds", arguments.rounds, [&](std::string_view text) {
     const auto [first, last] = parse_range(text, UINT32_MAX);
     recording.chart_first_k = first;
@@ -89,8 +95,9 @@ Recording recording_from(const RunArguments& arguments) {
 void require_separate_files(const RunArguments& arguments, const Scenario& scenario) {
   std::vector<std::filesystem::path> files = files_saved_by(scenario);
   for (const std::filesystem::path& file : files) require_writable(file);
-  files.insert(files.end(), {arguments.json, arguments.log, arguments.waves, arguments.pcap,
-                             arguments.timeline, arguments.chart, file_to_run(arguments)});
+  files.insert(files.end(),
+               {arguments.json, arguments.log, arguments.waves, arguments.pcap, arguments.timeline,
+                arguments.chart, arguments.html, file_to_run(arguments)});
   require_different_files(files);
   for (const std::filesystem::path& input : files_read_by(scenario)) {
     files.back() = input;
@@ -159,14 +166,17 @@ Command run_scenario_command() {
            "A scenario in TOML; without one, the core's own or a bundled one"},
           {"--seed", &it->seed, "N", "Replace the scenario's seed"},
           {"--json", &it->json, "FILE", "Write the result"},
+          {"--html", &it->html, "FILE", "Write one page with the story of the run, and charts"},
           {"--log", &it->log, "FILE", "Write every stream handshake as JSON Lines"},
           needing("--log", {"--log-memory", &it->log_memory, "", "Log m_axi too"}),
           {"--waves", &it->waves, "FILE", "Write every replica's signals, as .fst or .vcd"},
           {"--timeline", &it->timeline, "FILE", "Write a trace for Perfetto, as JSON"},
+          needing("--timeline",
+                  {"--timeline-polls", &it->timeline_polls, "", "Show every poll of memory too"}),
           from_option(it->from, "waves and the timeline"),
           to_option(it->to),
           {"--chart", &it->chart, "FILE", "Draw a round as a sequence chart, as .svg"},
-          needing("--chart", {"--rounds", &it->rounds, "A..B",
+          needing("--chart", {"--rounds", &it->rounds, "A..B|slowest",
                               "The k of each round to draw (default: the first)"}),
           {"--ports", &it->ports, "", "Say where each port's cycles went, and name the bottleneck"},
           bundle_option(it->out),

@@ -10,6 +10,7 @@
 
 #include "models/base/error.hpp"
 #include "models/faults/plan.hpp"
+#include "sim/checkers/checker.hpp"
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/starvation_checker.hpp"
 #include "sim/cluster/clocks.hpp"
@@ -17,6 +18,7 @@
 #include "sim/cluster/defaults.hpp"
 #include "sim/cluster/node.hpp"
 #include "sim/cluster/skipped_checks.hpp"
+#include "sim/cluster/story.hpp"
 #include "sim/cluster/trigger_watch.hpp"
 #include "sim/kernel/lie_ledger.hpp"
 #include "sim/record/digest.hpp"
@@ -88,8 +90,10 @@ Cluster::Cluster(const ClusterOptions& options, const CoreDesign& design, HeldIn
       ledger_(std::make_unique<LieLedger>(options_.node_faults, *plan_, context_, network_)),
       progress_(context_, options.replicas, *options_.progress_timeout,
                 answers_of(design.traits(), options_)),
+      story_(std::make_unique<Story>(options_, design, context_, progress_)),
       statistics_(options.replicas),
-      digest_(std::make_unique<Digest>(network_.nodes())) {
+      digest_(std::make_unique<Digest>(network_.nodes())),
+      has_default_timeout_(!options.progress_timeout) {
   for (const Waiver& waiver : options_.waivers) context_.waive(waiver.check);
   if (!options.waves.empty()) trace(options.waves, options.window);
   session_.find_data_file = [&design](const std::string& name) {
@@ -184,7 +188,7 @@ void Cluster::reset() {
 
 void Cluster::trace(const std::filesystem::path& waves, Window window) {
   session_.context().traceEverOn(true);
-  waves_ = std::make_unique<Waves>(waves, window, clock_);
+  waves_ = std::make_unique<Waves>(waves, window, clock_, story_->counts());
   // The waves start with the edge that ends the cycle before.
   keep_awake({window.from - std::min<Cycle>(window.from, 1), window.to});
   if (now() > 0) open_waves();
@@ -202,6 +206,8 @@ void Cluster::open_waves() {
 
 void Cluster::step() {
   session_.activate();
+  is_between_cycles_ = false;
+  story_->begin_cycle(now());
   if (now() >= next_change_) [[unlikely]]
     follow_schedule();
   // Inputs change at the last edge, of any clock, before the first clock rises.
@@ -212,14 +218,18 @@ void Cluster::step() {
   // Replicas interact only through the network, so finish each one while it is in the CPU's cache.
   for (Node* replica : running_) {
     replica->take_turn(settled.levels);
+    const StatusPins& status = replica->pins_.status;
+    if (is_correct(replica->identity_))
+      story_->on_status(now(), replica->id_, status.view.get(), status.slow.get() != 0);
     if (triggers_) [[unlikely]]
-      triggers_->on_view(now(), replica->id_, replica->pins_.status.view.get());
-    if (replica->pins_.status.left_behind.get() != 0) [[unlikely]]
+      triggers_->on_view(now(), replica->id_, status.view.get());
+    if (status.left_behind.get() != 0) [[unlikely]]
       on_left_behind(*replica);
   }
   progress_.check();
   end_cycle(settled, edges.back());
   for (Node* replica : running_) replica->begin_next_cycle();
+  is_between_cycles_ = true;
 }
 
 void Cluster::advance(Cycle limit) {
@@ -265,6 +275,16 @@ void Cluster::run_until_decided(std::uint64_t decisions) {
   throw_if_stopped();
 }
 
+void Cluster::run_until(const std::function<bool()>& condition) {
+  const Cycle began = now();
+  for (; !stopped() && !condition(); step()) {
+    if (now() - began > *options_.progress_timeout)
+      throw CheckFailed(
+          fmt::format("the condition has not held from cycle {} to {}", began, now()));
+  }
+  throw_if_stopped();
+}
+
 void Cluster::throw_if_stopped() {
   if (!stopped()) return;
   finish(0);
@@ -289,7 +309,7 @@ void Cluster::wake_all() const {
 }
 
 void Cluster::follow_schedule() {
-  next_change_ = kNever;
+  next_change_ = make_moves();
   const auto is_within = [&](Cycle first, Cycle end) {
     if (now() < end) next_change_ = std::min(next_change_, now() < first ? first : end);
     return first <= now() && now() < end;
@@ -365,10 +385,19 @@ void Cluster::finish(Cycle patience) {
   close_waves();
 }
 
+void Cluster::finish_to_pass() {
+  // As for a scenario whose `run_for` ends now, since that is how the bundle replays it.
+  was_finished_to_pass_ = true;
+  judge_leftovers(now() / 2, true);
+  close_waves();
+  if (context_.failed()) throw CheckFailed(explain_failure(*this));
+}
+
 void Cluster::close_waves(Cycle aftermath) {
   if (!waves_) return;
   if (aftermath > 0) {
     network_observers_.clear();
+    story_->drop_listeners();
     for (const auto& replica : replicas_) replica->feed_ = {};
     for (Cycle cycle = 0; cycle < aftermath; ++cycle) step();
   }
@@ -418,7 +447,8 @@ Cycle Cluster::progress_stopped_at() const {
 std::uint64_t Cluster::proposals_left() const {
   std::uint64_t left = 0;
   for (const auto& replica : replicas_) {
-    if (is_correct(replica->identity_)) left += replica->kvstore().proposals_left();
+    if (is_correct(replica->identity_) && !progress_.is_away(replica->identity_))
+      left += replica->kvstore().proposals_left();
   }
   return left;
 }

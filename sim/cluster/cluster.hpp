@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,6 +13,7 @@
 
 namespace ubft {
 
+class Checker;
 class Clocks;
 class ConsensusChecker;
 class CrashWatch;
@@ -20,6 +23,7 @@ class Node;
 class RequestChecker;
 class TriggerWatch;
 class StarvationChecker;
+class Story;
 class Waves;
 struct ClockEdge;
 struct FaultPlan;
@@ -53,6 +57,15 @@ class Cluster {
   /// Internal. Whether the core has a status output for its view.
   [[nodiscard]] bool shows_its_view() const;
 
+  /// Faults that start now. `node` is a replica, or a memory node, whose numbers come after the
+  /// replicas'. A crash is for good, and heal() ends the other two. A callback cannot call them.
+  void crash(int node) { steer(Move::Verb::kCrash, node); }
+  /// Stops the node's clock and link.
+  void pause(int node) { steer(Move::Verb::kPause, node); }
+  /// Stops only the node's link.
+  void cut_off(int node) { steer(Move::Verb::kCutOff, node); }
+  void heal(int node) { steer(Move::Verb::kHeal, node); }
+
   /// How many lies of `options().node_faults[fault]` have reached a correct replica.
   [[nodiscard]] std::uint64_t lies_arrived(std::size_t fault) const;
 
@@ -73,12 +86,17 @@ class Cluster {
 
   /// These two throw CheckFailed at the first failure, after leaving a bundle for it.
   void run_for(Cycle cycles);
-  /// Runs until every correct replica has given out `decisions` decisions in total.
+  /// Runs until every correct replica has given out `decisions` decisions in total. It does not
+  /// wait for a replica that pause() or cut_off() keeps away.
   void run_until_decided(std::uint64_t decisions);
+  /// Likewise, and asks `condition` before each cycle. If that does not hold within
+  /// `progress_timeout`, it throws CheckFailed without a bundle.
+  void run_until(const std::function<bool()>& condition);
 
   /// Whether every correct replica's proposals, loads included, have been decided at all of them.
   [[nodiscard]] bool settled() const {
-    return !progress_.owed() && proposals_left() == 0 && !recovers_from_a_crash();
+    return !progress_.owed() && proposals_left() == 0 && !recovers_from_a_crash() &&
+           moves_made_ == options_.moves.size();
   }
   /// Internal. Whether the correct replicas have yet to decide what a crashed one gave out, or a
   /// restarted core has proposals to answer.
@@ -98,6 +116,10 @@ class Cluster {
   /// Ends the run: reports anything that has been waiting for `patience` cycles, and closes the
   /// waves.
   void finish(Cycle patience);
+  /// For a test: as finish(), but a failure leaves a bundle and throws CheckFailed.
+  void finish_to_pass();
+  /// Internal.
+  [[nodiscard]] bool was_finished_to_pass() const { return was_finished_to_pass_; }
   /// Internal. The two halves of finish(). The waves can run on for `aftermath` more cycles, which
   /// no observer sees.
   void judge_leftovers(Cycle patience, bool is_cut_off = false);
@@ -120,6 +142,10 @@ class Cluster {
   [[nodiscard]] const std::vector<Failure>& failures() const { return context_.failures(); }
   [[nodiscard]] const ProgressChecker& progress() const { return progress_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
+  /// The story of the run so far, with at most 64 events of each kind, and how many more there
+  /// were.
+  [[nodiscard]] std::vector<RunEvent> events() const;
+  [[nodiscard]] std::uint64_t events_left_out() const;
   [[nodiscard]] std::string digest();
   [[nodiscard]] std::uint64_t handshakes() const;
 
@@ -134,6 +160,12 @@ class Cluster {
   void add_checkers();
   void excuse(int replica, bool lies);
   void on_left_behind(const Node& core);
+
+  // See cluster_steering.cpp.
+  void steer(Move::Verb verb, int node);
+  /// Makes the moves that are due, and returns the cycle of the next.
+  Cycle make_moves();
+  void make_move(const Move& move);
 
   void add_replica(int node);
   void open_waves();
@@ -157,11 +189,13 @@ class Cluster {
   RoceNetwork network_;
   std::unique_ptr<LieLedger> ledger_;
   ProgressChecker progress_;
+  std::unique_ptr<Story> story_;
   /// One checker for the cluster, or one per replica if each gives out only its own proposals.
   std::vector<std::unique_ptr<ConsensusChecker>> consensus_checkers_;
   std::vector<std::unique_ptr<RequestChecker>> request_checkers_;
   std::unique_ptr<StarvationChecker> starvation_;
   std::unique_ptr<CrashWatch> crashes_;  // null if no replica is faulty
+  std::vector<std::unique_ptr<Checker>> own_checkers_;
   Statistics statistics_;
   std::unique_ptr<Digest> digest_;
   std::vector<Observer*> network_observers_;
@@ -170,6 +204,11 @@ class Cluster {
   std::vector<Window> vigils_;  // in which no core may sleep
   Cycle next_change_ = 0;       // at which a halt or a vigil starts or ends
   Cycle network_busy_at_ = 0;
+  bool has_default_timeout_;
+  bool is_between_cycles_ = true;
+  bool was_finished_to_pass_ = false;
+  std::size_t moves_made_ = 0;
+  std::map<int, Moment> return_of_;  // each node that a move has taken out
   std::unique_ptr<Clocks> clocks_;
   std::unique_ptr<Waves> waves_;
 };

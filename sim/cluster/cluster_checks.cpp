@@ -2,12 +2,14 @@
 #include <algorithm>
 
 #include "models/faults/plan.hpp"
+#include "sim/checkers/checker.hpp"
 #include "sim/checkers/consensus_checker.hpp"
 #include "sim/checkers/starvation_checker.hpp"
 #include "sim/cluster/cluster.hpp"
 #include "sim/cluster/crash_watch.hpp"
 #include "sim/cluster/healing.hpp"
 #include "sim/cluster/node.hpp"
+#include "sim/cluster/story.hpp"
 #include "sim/cluster/timers.hpp"
 #include "sim/cluster/trigger_watch.hpp"
 #include "sim/kernel/lie_ledger.hpp"
@@ -19,6 +21,7 @@ std::unique_ptr<TriggerWatch> Cluster::watch_for_triggers() {
   auto watch = std::make_unique<TriggerWatch>(options_, *design_, [this] {
     next_change_ = 0;
     network_.review_reconnections();
+    story_->review_faults();
   });
   return watch->has_work() ? std::move(watch) : nullptr;
 }
@@ -51,6 +54,8 @@ void Cluster::add_checkers() {
   ConsensusChecker* of_all =
       progress_.answers() == Answers::kEveryReplica ? &add_consensus_checker() : nullptr;
   if (of_all != nullptr) subscribe(*of_all);
+  subscribe(*story_);
+  network_.report_errors_to([this](const QueuePairError& it) { story_->on_queue_pair_error(it); });
   subscribe(progress_);
   starvation_ = std::make_unique<StarvationChecker>(
       context_, progress_,
@@ -59,6 +64,11 @@ void Cluster::add_checkers() {
                                [this] { return network_healed_at(options_, now()); }});
   subscribe(*starvation_);
   subscribe(*digest_);
+  for (const auto& make : internal::checker_makers()) {
+    own_checkers_.push_back(make());
+    own_checkers_.back()->context_ = &context_;
+    subscribe(*own_checkers_.back());
+  }
   if (faulty.replicas == 0) return;
   // A restarted core must keep the rules of its buses and its own assertions.
   for (const auto& core : replicas_) {
@@ -74,6 +84,7 @@ void Cluster::add_checkers() {
 
 void Cluster::subscribe(Observer& observer) {
   if (const std::optional<Window> window = observer.needs_every_cycle()) keep_awake(*window);
+  story_->add_listener(observer);
   for (const auto& replica : replicas_) {
     if (replica->id_ != replica->identity_ && !observer.watches_copies()) continue;
     replica->feed_.subscribe(observer);
@@ -92,6 +103,7 @@ void Cluster::excuse(int replica, bool lies) {
   context_.excuse(replica);
   for (const auto& checker : consensus_checkers_) checker->excuse(replica, lies);
   progress_.excuse(replica);
+  story_->excuse(now(), replica);
 }
 
 void Cluster::on_left_behind(const Node& core) {
@@ -109,6 +121,10 @@ bool Cluster::recovers_from_a_crash() const { return crashes_ && crashes_->keeps
 std::vector<std::string> Cluster::warnings_of_restarts() const {
   return crashes_ ? crashes_->warnings() : std::vector<std::string>();
 }
+
+std::vector<RunEvent> Cluster::events() const { return story_->events(now()); }
+
+std::uint64_t Cluster::events_left_out() const { return story_->events_left_out(); }
 
 std::uint64_t Cluster::lies_arrived(std::size_t fault) const {
   return ledger_->arrived(options_.node_faults.at(fault));
@@ -130,6 +146,8 @@ void Cluster::judge_leftovers(Cycle patience, bool is_cut_off) {
     request_checkers_[static_cast<std::size_t>(core->id_)]->check_leftovers(
         patience, core->waiting_on_pins());
   }
+  if (context_.failed()) return;
+  for (const auto& checker : own_checkers_) checker->at_end();
 }
 
 }  // namespace ubft

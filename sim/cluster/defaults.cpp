@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "models/base/error.hpp"
-#include "models/faults/plan.hpp"
+#include "sim/cluster/steering.hpp"
 #include "sim/cluster/timers.hpp"
 
 namespace ubft {
@@ -18,24 +18,10 @@ Picoseconds time_to_heal(const auto& fault) {
   return std::min(fault.until - fault.at, fault.triggers.heal_on ? kNever : after);
 }
 
-Cycle progress_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
-  const Profile& profile = options.profile;
-  const bool has_faults = !options.faults.empty() || !options.node_faults.empty();
-  const Picoseconds least = std::max(kMillisecond, 4 * timers_of(core).longest_pause(options));
-  Picoseconds scheduled = least + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
-  for_each_fault(options, [&](const auto& fault) { scheduled += time_to_heal(fault); });
-  Cycle allowance =
-      profile.clock.cycles_in(scheduled) +
-      timers_of(core).longest_round(options, has_faults && core.has("fault_tolerance"));
-  for (const Stall& stall : options.stalls) {
-    if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
-  }
-  return allowance;
-}
-
 Cycle starvation_timeout_of(const ClusterOptions& options, const CoreTraits& core) {
   const Cycle wait = timers_of(core).longest_wait(options);
-  return wait > 0 ? wait : std::max(*options.progress_timeout, progress_timeout_of(options, core));
+  return wait > 0 ? wait
+                  : std::max(*options.progress_timeout, default_progress_timeout(options, core));
 }
 
 std::vector<Argument> arguments_of(const ClusterOptions& options, const CoreTraits& core) {
@@ -55,6 +41,22 @@ std::vector<Argument> arguments_of(const ClusterOptions& options, const CoreTrai
 
 }  // namespace
 
+Cycle default_progress_timeout(const ClusterOptions& options, const CoreTraits& core) {
+  const Profile& profile = options.profile;
+  const bool has_faults =
+      !options.faults.empty() || !options.node_faults.empty() || !options.moves.empty();
+  const Picoseconds least = std::max(kMillisecond, 4 * timers_of(core).longest_pause(options));
+  Picoseconds scheduled = least + (has_faults ? (profile.retries + 1) * profile.timeout : 0);
+  for_each_fault(options, [&](const auto& fault) { scheduled += time_to_heal(fault); });
+  Cycle allowance =
+      profile.clock.cycles_in(scheduled) +
+      timers_of(core).longest_round(options, has_faults && core.has("fault_tolerance"));
+  for (const Stall& stall : options.stalls) {
+    if (stall.rule.until != kNever) allowance += stall.rule.until - stall.rule.at;
+  }
+  return allowance;
+}
+
 std::optional<std::string> unsupported(const ClusterOptions& options, const CoreTraits& core) {
   if (std::ranges::count(core.sizes, static_cast<std::uint32_t>(options.replicas)) == 0) {
     return fmt::format("the core does not run with {} replicas", options.replicas);
@@ -70,6 +72,10 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
                          faults::row_of(fault.kind).name);
     }
   }
+  for (const Move& move : options.moves) {
+    if (move.node >= options.replicas + core.memory_nodes)
+      return fmt::format("the core has no memory node {}", move.node - options.replicas);
+  }
   std::optional<std::string> lack;
   for_each_fault(options, [&](const auto& fault) {
     for (const std::optional<Trigger>& it : {fault.triggers.on, fault.triggers.heal_on}) {
@@ -81,7 +87,7 @@ std::optional<std::string> unsupported(const ClusterOptions& options, const Core
 }
 
 std::optional<std::string> too_many_faults(const ClusterOptions& options) {
-  const Faulty faulty = Faulty::under(options.node_faults);
+  const Faulty faulty = faulty_in(options);
   constexpr std::string_view kWayOut = "say `more_than_f = true` if that is meant";
   if (faulty.copies > kMostCopies)
     return fmt::format("a scenario has at most {} twins and restarts", kMostCopies);
@@ -120,7 +126,7 @@ std::string timers_below_their_defaults(const ClusterOptions& options, const Cor
     compare("roce.timeout", clock.cycles_in(options.profile.timeout),
             clock.cycles_in(options.profile.longest_round_trip()));
   }
-  compare("progress_timeout", *options.progress_timeout, progress_timeout_of(options, core));
+  compare("progress_timeout", *options.progress_timeout, default_progress_timeout(options, core));
   return lines;
 }
 
@@ -128,7 +134,8 @@ ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core) {
   options.first_k = options.first_k.value_or(core.first_k);
   options.arguments = arguments_of(options, core);
   options.core = timers_of(core).with_defaults(options);
-  options.progress_timeout = options.progress_timeout.value_or(progress_timeout_of(options, core));
+  options.progress_timeout =
+      options.progress_timeout.value_or(default_progress_timeout(options, core));
   options.starvation_timeout =
       options.starvation_timeout.value_or(starvation_timeout_of(options, core));
   return options;

@@ -22,6 +22,9 @@ std::optional<std::string> too_many_faults(const ClusterOptions& options);
 /// defaults filled in.
 std::string timers_below_their_defaults(const ClusterOptions& options, const CoreTraits& core);
 
+/// The core's settings in `options` must have their defaults filled in.
+Cycle default_progress_timeout(const ClusterOptions& options, const CoreTraits& core);
+
 /// With `first_k`, the timeouts and the host's settings and arguments filled in. Throws
 /// InputError for an argument that the core lacks.
 ClusterOptions with_defaults(ClusterOptions options, const CoreTraits& core);

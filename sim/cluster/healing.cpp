@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/cluster/steering.hpp"
+
 namespace ubft {
 
 Cycle network_healed_at(const ClusterOptions& options, Cycle now) {
@@ -24,6 +26,10 @@ Cycle network_healed_at(const ClusterOptions& options, Cycle now) {
   for (const Stall& stall : options.stalls) {
     if (stall.rule.at <= now && stall.rule.until != kNever)
       healed_at = std::max(healed_at, stall.rule.until);
+  }
+  if (const Absent absent = Absent::at(now, options.moves); absent.since > 0) {
+    healed_at = std::max(
+        healed_at, absent.away != 0 ? kNever : absent.since + profile.clock.cycles_in(retrying));
   }
   return healed_at;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <map>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -41,6 +42,7 @@ class Node final : public Replica {
 
   [[nodiscard]] CoreStatus status() const override;
   [[nodiscard]] bool is_done() const override { return host_.done_at() != kNever; }
+  [[nodiscard]] Bytes signal_bytes(std::string_view name) override;
 
  private:
   friend class Cluster;
@@ -183,6 +185,7 @@ class Node final : public Replica {
   PortSet full_ = 0;
   std::vector<Alarm> alarms_;
   Feed feed_;
+  std::map<std::string, Bytes, std::less<>> signals_;  // filled when the first is asked for
 
   std::optional<Proposal> offered_;  // and not yet taken
   std::uint64_t proposals_taken_ = 0;

@@ -36,6 +36,17 @@ inline constexpr std::array<AxiHabit, 4> kAxiHabits{{{"aw_waits_for_w", &AxiHabi
                                                      {"late_reads", &AxiHabits::late_reads},
                                                      {"writes_at_b", &AxiHabits::writes_at_b}}};
 
+/// Internal. One call of Cluster::crash(), pause(), cut_off() or heal().
+struct Move {
+  enum class Verb { kCrash, kPause, kCutOff, kHeal };
+  static constexpr std::array<std::string_view, 4> kVerbNames{"crash", "pause", "cut_off", "heal"};
+  static constexpr std::size_t kMost = 1000;
+
+  Cycle at = 0;
+  Verb verb = Verb::kCrash;
+  int node = 0;
+};
+
 struct ClusterOptions {
   int replicas = 3;
   std::uint64_t seed = 1;
@@ -83,6 +94,9 @@ struct ClusterOptions {
 
   /// How long a proposal may wait while others are decided. The default follows the core's timers.
   std::optional<Cycle> starvation_timeout;
+
+  /// Internal. In the order of their cycles.
+  std::vector<Move> moves;
 };
 
 }  // namespace ubft

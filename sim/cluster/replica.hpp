@@ -38,6 +38,12 @@ class Replica {
   /// Whether the core has signalled that it is done. Its description defines that signal.
   [[nodiscard]] virtual bool is_done() const = 0;
 
+  /// A register inside the core, by its path from the top module, as in "u_fifo.count_q". Throws
+  /// InputError for a name that the verilated model lacks, or for more than 64 bits.
+  [[nodiscard]] std::uint64_t signal(std::string_view name);
+  /// The same at any width, with the lowest byte first. The bytes are valid until the next cycle.
+  [[nodiscard]] virtual Bytes signal_bytes(std::string_view name) = 0;
+
  private:
   friend class Node;
 

@@ -111,6 +111,8 @@ std::string write_bundle(const Scenario& scenario, Result& failed, Snapshots& sn
       (failed.explanation.empty() ? "" : '\n' + failed.explanation) + '\n' + next_steps;
   if (whole.cluster.stack)
     report += "That command runs on the model, since a scenario cannot name your own stack.\n";
+  if (failed.failures.front().check.starts_with(OwnCheck::kPrefix))
+    report += "That command makes your own checks only if its simulator is built with them.\n";
   write_file(files.report, describe(failed.failures) + report);
   failed.bundle = files.folder;
   return report;

@@ -1,12 +1,14 @@
 #include "sim/debug/history.hpp"
 
+#include "sim/cluster/steering.hpp"
+
 namespace ubft {
 namespace {
 
 constexpr std::size_t kLandingsKept = 3;
 
 std::uint32_t faulty_nodes_of(const ClusterOptions& options) {
-  const Faulty faulty = Faulty::under(options.node_faults);
+  const Faulty faulty = faulty_in(options);
   return faulty.replicas | faulty.memory_nodes << options.replicas;
 }
 
@@ -15,7 +17,7 @@ std::uint32_t faulty_nodes_of(const ClusterOptions& options) {
 History::History(const ClusterOptions& options, const CoreDesign& design)
     : RequestTracker(options.replicas, design.traits(), options.profile.clock,
                      faulty_nodes_of(options)),
-      faulty_(Faulty::under(options.node_faults)),
+      faulty_(faulty_in(options)),
       faulty_nodes_(faulty_nodes_of(options)),
       diagnostician_(
           design.diagnostician({.replicas = options.replicas, .first_k = *options.first_k})),

@@ -5,6 +5,7 @@
 
 #include "models/base/format.hpp"
 #include "sim/bus/sidebands.hpp"
+#include "sim/checkers/run_event.hpp"
 #include "sim/kernel/core_pins.hpp"
 
 namespace ubft {
@@ -54,6 +55,15 @@ std::vector<WaveGroup> port_groups(const CoreTraits& core) {
       signal.first.insert(0, fmt::format("ports.{}.", group.title));
   }
   return groups;
+}
+
+/// The same at every replica. The longest wait, which comes last, is not in the waves.
+WaveGroup events_group() {
+  WaveGroup group{"events of the run"};
+  for (const std::string_view kind : RunEvent::kKindNames)
+    group.signals.emplace_back(fmt::format("ports.events.{}[63:0]", kind), kDecimal);
+  group.signals.pop_back();
+  return group;
 }
 
 std::string rows_of(const WaveGroup& group, int replica, bool open) {
@@ -115,7 +125,7 @@ std::string to_save_file(const WaveView& view, const CoreDesign& design) {
       text += rows_of(group, replica, !view.replica && named <= static_cast<int>(Port::kTxMeta));
     }
   }
-  return text;
+  return text + rows_of(events_group(), 0, true);
 }
 
 }  // namespace ubft

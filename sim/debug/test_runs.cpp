@@ -14,6 +14,7 @@ Scenario scenario_of(Cluster& cluster) {
       .name = fmt::format("{}-{}", program_invocation_short_name, cluster.digest().substr(0, 8)),
       .cluster = cluster.options(),
       .quiet_period = cluster.now()};
+  if (cluster.was_finished_to_pass()) scenario.run_for = cluster.now();
   // Remove the core's own waivers, which come first, because the replay adds them again.
   std::vector<Waiver>& waivers = scenario.cluster.waivers;
   waivers.erase(waivers.begin(), waivers.begin() + std::ssize(cluster.design().traits().waivers));

@@ -223,7 +223,9 @@ std::vector<Waiver> read_waivers(const TomlTable& file) {
     Waiver& waiver = waivers.emplace_back();
     assign(waiver.check, table.text("check"));
     assign(waiver.reason, table.text("reason"));
-    table.at("check", [&] { return find_check(waiver.check); });
+    // The build reads a description too, in a program that has none of the user's checks.
+    if (!waiver.check.starts_with(OwnCheck::kPrefix) || all_checks().size() > kChecks.size())
+      table.at("check", [&] { return find_check(waiver.check); });
     if (waiver.reason.empty()) table.refuse("reason", "a [[waive]] needs a `reason`");
   }
   return waivers;

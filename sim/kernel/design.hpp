@@ -180,6 +180,12 @@ class CoreDesign {
     return {};
   }
 
+  /// The replica that leads a view, if the design knows.
+  [[nodiscard]] virtual std::optional<int> leader_of(std::uint64_t /*view*/,
+                                                     int /*replicas*/) const {
+    return {};
+  }
+
   [[nodiscard]] virtual std::unique_ptr<Diagnostician> diagnostician(
       const CoreSetup& setup) const = 0;
 

@@ -99,6 +99,14 @@ void Log::on_rdma(const RdmaEvent& event) {
   end_line();
 }
 
+void Log::on_event(const RunEvent& event) {
+  line_.begin().number("cycle", event.cycle).text("event", event.name());
+  if (event.replica) line_.signed_number("replica", *event.replica);
+  if (event.cycles > 0) line_.number("cycles", event.cycles);
+  line_.text("text", event.text);
+  end_line();
+}
+
 void Log::finish(Cycle cycles, std::string_view digest, std::string_view result) {
   line_.begin().number("cycle", cycles).text("event", "end");
   line_.text("digest", digest).text("result", result);

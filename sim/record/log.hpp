@@ -34,6 +34,7 @@ class Log : public Observer {
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
   [[nodiscard]] bool watches_network() const override { return true; }
   void on_rdma(const RdmaEvent& event) override;
+  void on_event(const RunEvent& event) override;
 
   /// Writes the last line, which distinguishes a complete log from one that was cut short.
   void finish(Cycle cycles, std::string_view digest, std::string_view result);

@@ -148,6 +148,8 @@ LogDiff LogDiff::of(LogReader& first, LogReader& second, const Options& options)
     while (const LogReader::Entry* entry = log.next()) {
       if (entry->transaction.is_event("axi_") && !both_have_memory) continue;
       if (entry->transaction.is_event("rdma_") && options.filter.ports.empty()) continue;
+      // The story follows from the transactions, and its wording may change.
+      if (!entry->transaction.port && is_of_the_story(entry->transaction.name)) continue;
       if (options.filter.passes(entry->transaction)) return &entry->transaction;
     }
     return nullptr;

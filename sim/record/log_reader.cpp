@@ -121,8 +121,11 @@ class LogReader::Decoder {
       owner = wrote ? "to" : "from";
     }
     // Memory nodes and copies of replicas come after the replicas.
-    const auto replica = static_cast<int>(
-        number(line_, owner, static_cast<std::uint64_t>(replicas) + kMostOtherNodes - 1));
+    const auto last_node = static_cast<std::uint64_t>(replicas) + kMostOtherNodes - 1;
+    const bool has_no_owner =
+        !is_handshake && !line_.contains(owner) && is_of_the_story(text(line_, "event"));
+    const int replica =
+        has_no_owner ? Transaction::kNobody : static_cast<int>(number(line_, owner, last_node));
     entry_.proposal.reset();
     is_handshake ? decode_handshake(cycle, replica) : decode_event(cycle, replica);
     return entry_;
@@ -161,6 +164,7 @@ class LogReader::Decoder {
          "prot", "qos", "region", "user", "strb", "resp", "last", "cause"});
     Transaction& event = entry_.transaction;
     event.assign_event(cycle, replica, text(line_, "event"));
+    if (is_of_the_story(event.name)) event.message = text(line_, "text");
     for (const std::string_view key : kKeys) {
       if (line_.has_scalar(key)) line_.spell(key, event.add_detail(key));
     }

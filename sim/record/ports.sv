@@ -5,6 +5,7 @@ module ports (
     /* verilator tracing_off */
     input logic        clk_i,
     input logic [63:0] cycle_i,
+    input logic [63:0] events_i[7],  // how many so far, in the order of `RunEvent::Kind`
 
     // The six streams in the order of `Port`, then AR, R, AW, W and B.
     input logic         valid_i[11],
@@ -67,8 +68,13 @@ module ports (
     resp_e        bresp;
   } axi_t;
 
+  typedef struct packed {
+    logic [63:0] fault_starts, fault_heals, slow_path, fast_path, view, queue_pair_error;
+  } events_t;
+
   logic clk;
   logic [63:0] cycle;
+  events_t events;
   input_t \input ;
   decision_t \output , remoteUpdate;
   meta_t m_axis_tx_meta;
@@ -78,6 +84,7 @@ module ports (
 
   assign clk = clk_i;
   assign cycle = cycle_i;
+  assign events = {events_i[0], events_i[1], events_i[2], events_i[3], events_i[4], events_i[5]};
   assign \input = {valid_i[0], ready_i[0], data_i[0][63:0]};
   assign \output = {valid_i[1], ready_i[1], data_i[1][63:0]};
   assign remoteUpdate = {valid_i[2], ready_i[2], data_i[2][63:0]};

@@ -21,7 +21,8 @@ void Statistics::end_round(const Transfer& output) {
     first_rounds_.push_back(
         {output.replica, Decision::unpack(output.data), proposed.front(), output.cycle});
   }
-  ++latencies_[output.cycle - proposed.front()];
+  last_latency_ = output.cycle - proposed.front();
+  ++latencies_[last_latency_];
   ++rounds_;
   proposed.pop();
 }

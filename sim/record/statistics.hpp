@@ -38,6 +38,11 @@ class Statistics : public Observer {
   /// The given percentile of round latency, by nearest rank. 0 gives the lowest latency.
   [[nodiscard]] std::optional<Cycle> latency(unsigned percent) const;
 
+  /// Internal. How many rounds took each number of cycles, how many there were, and the last one.
+  [[nodiscard]] const std::map<Cycle, std::uint64_t>& latencies() const { return latencies_; }
+  [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
+  [[nodiscard]] Cycle last_latency() const { return last_latency_; }
+
   /// From the first proposal to the last decision at any replica.
   [[nodiscard]] Cycle busy_cycles() const {
     return last_decision_ > first_proposal_ ? last_decision_ - first_proposal_ : 0;
@@ -53,6 +58,7 @@ class Statistics : public Observer {
   std::vector<Round> first_rounds_;
   std::map<Cycle, std::uint64_t> latencies_;
   std::uint64_t rounds_ = 0;
+  Cycle last_latency_ = 0;
   Cycle first_proposal_ = kNever;
   Cycle last_decision_ = 0;
 };

@@ -49,6 +49,10 @@ const Layout* layout_of(const Transaction& it) {
 
 }  // namespace
 
+bool is_of_the_story(std::string_view event) {
+  return std::ranges::count(RunEvent::kKindNames, event) > 0;
+}
+
 Transaction Transaction::of(const Transfer& transfer, std::string_view message) {
   Transaction it;
   it.assign(transfer, message);
@@ -155,21 +159,23 @@ std::string Transaction::text() const {
 }
 
 std::string Transaction::to_line() const {
-  return in_columns(fmt::format_int(cycle).c_str(), fmt::format_int(replica).c_str(),
-                    printable(name), printable(text()));
+  return in_columns(fmt::format_int(cycle).c_str(),
+                    replica == kNobody ? "" : fmt::format_int(replica).c_str(), printable(name),
+                    printable(text()));
 }
 
 std::string Transaction::heading() { return in_columns("cycle", "replica", "port", "word"); }
 
 std::vector<std::string_view> TransactionFilter::port_names() {
   std::vector<std::string_view> names(kPortNames.begin(), kPortNames.end());
-  names.insert(names.end(), {"rdma_landed", "rdma_dropped"});
+  names.insert(names.end(), {"rdma_landed", "rdma_dropped", "story"});
   return names;
 }
 
 bool TransactionFilter::passes(const Transaction& transaction) const {
   std::string_view port = transaction.name;
   if (transaction.is_event("axi_")) port = name_of(Port::kMemory);
+  if (!transaction.port && is_of_the_story(port)) port = "story";
   if (transaction.port == Port::kOther) port = name_of(Port::kOther);
   return window.holds(transaction.cycle) &&
          (replicas.empty() || std::ranges::count(replicas, transaction.replica) > 0) &&

@@ -11,6 +11,9 @@ namespace ubft {
 
 class CoreDesign;
 
+/// Internal. Whether an event of this name is one of RunEvent's kinds.
+bool is_of_the_story(std::string_view event);
+
 /// Internal. A handshake or another event. Most are only compared, so a transaction keeps its word
 /// as bytes, and decodes it on request.
 struct Transaction {
@@ -21,6 +24,8 @@ struct Transaction {
 
     bool operator==(const Detail&) const = default;
   };
+
+  static constexpr int kNobody = -1;  // the `replica` of an event of the whole cluster
 
   Cycle cycle = 0;
   int replica = 0;
@@ -63,7 +68,7 @@ struct TransactionFilter {
   std::vector<std::string> ports;
   Window window;
 
-  /// What `ports` may hold: the roles, and the two RDMA events.
+  /// What `ports` may hold: the roles, the two RDMA events, and "story".
   static std::vector<std::string_view> port_names();
 
   [[nodiscard]] bool passes(const Transaction& transaction) const;

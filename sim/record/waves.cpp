@@ -27,9 +27,10 @@ void copy_what_fits(MutableBytes to, Bytes from) {
 struct Waves::Probe {
   Probe(VerilatedContext& context, const std::string& name) : model(&context, name.c_str()) {}
 
-  void copy_pins(Cycle cycle) {
+  void copy_pins(Cycle cycle, const EventCounts& events) {
     model.clk_i = *clk;
     model.cycle_i = cycle;
+    for (std::size_t kind = 0; kind < events.size(); ++kind) model.events_i[kind] = events[kind];
     for (const Channel& channel : channels) {
       const std::size_t i = static_cast<std::size_t>(channel.role) + channel.index;
       model.valid_i[i] = *channel.valid;
@@ -47,8 +48,8 @@ struct Waves::Probe {
   std::vector<Channel> channels;
 };
 
-Waves::Waves(const fs::path& file, Window window, Clock clock)
-    : window_(window), clock_(clock), file_(file) {}
+Waves::Waves(const fs::path& file, Window window, Clock clock, const EventCounts& events)
+    : window_(window), clock_(clock), events_(&events), file_(file) {}
 
 Waves::~Waves() = default;
 
@@ -76,7 +77,7 @@ void Waves::dump(Picoseconds time) {
 }
 
 void Waves::write(Picoseconds time) {
-  for (const auto& probe : probes_) probe->copy_pins(time / clock_.period);
+  for (const auto& probe : probes_) probe->copy_pins(time / clock_.period, *events_);
   file_.dump(time);
   is_empty_ = false;
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sim/checkers/run_event.hpp"
 #include "sim/kernel/design.hpp"
 #include "sim/kernel/wave_file.hpp"
 
@@ -10,7 +11,8 @@ namespace ubft {
 /// Internal. One waveform file for every core of a cluster.
 class Waves {
  public:
-  Waves(const std::filesystem::path& file, Window window, Clock clock);
+  /// The waves show `events` as it changes.
+  Waves(const std::filesystem::path& file, Window window, Clock clock, const EventCounts& events);
   Waves(const Waves&) = delete;
   Waves& operator=(const Waves&) = delete;
   ~Waves();
@@ -30,6 +32,7 @@ class Waves {
 
   Window window_;
   Clock clock_;
+  const EventCounts* events_;
   Picoseconds now_ = 0;
   bool is_empty_ = true;
   std::vector<std::unique_ptr<Probe>> probes_;

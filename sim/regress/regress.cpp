@@ -16,18 +16,25 @@ using Outcome = Workers::Outcome;
 
 constexpr std::size_t kBundlesPerCheck = 3;
 constexpr std::size_t kMostBundles = 9;
+constexpr std::size_t kMostPages = 100;
 
-/// Each failed check gets its first bundle before any check gets a second.
-std::vector<const RunRecord*> runs_to_bundle(const Regression& regression) {
+/// The failed runs to repeat. Each check's first run is chosen before any check's second.
+std::vector<const RunRecord*> runs_to_repeat(const Regression& regression, std::size_t per_check,
+                                             std::size_t most) {
   std::vector<const RunRecord*> chosen;
   const std::vector<Regression::Group> groups = regression.by_check();
-  for (std::size_t rank = 0; rank < kBundlesPerCheck; ++rank) {
+  for (std::size_t rank = 0; rank < per_check; ++rank) {
     for (const auto& [check, runs] : groups) {
-      if (rank < runs.size() && !check.starts_with("worker.") && chosen.size() < kMostBundles)
+      if (rank < runs.size() && !check.starts_with("worker.") && chosen.size() < most)
         chosen.push_back(runs[rank]);
     }
   }
   return chosen;
+}
+
+void warn_about(const RunRecord& run, std::string_view trouble) {
+  say(fmt::format("warning: {} with seed {}: {}\n", printable(run.scenario), run.seed, trouble),
+      stderr);
 }
 
 }  // namespace
@@ -85,7 +92,8 @@ Regression regress(const Plan& plan, const RegressOptions& options, const CoreDe
 
 void add_bundles(Regression& regression, const Plan& plan, Workers workers,
                  const std::filesystem::path& out, const CoreDesign& design) {
-  const std::vector<const RunRecord*> chosen = runs_to_bundle(regression);
+  const std::vector<const RunRecord*> chosen =
+      runs_to_repeat(regression, kBundlesPerCheck, kMostBundles);
   std::vector<Scenario> scenarios;
   std::set<std::filesystem::path> taken;
   for (const RunRecord* run : chosen) {
@@ -114,13 +122,48 @@ void add_bundles(Regression& regression, const Plan& plan, Workers workers,
       const std::string_view cause = outcome.kind == Outcome::Kind::kAnswered
                                          ? trimmed(std::string_view(outcome.text).substr(1))
                                          : "Its replay crashed, or ran out of time.";
-      say(fmt::format("warning: {} with seed {}: {}\n", printable(chosen[index]->scenario),
-                      chosen[index]->seed, cause),
-          stderr);
+      warn_about(*chosen[index], cause);
     }
     return true;
   });
   regression.sort_runs();
+}
+
+void add_pages(Regression& regression, const Plan& plan, const Workers& workers,
+               const std::filesystem::path& out, const CoreDesign& design) {
+  const std::vector<const RunRecord*> chosen = runs_to_repeat(regression, kMostPages, kMostPages);
+  const auto page_of = [&](const RunRecord& run) {
+    const std::filesystem::path name =
+        BundleFiles(plan.scenario(run.place_in_plan)).folder.filename();
+    return out / "pages" / fmt::format("{}-{}.html", name.string(), run.place_in_plan);
+  };
+  const auto job = [&](std::size_t index) -> std::string {
+    try {
+      make_folder(out / "pages");
+      run(plan.scenario(chosen[index]->place_in_plan),
+          {.html = page_of(*chosen[index]), .html_ports = false}, design);
+      return "+";
+    } catch (const InputError& error) {
+      return error.what();  // a folder that cannot be written must not hide the failed checks
+    }
+  };
+  std::size_t left = chosen.size();
+  const ProgressTask task(
+      [&](Cycle /*simulated*/) { return ProgressTask::Left::of(left, chosen.size(), "page"); });
+  workers.run(chosen.size(), job, [&](std::size_t index, const Outcome& outcome) {
+    --left;
+    RunRecord& record =
+        regression.runs[static_cast<std::size_t>(chosen[index] - regression.runs.data())];
+    const bool has_answered = outcome.kind == Outcome::Kind::kAnswered;
+    if (has_answered && outcome.text == "+") {
+      record.page = page_of(record);
+    } else {
+      warn_about(record,
+                 "There is no page: " +
+                     (has_answered ? outcome.text : "its run crashed, or ran out of time."));
+    }
+    return true;
+  });
 }
 
 }  // namespace ubft

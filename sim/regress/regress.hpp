@@ -25,4 +25,8 @@ Regression regress(const Plan& plan, const RegressOptions& options,
 void add_bundles(Regression& regression, const Plan& plan, Workers workers,
                  const std::filesystem::path& out, const CoreDesign& design = linked_design());
 
+/// Runs up to a hundred of the failed runs again, and writes a page about each in `out`/pages.
+void add_pages(Regression& regression, const Plan& plan, const Workers& workers,
+               const std::filesystem::path& out, const CoreDesign& design = linked_design());
+
 }  // namespace ubft

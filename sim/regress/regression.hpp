@@ -36,6 +36,7 @@ struct RunRecord {
   std::size_t place_in_plan = 0;  // known only to the process that ran it
   std::map<std::string, std::uint64_t> reached;
   std::vector<std::string> warnings;
+  std::filesystem::path page;  // about this run; known only to the process that wrote it
 
   /// Takes what `run --json` writes. A failed run is given the line that reproduces it.
   static RunRecord of(std::string_view result_json, const std::function<std::string()>& reproduce);
@@ -112,8 +113,9 @@ struct Regression {
 
   [[nodiscard]] std::string to_json() const;
   [[nodiscard]] std::string to_junit() const;
-  /// `curves` is an SVG, or empty.
-  [[nodiscard]] std::string to_html(std::string_view curves) const;
+  /// `curves` is an SVG, or empty. `folder` is where the page will be, which its links start from.
+  [[nodiscard]] std::string to_html(std::string_view curves,
+                                    const std::filesystem::path& folder) const;
   [[nodiscard]] std::string to_summary(bool in_colour) const;
 };
 

@@ -7,24 +7,6 @@
 namespace ubft {
 namespace {
 
-constexpr std::string_view kHead = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>ubft-sim regression</title>
-<style>
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
-table { border-collapse: collapse; margin: .5rem 0 }
-th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #ddd }
-th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere }
-pre { background: #f4f4f4; padding: .5rem; white-space: pre-wrap; overflow-wrap: anywhere }
-svg { max-width: 100%; height: auto; vertical-align: middle }
-summary { cursor: pointer }
-.pass { color: #00704a } .fail, .incomplete { color: #c0300a } .skip, small { color: #666 }
-</style>
-)";
-
 /// A figure over the seeds that passed: its range, and a small curve from 0 up.
 template <typename Figure>
 std::string curve_cells(const Regression::Group& scenario, Figure figure) {
@@ -51,7 +33,7 @@ std::string curve_cells(const Regression::Group& scenario, Figure figure) {
       range, kWidth, kHeight, points);
 }
 
-std::string failures_of(const Regression& regression) {
+std::string failures_of(const Regression& regression, const std::filesystem::path& folder) {
   std::string html;
   for (const Regression::Group& group : regression.by_check()) {
     const auto& [check, failed] = group;
@@ -62,9 +44,13 @@ std::string failures_of(const Regression& regression) {
       const Regression::Bundle* bundle = regression.bundle_of(*run);
       if (bundle != nullptr)
         text += fmt::format("\nbundle:    {}\n\n{}", bundle->folder, bundle->explanation);
-      html += fmt::format("<details{}><summary>{}, seed {}</summary><pre>{}</pre></details>\n",
+      const std::string link =
+          run->page.empty()
+              ? ""
+              : fmt::format(" <a href='{}'>its page</a>", url_of(proximate(run->page, folder)));
+      html += fmt::format("<details{}><summary>{}, seed {}{}</summary><pre>{}</pre></details>\n",
                           run == failed.front() ? " open" : "", xml_text(run->scenario), run->seed,
-                          xml_text(text));
+                          link, xml_text(text));
     }
   }
   return html.empty() ? html : "<h2>Failures, by check</h2>\n" + html;
@@ -116,11 +102,13 @@ std::string runs_of(const Regression& regression) {
 
 }  // namespace
 
-std::string Regression::to_html(std::string_view curves) const {
+std::string Regression::to_html(std::string_view curves,
+                                const std::filesystem::path& folder) const {
   return fmt::format(
       "{0}<h1>Regression: <span class={1}>{1}</span></h1>\n<p>{2}. <small>RTL {3}, ubft-sim "
       "{4}</small>\n{5}{6}{7}{8}{9}</html>\n",
-      kHead, result(), tally(), xml_text(rtl_hash), UBFT_VERSION, failures_of(*this),
+      html_head("ubft-sim regression"), result(), tally(), xml_text(rtl_hash), UBFT_VERSION,
+      failures_of(*this, folder),
       counts_of("Warnings", warnings()) + scenarios_of(*this) +
           counts_of("What the seeds reached", reached()),
       curves.empty() ? "" : "<h2>Curves over load</h2>\n", curves, runs_of(*this));

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
-#include "models/faults/plan.hpp"
+#include "sim/cluster/steering.hpp"
 
 namespace ubft {
 namespace {
+
+/// While a queue fills, each round is slower than the last. So the slowest round's messages are
+/// gathered only once it has stayed the slowest for this many decisions.
+constexpr std::int32_t kDecisionsToStaySlowest = 256;
+constexpr std::size_t kRecentDecisions = 8192;
 
 /// A read's answer comes to the node that asked.
 int receiver_of(const TrackedRequest& request) {
@@ -51,9 +56,17 @@ RoundRecorder::RoundRecorder(const ClusterOptions& options, const CoreDesign& de
       next_k_(options.first_k.value_or(design.traits().first_k)),
       first_k_(first_k.value_or(next_k_)),
       count_(count),
-      faulty_(Faulty::under(options.node_faults).replicas),
+      faulty_(faulty_in(options).replicas),
       diagnostician_(design.diagnostician({.replicas = options.replicas, .first_k = next_k_})),
       proposals_(static_cast<std::size_t>(options.replicas)) {}
+
+RoundRecorder::RoundRecorder(const ClusterOptions& options, const CoreDesign& design,
+                             Slowest /*tag*/)
+    : RoundRecorder(options, design, std::nullopt, 1) {
+  worst_latency_ = 0;
+  untimed_ = Faulty::under(options.node_faults).replicas;
+  recent_.resize(proposals_.size());
+}
 
 void RoundRecorder::on_transfer(const Transfer& transfer) {
   RequestTracker::on_transfer(transfer);
@@ -69,8 +82,9 @@ void RoundRecorder::on_decision(const Transfer& transfer) {
   const Decision decision = Decision::unpack(transfer.data);
   const auto replica = static_cast<std::size_t>(transfer.replica);
   if (decision.k == next_k_) ++next_k_;
+  if (worst_latency_) return follow_slowest(transfer, decision);
   RecordedRound* round = open(decision.k);
-  if (transfer.port == Port::kOutput && !proposals_[replica].empty()) {
+  if (transfer.ends_round() && !proposals_[replica].empty()) {
     if (round != nullptr) {
       round->proposer = transfer.replica;
       round->proposed = proposals_[replica].front().first;
@@ -88,8 +102,46 @@ void RoundRecorder::on_decision(const Transfer& transfer) {
   open_.erase(decision.k - first_k_);
 }
 
+void RoundRecorder::follow_slowest(const Transfer& transfer, const Decision& decision) {
+  const auto replica = static_cast<std::size_t>(transfer.replica);
+  recent_[replica].emplace_back(decision.k, transfer.cycle);
+  if (recent_[replica].size() > kRecentDecisions) recent_[replica].pop_front();
+  if (!transfer.ends_round() || proposals_[replica].empty()) return;
+  const Cycle proposed = proposals_[replica].front().first;
+  proposals_[replica].pop_front();
+  if (has_bit(untimed_, replica)) return;
+  if (transfer.cycle - proposed > *worst_latency_) {
+    worst_latency_ = transfer.cycle - proposed;
+    RecordedRound& round = open_alone(decision.k);
+    round.value = decision.m;
+    round.proposer = transfer.replica;
+    round.proposed = proposed;
+  } else if (static_cast<std::int32_t>(decision.k - first_k_) >= kDecisionsToStaySlowest) {
+    close_all();
+  }
+}
+
+RecordedRound& RoundRecorder::open_alone(std::uint32_t k) {
+  open_.clear();
+  closed_.clear();
+  first_k_ = k;
+  return *open(k);
+}
+
+void RoundRecorder::close_all() {
+  for (auto& [distance, round] : open_) {
+    for (std::size_t replica = 0; replica < recent_.size(); ++replica) {
+      for (const auto& [k, cycle] : recent_[replica]) {
+        if (k == round.k) round.decided[replica] = cycle;
+      }
+    }
+    close(round);
+  }
+  open_.clear();
+}
+
 void RoundRecorder::on_ended(const TrackedRequest& request) {
-  if (closed_.size() == count_) return;
+  if (closed_.size() == count_ && !worst_latency_) return;
   ended_.push_back(request);
   const std::optional<std::size_t> waiting = longest_waiting();
   Cycle oldest = waiting ? proposals_[*waiting].front().first : kNever;
@@ -118,8 +170,11 @@ void RoundRecorder::close(RecordedRound& round) {
   for (std::size_t replica = 0; replica < proposals_.size(); ++replica) {
     std::ranges::copy(outstanding(static_cast<int>(replica)), std::back_inserter(requests));
   }
-  std::erase_if(requests,
-                [&](const TrackedRequest& it) { return it.posted < round.proposed || it.to < 0; });
+  Cycle end = round.decided[static_cast<std::size_t>(round.proposer)];
+  for (const Cycle decided : round.decided) end = std::max(end, decided == kNever ? 0 : decided);
+  std::erase_if(requests, [&](const TrackedRequest& it) {
+    return it.posted < round.proposed || it.posted > end || it.to < 0;
+  });
   std::ranges::stable_sort(requests, {}, &TrackedRequest::posted);
   round.messages = diagnostician_->messages_of(round.k, requests);
   closed_.push_back(round);
@@ -134,9 +189,14 @@ std::optional<std::size_t> RoundRecorder::longest_waiting() const {
   return oldest;
 }
 
-std::vector<RecordedRound> RoundRecorder::finish() {
-  if (open_.empty()) open(next_k_);
-  for (auto& [distance, round] : open_) close(round);
+std::vector<RecordedRound> RoundRecorder::finish(Cycle now) {
+  const std::optional<std::size_t> waiting = longest_waiting();
+  if (!worst_latency_) {
+    if (open_.empty()) open(next_k_);
+  } else if (waiting && now - proposals_[*waiting].front().first > *worst_latency_) {
+    open_alone(next_k_);
+  }
+  close_all();
   std::ranges::sort(closed_, {}, [&](const RecordedRound& round) { return round.k - first_k_; });
   return closed_;
 }

@@ -70,8 +70,7 @@ class Panel {
   }
 
   void text(double left, double top, std::string_view words, std::string_view style = "") {
-    svg_ += fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", left, top, style,
-                        xml_text(words));
+    svg_ += svg_text(left, top, words, style);
   }
   void line(double x1, double y1, double x2, double y2, std::string_view style,
             std::string_view tip = "") {
@@ -133,7 +132,10 @@ class Panel {
       const double halfway = (x(request.from) + x(request.to)) / 2;
       line(x(request.from), y(request.posted), halfway, y(request.posted) + 12,
            fmt::format("stroke='{}' stroke-dasharray='4 3'", kColours[colour]), tip);
-      text(halfway, y(request.posted) + 17, request.ended == kNever ? "..." : "dropped",
+      // Requests to a dead node come in crowds, and a label for each would be unreadable.
+      if (y(request.posted) < last_label_ + kRowHeight) return;
+      last_label_ = y(request.posted);
+      text(halfway, last_label_ + 17, request.ended == kNever ? "..." : "dropped",
            "text-anchor='middle'");
       return;
     }
@@ -201,6 +203,7 @@ class Panel {
   int replicas_;
   int nodes_;  // with the memory nodes, if a message goes to one
   std::vector<std::string> names_;
+  double last_label_ = 0;  // the y of the last request that is labelled as lost
   std::string svg_;
 };
 

@@ -22,13 +22,15 @@ std::string_view first_word_of(std::string_view text) {
 }  // namespace
 
 Timeline::Timeline(const std::filesystem::path& file, const ClusterOptions& options,
-                   const CoreDesign& design)
+                   const CoreDesign& design, bool shows_polls)
     : RequestTracker(options.replicas, design.traits(), options.profile.clock),
       file_(file),
       design_(&design),
       message_of_(design),
       clock_(options.profile.clock),
-      window_(options.window) {
+      window_(options.window),
+      shows_polls_(shows_polls),
+      polls_(static_cast<std::size_t>(options.replicas)) {
   file_.write(R"({"displayTimeUnit":"ns","traceEvents":[)");
   for (int replica = 0; replica < options.replicas; ++replica) {
     event_.begin(replica == 0 ? "\n" : ",\n").text("ph", "M");
@@ -59,7 +61,10 @@ void Timeline::on_transfer(const Transfer& transfer) {
 }
 
 void Timeline::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
-  for (const AxiBurst* burst : {moved.ar, moved.aw}) {
+  PollFinder& polls = polls_[static_cast<std::size_t>(replica)];
+  const bool is_poll = moved.ar != nullptr && polls.read(moved.ar->begin(), moved.ar->end());
+  if (moved.aw != nullptr) polls.write(moved.aw->begin(), moved.aw->end());
+  for (const AxiBurst* burst : {is_poll && !shows_polls_ ? nullptr : moved.ar, moved.aw}) {
     if (burst == nullptr || !window_.holds(cycle)) continue;
     std::string word;
     append(word, "address=", Hex{burst->address}, " beats=", burst->beats());
@@ -68,7 +73,23 @@ void Timeline::on_memory(Cycle cycle, int replica, const AxiTransfers& moved) {
   }
 }
 
+void Timeline::on_rdma(const RdmaEvent& event) {
+  if (event.op == Meta::kWrite && event.dropped_because.empty() && event.responder < replicas())
+    polls_[static_cast<std::size_t>(event.responder)].write(event.raddr, event.raddr + event.len);
+  RequestTracker::on_rdma(event);
+}
+
+void Timeline::on_event(const RunEvent& event) {
+  if (!window_.holds(event.cycle)) return;
+  // An instant whose scope is global, which viewers draw across all the replicas.
+  begin_event({event.cycle, event.replica.value_or(0), kDroppedTrack}, "i").text("s", "g");
+  event_.text("cat", event.name()).text("name", event.text);
+  event_.open("args").number("cycle", event.cycle).close().write_to(file_);
+}
+
 void Timeline::on_ended(const TrackedRequest& request) {
+  if (const Meta& meta = request.meta; meta.op == Meta::kRead && request.landed())
+    polls_[static_cast<std::size_t>(request.from)].write(meta.laddr, meta.laddr + meta.len);
   if (!window_.holds(request.ended)) return;
   Place end{request.ended, request.from, kDroppedTrack};
   // A memory node has no tracks, so its writes end at their sender.

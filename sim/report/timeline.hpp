@@ -5,6 +5,7 @@
 #include "sim/cluster/options.hpp"
 #include "sim/kernel/request_tracker.hpp"
 #include "sim/record/message_namer.hpp"
+#include "sim/report/poll_finder.hpp"
 
 namespace ubft {
 
@@ -13,13 +14,18 @@ namespace ubft {
 class Timeline : public RequestTracker {
  public:
   Timeline(const std::filesystem::path& file, const ClusterOptions& options,
-           const CoreDesign& design);
+           const CoreDesign& design, bool shows_polls);
 
   [[nodiscard]] bool watches(Port /*port*/) const override { return true; }
   void on_ports(int replica, const CorePins& pins) override;
   void on_transfer(const Transfer& transfer) override;
   void on_memory(Cycle cycle, int replica, const AxiTransfers& moved) override;
-  [[nodiscard]] std::optional<Window> needs_every_cycle() const override { return window_; }
+  void on_rdma(const RdmaEvent& event) override;
+  void on_event(const RunEvent& event) override;
+  /// A sleeping core does nothing but poll.
+  [[nodiscard]] std::optional<Window> needs_every_cycle() const override {
+    return shows_polls_ ? std::optional(window_) : std::nullopt;
+  }
   void finish();
 
  private:
@@ -40,6 +46,8 @@ class Timeline : public RequestTracker {
   MessageNamer message_of_;
   Clock clock_;
   Window window_;
+  bool shows_polls_;
+  std::vector<PollFinder> polls_;  // by replica
   std::uint64_t arrows_ = 0;
 };
 

@@ -1,5 +1,6 @@
 // Reads and writes the keys of faults. models/faults/kinds.hpp says which keys each kind takes.
 #include "sim/cluster/defaults.hpp"
+#include "sim/cluster/steering.hpp"
 #include "sim/scenario/scenario_keys.hpp"
 
 namespace ubft {
@@ -163,6 +164,20 @@ void read_fault(const TomlTable& table, ClusterOptions& cluster) {
     table.refuse("kind", *excess);
 }
 
+void move_keys(Keys& keys, Move& move, const ClusterOptions& cluster) {
+  keys("at", move.at, as_cycles(cluster.profile.clock), Keys::kRequired);
+  keys("verb", move.verb, as_choice(Move::kVerbNames), Keys::kRequired);
+  keys("node", move.node,
+       as_integer(0, static_cast<std::uint64_t>(cluster.replicas) + kLastMemoryNode),
+       Keys::kRequired);
+}
+
+void read_move(const TomlTable& table, ClusterOptions& cluster) {
+  Move move;
+  Keys::read(table, [&](Keys& keys) { move_keys(keys, move, cluster); });
+  table.at("verb", [&] { add_move(cluster, move); });
+}
+
 }  // namespace
 
 void fault_keys(Keys& keys, ClusterOptions& cluster) {
@@ -172,6 +187,9 @@ void fault_keys(Keys& keys, ClusterOptions& cluster) {
     keys.add_table("fault", [&](Keys& inner) { link_fault_keys(inner, fault, cluster); });
   for (NodeFault& fault : cluster.node_faults)
     keys.add_table("fault", [&](Keys& inner) { node_fault_keys(inner, fault, cluster); });
+  keys.each_table("steer", Move::kMost, [&](const TomlTable& table) { read_move(table, cluster); });
+  for (Move& move : cluster.moves)
+    keys.add_table("steer", [&](Keys& inner) { move_keys(inner, move, cluster); });
 }
 
 }  // namespace ubft

@@ -8,6 +8,7 @@
 #include "sim/report/round_recorder.hpp"
 #include "sim/report/timeline.hpp"
 #include "sim/scenario/run.hpp"
+#include "sim/scenario/run_page.hpp"
 
 namespace ubft {
 
@@ -31,6 +32,7 @@ class Recorders {
   std::optional<RoundRecorder> rounds_;
   std::optional<PortActivity> ports_;
   std::optional<Reach> reach_;
+  std::optional<RunPage> page_;
   const ClusterOptions* options_;
 };
 

@@ -81,6 +81,10 @@ struct Result {
   /// An entry for each fault that lies.
   std::vector<LieCount> lies;
 
+  /// The story of the run, with at most 64 events of each kind, and how many more there were.
+  std::vector<RunEvent> events;
+  std::uint64_t events_left_out = 0;
+
   [[nodiscard]] bool passed() const { return !skipped && failures.empty(); }
 };
 

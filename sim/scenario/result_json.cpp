@@ -18,6 +18,17 @@ Json json_of_ports(const PortSummary& summary) {
   return ports;
 }
 
+Json json_of_events(const std::vector<RunEvent>& events) {
+  Json list = Json::array();
+  for (const RunEvent& event : events) {
+    Json& it = list.emplace_back(Json{{"cycle", event.cycle}, {"kind", event.name()}});
+    if (event.replica) it["replica"] = *event.replica;
+    if (event.cycles > 0) it["cycles"] = event.cycles;
+    it["text"] = event.text;
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string to_json(const Scenario& scenario, const Result& result) {
@@ -63,6 +74,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
               {"reads", result.network.reads},
               {"bytes", result.network.bytes},
               {"gbit_s", result.network.gbit_s()}}},
+            {"events", json_of_events(result.events)},
             {"failures", json_of(result.failures)},
             {"warnings", result.warnings},
             {"not_checked", not_checked},
@@ -70,6 +82,7 @@ std::string to_json(const Scenario& scenario, const Result& result) {
             {"wall_s", result.wall_s},
             {"version", UBFT_VERSION},
             {"rtl_hash", result.rtl_hash}};
+  if (result.events_left_out > 0) json["events_left_out"] = result.events_left_out;
   if (result.replicas_done) json["replicas_done"] = *result.replicas_done;
   if (result.ports) {
     json["bottleneck"] = result.ports->bottleneck;

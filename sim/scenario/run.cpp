@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "models/base/interrupt.hpp"
+#include "models/faults/words.hpp"
 #include "sim/cluster/defaults.hpp"
 #include "sim/scenario/final_memory.hpp"
 #include "sim/scenario/scenario_run.hpp"
@@ -71,7 +72,9 @@ Result measure(Cluster& cluster, const ClusterOptions& options) {
                 .not_checked = cluster.context().skipped(),
                 .progress_stopped_at = cluster.progress_stopped_at(),
                 .hung = cluster.progress().timed_out(),
-                .skipped_cycles = cluster.skipped_cycles()};
+                .skipped_cycles = cluster.skipped_cycles(),
+                .events = cluster.events(),
+                .events_left_out = cluster.events_left_out()};
   for_each_fault(cluster.options(),
                  [&](const auto& fault) { result.fault_spans.push_back(fault.span()); });
   for (std::size_t index = 0; const NodeFault& fault : cluster.options().node_faults) {
@@ -197,19 +200,22 @@ Result ScenarioRun::judge() {
 Result ScenarioRun::finish() {
   if (interrupted()) {
     Result partial = measure(cluster_, whole_.cluster);
-    cluster_.close_waves();
-    recorders_.finish(partial, "interrupted");
+    record(partial, "interrupted");
     throw Interrupted(fmt::format("interrupted in cycle {}", partial.cycles));
   }
   Result result = judge();
   for (const MemoryBlock& block : whole_.saves) {
     if (saves_memory_) save_memory(cluster_, block);
   }
+  record(result, result.passed() ? "pass" : "fail");
+  return result;
+}
+
+void ScenarioRun::record(Result& result, std::string_view verdict) {
   cluster_.close_waves();
-  recorders_.finish(result, result.passed() ? "pass" : "fail");
   result.rtl_hash = cluster_.design().rtl_hash();
   result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
-  return result;
+  recorders_.finish(result, verdict);
 }
 
 Result run(const Scenario& scenario, const Recording& recording, const CoreDesign& design) {

@@ -29,6 +29,15 @@ struct Recording {
 
   /// Whether to write the scenario's `saves`.
   bool saves_memory = false;
+
+  /// Whether the chart shows the round with the highest latency, in place of those chosen above.
+  bool chart_slowest = false;
+  /// Whether the timeline also shows the reads of memory that has not changed since the last read.
+  bool timeline_polls = false;
+  /// One self-contained page about the run.
+  std::filesystem::path html;
+  /// Whether that page shows port activity, which keeps the run from skipping idle cycles.
+  bool html_ports = true;
 };
 
 /// Runs until every proposal is decided (or, without proposals, until every replica is done), and

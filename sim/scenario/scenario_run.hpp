@@ -25,6 +25,9 @@ class ScenarioRun {
   Result finish();
 
  private:
+  /// Completes the result and the output files.
+  void record(Result& result, std::string_view verdict);
+
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   Scenario whole_;
   bool saves_memory_;

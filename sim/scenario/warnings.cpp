@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
+#include "models/faults/words.hpp"
 #include "sim/cluster/defaults.hpp"
 
 namespace ubft {
 namespace {
-
-std::string name_of(const LinkFault& fault) {
-  return fmt::format("the `{}` fault", faults::row_of(fault.kind).name);
-}
 
 std::string_view why_it_never_started(const Triggers& triggers, bool has_until) {
   if (!triggers.on) return "its `heal_on` event came before its start";
@@ -24,12 +21,6 @@ bool awaits_its_healing(const Fault& fault) {
 }
 
 }  // namespace
-
-std::string name_of(const NodeFault& fault) {
-  return fmt::format("the `{}` fault of {} {}{}{}", faults::row_of(fault.kind).name,
-                     fault.on_memory_node ? "memory node" : "replica", fault.node,
-                     fault.message.empty() ? "" : " for ", fault.message);
-}
 
 void watch_effects(Scenario& scenario) {
   for (LinkFault& fault : scenario.cluster.faults) fault.effect.watch();

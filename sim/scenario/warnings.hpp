@@ -7,9 +7,6 @@
 
 namespace ubft {
 
-/// Internal. Such as "the `drop` fault of replica 2 for LOCK".
-std::string name_of(const NodeFault& fault);
-
 /// Call before the cluster is made.
 void watch_effects(Scenario& scenario);
 

@@ -14,6 +14,9 @@ class UbftDesign : public DescribedDesign {
                                              std::optional<std::uint64_t> address) const override;
   [[nodiscard]] std::string_view message_ended_by(const Meta& write, Bytes first_beat,
                                                   int replicas) const override;
+  [[nodiscard]] std::optional<int> leader_of(std::uint64_t view, int replicas) const override {
+    return static_cast<int>(view % static_cast<std::uint64_t>(replicas));
+  }
   [[nodiscard]] std::unique_ptr<Diagnostician> diagnostician(const CoreSetup& setup) const override;
   [[nodiscard]] std::unique_ptr<Adversary> adversary(const CoreSetup& setup,
                                                      const Arsenal& arsenal) const override;

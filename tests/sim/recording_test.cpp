@@ -135,7 +135,8 @@ TEST_F(LogOfOneRound, HasEveryWordWithItsFields) {
 
 TEST_F(LogOfOneRound, HasEveryHandshakeWhenAskedForMemory) {
   record(true);
-  EXPECT_EQ(lines.size() - by_kind["rdma_landed"].size() - 2, result.handshakes);
+  EXPECT_EQ(lines.size() - by_kind["rdma_landed"].size() - by_kind["longest_wait"].size() - 2,
+            result.handshakes);
 }
 
 TEST_F(LogOfOneRound, BearsOutTheResultsFigures) {

@@ -47,8 +47,7 @@ TEST_F(Reports, TheTimelineHasAnArrowFromEachRequestToItsLanding) {
 std::vector<RecordedRound> rounds_of(const Scenario& scenario, std::uint32_t first_k,
                                      std::uint32_t count) {
   RoundRecorder recorder(scenario.cluster, linked_design(), first_k, count);
-  run(scenario, {.observers = {&recorder}});
-  return recorder.finish();
+  return recorder.finish(run(scenario, {.observers = {&recorder}}).cycles);
 }
 
 TEST(Rounds, HoldTheirOwnMessagesAndAccountForEveryCycleEvenUnderLoad) {

@@ -127,6 +127,18 @@ TEST_F(Waves, GtkWaveFindsEverySignalOfABundleAndShowsItsFailure) {
                         failure["port"].get<std::string>()));
 }
 
+TEST_F(Waves, CountEachKindOfEvent) {
+  create("run.toml", R"(run_for = 600
+      fault = [{ kind = "pause", replica = 2, at = "1us", until = "2us" }])");
+  ASSERT_EQ(run("ubft-sim run run.toml --waves run.vcd --from 200").code, 0);
+  const Vcd vcd(contents("run.vcd"));
+  for (const auto& [kind, cycle] : {std::pair("fault_starts", 250U), {"fault_heals", 500U}}) {
+    const std::string counter = fmt::format("replica0.ports.events.{}[63:0]", kind);
+    EXPECT_EQ(vcd.value(counter, (cycle - 1) * 4000 + 2000), 0);
+    EXPECT_EQ(vcd.value(counter, cycle * 4000 + 2000), 1);
+  }
+}
+
 TEST_F(Waves, FromAndToBoundThem) {
   ASSERT_EQ(run("ubft-sim run --waves run.vcd --from 2us --to 600").code, 0);
   const Vcd vcd(contents("run.vcd"));

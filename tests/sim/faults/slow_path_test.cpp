@@ -87,7 +87,7 @@ TEST(SlowPath, ALoneProposalTakesUnder303MicrosecondsAlongTheseMessages) {
   EXPECT_EQ(result.slow_decisions, 1);
   EXPECT_LT(result.latency_us->max, 303);
 
-  const RecordedRound round = recorder.finish().at(0);
+  const RecordedRound round = recorder.finish(result.cycles).at(0);
   std::set<std::string> names;
   for (const Diagnostician::Message& message : round.messages) names.insert(message.name);
   EXPECT_THAT(names, testing::IsSupersetOf({"LOCK", "SIGNED", "write register", "read registers",
