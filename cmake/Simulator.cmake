@@ -1,17 +1,19 @@
 # ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>... [GATE <gate.toml>] [NO_SYSTEMC]
+#                    [COVERAGE] [CHECKERS <file.cpp>...]
 #                    [INCLUDE_DIRS ...] [DEFINES ...] [PARAMETERS ...] [VERILATOR_OPTIONS ...]
-#                    [EMPTY_MODULES ...] [CHECKERS <file.cpp>...])
+#                    [EMPTY_MODULES ...])
 #
 # Makes, for a core of your own:
 #   <name>               the simulator, with every command of ubft-sim
 #   <name>_core          a library for your tests, which gives Cluster and run() that core
 #   <name>_core_systemc  the same with the SystemC engine and ClusterModule, unless NO_SYSTEMC
 #   <name>-gate          lint, regression, curves and trial synthesis; <name>-gate-lint and so on
+#   <name>-gate-coverage lines and cover points; COVERAGE makes this a stage of <name>-gate too
 #   <name>-mutants       says how many generated mutants the scenarios and the search catch
 function(ubft_add_simulator name)
   _ubft_rtl_keywords()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_SYSTEMC" "CORE;GATE" "CHECKERS;${rtl_keywords}")
-  _ubft_refuse_unknown_arguments(ubft_add_simulator CORE GATE CHECKERS NO_SYSTEMC)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "COVERAGE;NO_SYSTEMC" "CORE;GATE" "CHECKERS;${rtl_keywords}")
+  _ubft_refuse_unknown_arguments(ubft_add_simulator CORE GATE CHECKERS COVERAGE NO_SYSTEMC)
   if(NOT DEFINED arg_CORE OR NOT DEFINED arg_SOURCES OR "GATE" IN_LIST arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "usage: ubft_add_simulator(<name> CORE <core.toml> SOURCES <file>...)")
   endif()
@@ -51,9 +53,18 @@ function(ubft_add_simulator name)
   get_property(scripts GLOBAL PROPERTY UBFT_GATE_SCRIPTS)
   set(gate python3 -B ${scripts}/core_gate.py ${CMAKE_CURRENT_BINARY_DIR}/${name}.gate
            --out ${CMAKE_CURRENT_BINARY_DIR}/${name}-reports)
-  foreach(stage "" lint regress fuzz curves synth)
+  _ubft_verilate_for_coverage(${prefix}_covered CORE ${arg_CORE} ${rtl})
+  _ubft_extra_program(${name}-covered CORE ${arg_CORE} MODELS ${prefix}_covered
+                      LINKER link_described_core_for_coverage ${checkers})
+  foreach(stage "" lint regress fuzz curves coverage synth)
     string(JOIN - target ${name} gate ${stage})
-    add_custom_target(${target} COMMAND ${gate} ${stage} DEPENDS ${name}
+    set(programs ${name})
+    set(covered "")
+    if(stage STREQUAL coverage OR (arg_COVERAGE AND stage STREQUAL ""))
+      list(APPEND programs ${name}-covered)
+      set(covered --covered $<TARGET_FILE:${name}-covered>)
+    endif()
+    add_custom_target(${target} COMMAND ${gate} ${stage} ${covered} DEPENDS ${programs}
                       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} USES_TERMINAL VERBATIM)
   endforeach()
 
@@ -66,14 +77,22 @@ function(ubft_add_simulator name)
                     BYPRODUCTS ${planted} DEPENDS ${name} VERBATIM)
   _ubft_verilate(${prefix}_mutated ENGINE Native CORE ${arg_CORE} PLANTED ${planted} ${rtl})
   add_dependencies(${prefix}_mutated ${name}-mutants-plant)
-  _ubft_mutant_program(${name}-mutated CORE ${arg_CORE} MODELS ${prefix}_mutated ${checkers})
+  _ubft_extra_program(${name}-mutated CORE ${arg_CORE} MODELS ${prefix}_mutated ${checkers})
   add_custom_target(${name}-mutants COMMAND ${mutants} --hunt $<TARGET_FILE:${name}-mutated>
                     DEPENDS ${name}-mutated WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                     USES_TERMINAL VERBATIM)
 endfunction()
 
+# Internal. A model that counts lines and cover points, with the arguments of _ubft_verilate().
+function(_ubft_verilate_for_coverage name)
+  # When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
+  _ubft_verilate(${name} ENGINE Native SPEED medium
+                 OPTIONS --coverage-line --coverage-user -fno-split ${ARGN})
+  target_link_libraries(${name} INTERFACE ubft::link_coverage)
+endfunction()
+
 # Internal. A simulator that is built only when asked for, with the arguments of _ubft_design().
-function(_ubft_mutant_program name)
+function(_ubft_extra_program name)
   string(MAKE_C_IDENTIFIER ${name}_core design)
   _ubft_design(${design} ${ARGN} SIMULATOR $<TARGET_FILE:${name}>)
   _ubft_program(${name} ${design})

@@ -22,6 +22,10 @@ endif()
 ubft_compile_together(ubft_verilator runtime "-w;-fno-sanitize=all;-O2"
   kernel/verilator_hooks.hpp ${include}/verilated.cpp ${include}/verilated_threads.cpp ${fst_writer})
 
+# In an object of its own, which only a model with coverage pulls in.
+ubft_compile_together(ubft_verilator coverage "-w;-fno-sanitize=all;-O0"
+  kernel/verilator_hooks.hpp ${include}/verilated_cov.cpp)
+
 ubft_library(ubft_testbench
   HOT testbench/any_bench.cpp testbench/bench_clocks.cpp testbench/bench_run.cpp
       testbench/clocked_model.cpp testbench/control_bus.cpp testbench/input_history.cpp
@@ -77,6 +81,8 @@ ubft_library(ubft_scenario
        ubft/ubft_design.cpp ubft/ubft_timers.cpp link/link.cpp
   PUBLIC ubft_cluster
   PRIVATE ${json} PkgConfig::ubft_pcap ZLIB::ZLIB)
+
+ubft_library(ubft_link_coverage COLD link/coverage.cpp PUBLIC ubft_scenario)
 
 # What only the other commands need.
 file(GLOB references CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/profiles/references/*.csv)

@@ -92,9 +92,11 @@ class Core:
         return [str(self.simulator), "sweep", "consensus", *options]
 
 
-def simulate(job: Job, *command: str | Path, verdict: str) -> tuple[bool, str]:
+def simulate(
+    job: Job, *command: str | Path, verdict: str, cwd: Path | None = None
+) -> tuple[bool, str]:
     """Whether the command passed, and its last line with `verdict`, or else its last line."""
-    code, output = job.attempt(*command)
+    code, output = job.attempt(*command, cwd=cwd)
     if code in (2, 3):
         raise (Missing if code == 3 else Failed)(last_line(output, "error: "))
     return code == 0, last_line(output, verdict) or last_line(output)

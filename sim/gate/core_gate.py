@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from core import Core, curves, fuzz, lint, regress
+from rtl_coverage import coverage
 from runner import add_arguments, exit_with, run_stages
-from stage import BadSettings, Failed
+from stage import BadSettings, Failed, Stage
 from synth import synth
 
 
@@ -23,12 +24,17 @@ def takes_proposals(core: Core) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("description", type=Path, help="what the build wrote about the core")
+    parser.add_argument("--covered", type=Path, help="the simulator that counts coverage")
     add_arguments(parser, Path("gate"))
     arguments = parser.parse_intermixed_args()
     core = Core.read(arguments.description)
     search = [fuzz] if core.settings.fuzz.seeds or "fuzz" in arguments.stages else []
     sweep = [curves] if takes_proposals(core) else []
-    stages = {it.__name__: partial(it, core) for it in (lint, regress, *search, *sweep, synth)}
+    stages: dict[str, Stage] = {
+        it.__name__: partial(it, core) for it in (lint, regress, *search, *sweep, synth)
+    }
+    if arguments.covered:
+        stages["coverage"] = partial(coverage, core, arguments.covered)
     return run_stages(stages, arguments)
 
 

@@ -46,6 +46,13 @@ class Curves:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    lines: float = 0
+    points: float = 100
+    fuzz_seeds: int = 0
+
+
+@dataclass(frozen=True)
 class Budget:
     luts: int = 0
     flip_flops: int = 0
@@ -71,6 +78,7 @@ class Settings:
     regress: Regress = Regress()
     fuzz: Fuzz = Fuzz()
     curves: Curves = Curves()
+    coverage: Coverage = Coverage()
     synth: Budget = Budget()
     mutants: Mutants = Mutants()
 

@@ -8,14 +8,15 @@
 namespace ubft {
 namespace {
 
-/// Our core, verilated for coverage. A run leaves its counts in the working directory.
-class CoverageDesign : public UbftDesign {
+/// A core that is verilated for coverage. A run leaves its counts in the working directory.
+template <typename Design>
+class CoverageDesign : public Design {
  public:
-  using UbftDesign::UbftDesign;
+  using Design::Design;
 
   [[nodiscard]] std::unique_ptr<Core> instantiate(VerilatedContext& context,
                                                   const CoreSetup& setup) const override {
-    return std::make_unique<CountedCore>(UbftDesign::instantiate(context, setup), context,
+    return std::make_unique<CountedCore>(Design::instantiate(context, setup), context,
                                          setup.replica == 0);
   }
 
@@ -44,8 +45,12 @@ class CoverageDesign : public UbftDesign {
 
 }  // namespace
 
+const CoreDesign& link_described_core_for_coverage(const LinkedCore& core) {
+  return link_design<CoverageDesign<DescribedDesign>>(core);
+}
+
 const CoreDesign& link_our_core_for_coverage(const LinkedCore& core) {
-  return link_design<CoverageDesign>(core);
+  return link_design<CoverageDesign<UbftDesign>>(core);
 }
 
 }  // namespace ubft

@@ -45,15 +45,8 @@ foreach(engine IN LISTS engines)
   endforeach()
 endforeach()
 
-# When Verilator 5.006 splits a block, it miscounts the branches whose conditions call a function.
-_ubft_verilate(ubft_coverage ENGINE Native REPLICAS 3 TOP ubft_core SPEED medium
-  SOURCES ${UBFT_RTL_SOURCES} OPTIONS --coverage-line --coverage-user -fno-split)
-target_sources(ubft_coverage PRIVATE ${VERILATOR_ROOT}/include/verilated_cov.cpp)
-add_library(ubft_link_coverage STATIC EXCLUDE_FROM_ALL)
-ubft_sources(ubft_link_coverage COLD ../link/coverage.cpp)
-target_link_libraries(ubft_link_coverage PUBLIC ubft_scenario ubft_coverage)
+_ubft_verilate_for_coverage(ubft_coverage REPLICAS 3 TOP ubft_core SOURCES ${UBFT_RTL_SOURCES})
 ubft_partial_simulator(coverage ubft_coverage LINKER link_our_core_for_coverage)
-target_link_libraries(ubft_only_coverage PUBLIC ubft_link_coverage)
 
 _ubft_design(ubft_core ${design} MODELS ${Native_models})
 _ubft_design(ubft_core_systemc ${design} MODELS ${Native_models} ${SystemC_models})

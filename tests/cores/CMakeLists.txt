@@ -1,9 +1,10 @@
 ubft_add_simulator(pinned CORE pinned.toml SOURCES pinned.sv NO_SYSTEMC CHECKERS own_checks.cpp)
 ubft_own_code(pinned_checkers)
-ubft_test(own_core_tests SOURCES own_checks_test.cpp own_core_test.cpp LIBRARIES pinned_core)
+ubft_test(own_core_tests SOURCES coverage_test.cpp own_checks_test.cpp own_core_test.cpp
+  LIBRARIES pinned_core)
 ubft_test_runs_simulator(own_core_tests)
 target_compile_definitions(own_core_tests PRIVATE PINNED_SIM="$<TARGET_FILE:pinned>")
-add_dependencies(own_core_tests pinned)
+add_dependencies(own_core_tests pinned pinned-covered)
 
 set(examples ../../examples)
 ubft_test(own_stack_example SOURCES ${examples}/own-stack/own_stack_test.cpp LIBRARIES ubft_core)

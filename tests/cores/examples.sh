@@ -91,7 +91,7 @@ plant() {
 
 gate_catches_faults() {
   plant "" ""
-  expect 0 PASS gate
+  expect 0 "cover points" gate
   scores_mutants
   # Polling less often breaks no rule.
   plant "LOOK: read" "LOOK: if (word[7:0] != 8'hff) word[7:0] <= word[7:0] + 8'd1; else read"

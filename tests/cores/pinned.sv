@@ -61,4 +61,9 @@ module pinned (
     address_sent <= !ap_rst && (address_sent || (note_awvalid && note_awready));
     data_sent    <= !ap_rst && (data_sent || (note_wvalid && note_wready));
   end
+
+  output_moves :
+  cover property (@(posedge ap_clk) !ap_rst && output_r_TVALID && output_r_TREADY);
+  output_stalls :
+  cover property (@(posedge ap_clk) !ap_rst && output_r_TVALID && !output_r_TREADY);
 endmodule

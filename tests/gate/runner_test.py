@@ -8,8 +8,8 @@ from pathlib import Path
 from unittest import mock
 from xml.etree import ElementTree
 
-from checkout.coverage import read_counts
 from checkout.tree import ROOT
+from rtl_coverage import read_counts
 from runner import run_stages
 from settings import Settings, read_settings
 from stage import BadSettings, from_apt
@@ -91,7 +91,7 @@ class SettingsFile(InFolder):
 class Coverage(InFolder):
     def test_instances_add_up_and_a_line_needs_all_of_its_branches(self):
         def point(page, comment, lines, hits):
-            keys = {"f": ROOT / "a.sv", "l": 1, "n": 1, "page": page, "o": comment, "S": lines}
+            keys = {"f": "a.sv", "l": 1, "n": 1, "page": page, "o": comment, "S": lines}
             return "C '" + "".join(f"\1{key}\2{it}" for key, it in keys.items()) + f"' {hits}\n"
 
         (self.folder / "1.dat").write_text(
@@ -100,6 +100,7 @@ class Coverage(InFolder):
             + point("v_branch", "else", "2,4", 0)
             + point("v_user", "rare", "", 0)
         )
-        lines, points = read_counts([self.folder / "1.dat"])
-        self.assertEqual(dict(lines), {("a.sv", 1): 3, ("a.sv", 2): 0, ("a.sv", 4): 0})
-        self.assertEqual(dict(points), {"a.rare": 0})
+        lines, points = read_counts([self.folder / "1.dat"], ROOT)
+        file = ROOT / "a.sv"
+        self.assertEqual(dict(lines), {(file, 1): 3, (file, 2): 0, (file, 4): 0})
+        self.assertEqual(dict(points), {"rare at a.sv:1": 0})

@@ -42,7 +42,7 @@ function(mutant name file)
   endif()
   _ubft_verilate(mutant_${name} ENGINE Native REPLICAS 3 TOP ubft_core SPEED ${speed} SOURCES ${sources}
                  TIMERS ${PROJECT_SOURCE_DIR}/rtl/core.toml)
-  _ubft_mutant_program(mutant-${name} ${UBFT_DESIGN} MODELS mutant_${name})
+  _ubft_extra_program(mutant-${name} ${UBFT_DESIGN} MODELS mutant_${name})
 
   cmake_path(GET file STEM module)
   if(module STREQUAL ubft_map_pkg)

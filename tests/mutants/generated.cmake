@@ -13,7 +13,7 @@ foreach(size IN LISTS UBFT_CLUSTER_SIZES)
                  PARAMETERS Replicas=${size} OPTIONS ${UBFT_TUNING} TIMERS ${description} ${rtl})
   list(APPEND models mutated_${size})
 endforeach()
-_ubft_mutant_program(mutated ${UBFT_DESIGN} MODELS ${models})
+_ubft_extra_program(mutated ${UBFT_DESIGN} MODELS ${models})
 _ubft_describe_gate(unmutated CORE ${description} ${rtl})
 
 # The block tests. The linker takes each block's class from the first file that has it.
