@@ -40,6 +40,18 @@ ubft_block(view_timer Replicas=3)
 ubft_block(commit_counter Replicas=3)
 ubft_block(courier Replicas=3)
 ubft_block(installer Replicas=3)
+ubft_block(asker)
+ubft_block(voter Replicas=3)
+ubft_block(tally Replicas=5)
+ubft_block(announcer)
+ubft_block(listener Replicas=3)
+ubft_block(registers Replicas=3)
+ubft_block(hasher)
+ubft_block(fetcher)
+ubft_block(resender Replicas=3)
+ubft_block(suspicion Replicas=3)
+ubft_block(opener Replicas=3)
+ubft_block(view_checker Replicas=3)
 ubft_block(logger)
 ubft_block(executor Replicas=3)
 ubft_block(layouts)
@@ -50,8 +62,10 @@ ubft_compile_together(rtl_blocks all "-w;-O0" ${code})
 
 # Objects, so that each mutant can link them with its own block.
 add_library(rtl_test_code OBJECT)
-ubft_test_sources(rtl_test_code common_test.cpp consensus_test.cpp ctb_test.cpp execution_test.cpp
-  layouts_test.cpp requests_test.cpp shipper_test.cpp slow_path_test.cpp transport_test.cpp)
+ubft_test_sources(rtl_test_code catch_up_test.cpp certify_test.cpp common_test.cpp
+  consensus_test.cpp control_messages_test.cpp courier_test.cpp ctb_test.cpp execution_test.cpp
+  layouts_test.cpp registers_test.cpp requests_test.cpp resender_test.cpp shipper_test.cpp
+  slow_path_test.cpp transport_test.cpp view_change_test.cpp)
 target_link_libraries(rtl_test_code PUBLIC rtl_blocks ubft_testbench ubft_core GTest::gmock_main)
 ubft_test(rtl_tests LIBRARIES rtl_test_code UNSANITIZED)
 
