@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "models/base/error.hpp"
 #include "models/base/format.hpp"
 #include "models/base/text.hpp"
 #include "models/io/escape.hpp"

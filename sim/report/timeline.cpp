@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/base/append.hpp"
+#include "models/roce/events.hpp"
 #include "sim/kernel/core_pins.hpp"
 #include "sim/record/transaction.hpp"
 

@@ -44,7 +44,7 @@ std::string figures_table(const Result& result, Clock clock) {
 
 std::string charts_of(const Trend& trend, const Result& result, Clock clock) {
   if (result.fast_decisions + result.slow_decisions == 0) return "";
-  const std::string throughput = section(
+  std::string throughput = section(
       "Throughput",
       fmt::format("Each bar is the mean over {}. The longest wait for a decision is shaded.",
                   time_in_words(clock.time_of(trend.cycles_per_slice()))),

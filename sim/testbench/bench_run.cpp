@@ -165,7 +165,7 @@ void BenchRun::call(const Hooks& hooks) {
   if (hooks.empty()) return;
   is_in_hook_ = true;
   try {
-    // By index, since a hook may add another.
+    // NOLINTNEXTLINE(modernize-loop-convert): by index, since a hook may add another
     for (std::size_t i = 0, count = hooks.size(); i < count; ++i) hooks[i]();
   } catch (...) {
     is_in_hook_ = false;

@@ -3,7 +3,8 @@ ubft_own_code(pinned_checkers)
 ubft_test(own_core_tests SOURCES coverage_test.cpp own_checks_test.cpp own_core_test.cpp
   LIBRARIES pinned_core)
 ubft_test_runs_simulator(own_core_tests)
-target_compile_definitions(own_core_tests PRIVATE PINNED_SIM="$<TARGET_FILE:pinned>")
+target_compile_definitions(own_core_tests PRIVATE PINNED_SIM="$<TARGET_FILE:pinned>"
+                           PINNED_GATE="${CMAKE_CURRENT_BINARY_DIR}/pinned.gate")
 add_dependencies(own_core_tests pinned pinned-covered)
 
 set(examples ../../examples)

@@ -19,8 +19,8 @@ class OwnCoverage : public Shell {
   /// As the target pinned-gate-coverage, but with settings of the test's own.
   Outcome stage_with(std::string_view settings) {
     create("gate.toml", settings);
-    return run("sed \"\\$c$PWD/gate.toml\" '" PINNED_SIM
-               ".gate' > my.gate; "
+    return run("sed \"\\$c$PWD/gate.toml\" '" PINNED_GATE
+               "' > my.gate; "
                "python3 -B '" UBFT_TESTS_DIR
                "/../sim/gate/core_gate.py' my.gate coverage "
                "--covered '" PINNED_SIM "-covered' --out reports");
