@@ -13,6 +13,7 @@ OF_ONE_STACK = re.compile(
     r"|min_slow_decisions|max_slow_decisions(?! = 0)) *=.*\n",
     re.MULTILINE,
 )
+TIMED_FOR_ONE_STACK = "# Timed for one stack: "
 
 
 def needs_retransmission(scenario: str) -> bool:
@@ -28,6 +29,8 @@ def profiles(job: Job) -> str:
         retransmits = tomllib.loads(profile.read_text()).get("retries") != 0
         for scenario in sorted((ROOT / "tests/scenarios").glob("*.toml")):
             text = OF_ONE_STACK.sub("", scenario.read_text())
+            if TIMED_FOR_ONE_STACK in text:
+                continue
             if retransmits or not needs_retransmission(text):
                 files.append(job.folder / f"{scenario.stem}-on-{profile.name}")
                 files[-1].write_text(f'profile = "{profile.stem}"\n{text}')
